@@ -1,0 +1,1 @@
+"""The insides of dealproof. Its interface is its routes, commands and settings, not these modules."""

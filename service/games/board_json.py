@@ -1,0 +1,40 @@
+"""Finding the layout in a JSON board file."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from service.games.errors import BadInput
+
+L = TypeVar("L", bound=msgspec.Struct)
+
+
+def is_json(text: str) -> bool:
+    """Whether a board file opens as JSON does. A title in brackets does not."""
+    squeezed = "".join(text[:200].split())
+    return squeezed.startswith(("{", '["', "[[", "[{"))
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise BadInput(f"the board is not valid JSON: {error}") from None
+    except RecursionError:
+        raise BadInput("the board's JSON is nested too deeply") from None
+
+
+def find_layout(document: Any, game: str, shape: type[L]) -> L:
+    """The layout of a deal, a proof or a question, or a layout on its own. Its cards are not checked yet."""
+    if isinstance(document, dict):
+        if document.get("game", game) != game:
+            raise BadInput(f"this board names another game than {game}: choose it with --game")
+        if "deals" in document:
+            raise BadInput("this file holds several deals: save one of them on its own")
+        if document.get("moves"):
+            raise BadInput("this file has moves; a board is the layout before any move")
+        document = document.get("layout", document)
+    try:
+        return msgspec.convert(document, shape)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"this JSON holds no {game} layout: {error}") from None

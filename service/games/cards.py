@@ -1,0 +1,37 @@
+"""Cards, written as rank then suit, and the ways people spell them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from service.games.errors import BadInput, quoted
+
+Card: TypeAlias = str
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+INDEX = {card: index for index, card in enumerate(DECK)}
+RANK = {card: index % 13 for card, index in INDEX.items()}
+
+# Filled and hollow suit symbols, and the selectors that phones append to draw them as emoji or text.
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
+
+
+def parse_card(text: str) -> Card:
+    """`10H`, `th` and `T♥` are all `TH`."""
+    card = text.strip().translate(_SYMBOLS).upper().replace("10", "T")
+    if card not in INDEX:
+        raise BadInput(f"unknown card {quoted(text)}: write a rank ({RANKS} or 10), then a suit ({SUITS})")
+    return card
+
+
+def check_deck(cards: Iterable[Card]) -> None:
+    """Refuse anything but each of the 52 cards once, naming those repeated and missing."""
+    counts = Counter(cards)
+    faults = {
+        "repeated": [card for card in DECK if counts[card] > 1],
+        "missing": [card for card in DECK if not counts[card]],
+    }
+    if named := [f"{fault} {' '.join(found)}" for fault, found in faults.items() if found]:
+        raise BadInput(f"a layout needs each of the 52 cards once: {'; '.join(named)}")

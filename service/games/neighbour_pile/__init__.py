@@ -1,0 +1,1 @@
+"""Neighbour Pile: Golf with ace and king as neighbours."""

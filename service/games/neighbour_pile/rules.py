@@ -1,0 +1,129 @@
+"""The rules of Neighbour Pile. They share no code with the solver, so that they can check it."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from service.games.cards import RANK, Card, check_deck, parse_card
+from service.games.errors import BadInput, IllegalMove, MalformedMove, quoted
+
+StockRule: TypeAlias = Literal["when-stuck", "any-time"]
+
+COLUMNS = 7
+HEIGHT = 5
+TURN = "S"
+MOVES = "1234567" + TURN
+
+STEP = 10
+MOST_FOR_A_CARD = 80
+COLUMN_BONUS = 50
+
+
+class NeighbourPileLayout(Struct, forbid_unknown_fields=True):
+    """Seven columns of five cards, each with its foot last; the pile's card; sixteen in turning order."""
+
+    columns: list[list[Card]]
+    pile: Card
+    stock: list[Card]
+
+
+def lay_out(cards: Sequence[Card]) -> NeighbourPileLayout:
+    dealt = COLUMNS * HEIGHT
+    columns = [list(cards[column:dealt:COLUMNS]) for column in range(COLUMNS)]
+    return NeighbourPileLayout(columns, cards[dealt], list(cards[dealt + 1 :]))
+
+
+def parse_layout(given: NeighbourPileLayout) -> NeighbourPileLayout:
+    """A user's layout with its cards spelled the standard way, or BadInput naming what is wrong."""
+    if len(given.columns) != COLUMNS:
+        raise BadInput(f"a layout needs {COLUMNS} columns, not {len(given.columns)}")
+    columns = [[parse_card(card) for card in column] for column in given.columns]
+    layout = NeighbourPileLayout(columns, parse_card(given.pile), [parse_card(card) for card in given.stock])
+    faults = [
+        f"column {number} has {len(column)} cards and needs {HEIGHT}"
+        for number, column in enumerate(columns, 1)
+        if len(column) != HEIGHT
+    ]
+    if len(layout.stock) != 16:
+        faults.append(f"the stock has {len(layout.stock)} cards and needs 16")
+    try:
+        check_deck([card for column in columns for card in column] + [layout.pile, *layout.stock])
+    except BadInput as error:
+        faults.append(str(error))
+    if faults:
+        raise BadInput("; ".join(faults))
+    return layout
+
+
+def parse_moves(text: str) -> str:
+    moves = text.replace("s", TURN)
+    for index, move in enumerate(moves):
+        if move not in MOVES:
+            raise MalformedMove(index, f"{quoted(move)} is neither a column, 1 to 7, nor S for the stock")
+    return moves
+
+
+def are_neighbours(a: Card, b: Card) -> bool:
+    """One rank apart; the ace neighbours both the two and the king."""
+    return (RANK[a] - RANK[b]) % 13 in (1, 12)
+
+
+class Position:
+    """A game in progress."""
+
+    def __init__(self, layout: NeighbourPileLayout, rule: StockRule) -> None:
+        self.columns = [list(column) for column in layout.columns]
+        self.pile = layout.pile
+        self.stock = list(layout.stock)
+        self.rule = rule
+        self.played = 0
+        self.run = 0
+        self.score = 0
+
+    def is_cleared(self) -> bool:
+        return not any(self.columns)
+
+    def is_finished(self) -> bool:
+        return self.is_cleared() or not (self.stock or self.fitting_feet())
+
+    def fitting_feet(self) -> list[Card]:
+        return [column[-1] for column in self.columns if column and are_neighbours(column[-1], self.pile)]
+
+    def play(self, move: str) -> None:
+        """Make a well-formed move, or raise IllegalMove and change nothing."""
+        if self.is_cleared():
+            raise IllegalMove(self.played, "the deal is over")
+        if move == TURN:
+            self._turn_stock()
+        else:
+            self._play_foot(int(move))
+        self.played += 1
+
+    def _turn_stock(self) -> None:
+        if not self.stock:
+            raise self._refusal("empty stock: no card is left to turn")
+        if self.rule == "when-stuck" and (feet := self.fitting_feet()):
+            raise self._refusal(f"a card still fits: {feet[0]} goes on {self.pile}")
+        self.pile = self.stock.pop(0)
+        self.run = 0
+
+    def _play_foot(self, number: int) -> None:
+        column = self.columns[number - 1]
+        if not column:
+            raise self._refusal(f"empty column: column {number} has no card left")
+        if not are_neighbours(column[-1], self.pile):
+            raise self._refusal(f"not a neighbour: {column[-1]} does not go on {self.pile}")
+        self.pile = column.pop()
+        self.run += 1
+        self.score += min(STEP * self.run, MOST_FOR_A_CARD) + (0 if column else COLUMN_BONUS)
+
+    def _refusal(self, reason: str) -> IllegalMove:
+        return IllegalMove(self.played, f"{reason}; the deal is over" if self.is_finished() else reason)
+
+
+def replay(layout: NeighbourPileLayout, moves: str, rule: StockRule) -> Position:
+    position = Position(layout, rule)
+    for move in moves:
+        position.play(move)
+    return position

@@ -1,0 +1,10 @@
+"""The reference answers in tests/data."""
+
+import csv
+import json
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+VECTORS = json.loads((DATA / "vectors.json").read_text())
+GOLF_VERDICTS = list(csv.DictReader((DATA / "golf-verdicts.csv").read_text().splitlines()))
+SECRET = VECTORS["daily_secret"]
