@@ -1,0 +1,75 @@
+"""How the kernels hold a board and a position.
+
+The card at height h (1 to 5) of column c (0 to 6) has the *place* 6c + h; place 6c stands for the empty column.
+`feet` has one bit set per column, at its foot's place. So the legal moves are `feet & fits[top]`, and playing
+a card shifts its bit down by one. The same heights, read as a number in base 6, index flat tables.
+
+A packed board is bytes: at each card's place its rank, at place 6c the column's height, then the run, the
+number of stock cards, and the *pile*: the top card followed by the stock.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from service.games.compiled import inline, kernel
+
+Words: TypeAlias = NDArray[np.int64]
+Bytes: TypeAlias = NDArray[np.uint8]
+
+RUN, TURNS, PILE = 42, 43, 44
+CLEARED = sum(1 << 6 * column for column in range(7))
+HEIGHTS = 6**7
+STRIDE = np.array([6 ** (place // 6) for place in range(42)])
+MOVE = np.array([ord("1") + place // 6 for place in range(42)], np.uint8)
+TURN = ord("S")
+LONGEST = 35 + 16
+
+_HEIGHT = [bytes([height]) for height in range(6)]
+_PADDING = [bytes(5 - height) for height in range(6)]
+_RANKS = bytes(range(13))
+
+
+class Board(NamedTuple):
+    """Ranks are 0 to 12. A column's foot is last, the stock is in turning order, and `run` counts the
+    cards played since the last turn."""
+
+    columns: Sequence[Sequence[int]]
+    top: int
+    stock: Sequence[int]
+    run: int = 0
+
+
+def pack(board: Board) -> bytes:
+    """Kernels check no bounds, so a board of any other shape stops here, with ValueError."""
+    columns, top, stock, run = board
+    if len(columns) != 7 or max(map(len, columns)) > 5 or len(stock) > 16 or run < 0:
+        raise ValueError("a board has 7 columns of up to 5 cards, up to 16 in stock and a run of 0 or more")
+    places = b"".join([_HEIGHT[len(column)] + bytes(column) + _PADDING[len(column)] for column in columns])
+    pile = bytes((top, *stock))
+    if (places + pile).translate(None, _RANKS):
+        raise ValueError("a rank is a number from 0 to 12")
+    return places + bytes((min(run, 7), len(stock))) + pile
+
+
+@inline
+def lowest(bits: int) -> int:
+    return trailing_zeros(bits)  # type: ignore[no-any-return,call-arg,no-untyped-call]
+
+
+@kernel
+def unpack(board: bytes, fits: Words) -> tuple[int, int]:
+    """Set `fits[rank]` to the places of the cards that go on that rank; give the feet and their index."""
+    for rank in range(13):
+        fits[rank] = 0
+    feet = index = 0
+    for empty in range(0, 42, 6):
+        feet |= 1 << (empty + board[empty])
+        index += STRIDE[empty] * board[empty]
+        for place in range(empty + 1, empty + 1 + board[empty]):
+            fits[(board[place] + 1) % 13] |= 1 << place
+            fits[(board[place] + 12) % 13] |= 1 << place
+    return feet, index
