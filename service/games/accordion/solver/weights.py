@@ -1,0 +1,31 @@
+"""The weights of `promise`, at each of KNOTS piles. `python -m benchmarks.fit_accordion` fits them."""
+
+KNOTS = (1, 8, 14, 22, 34, 52)
+WEIGHTS = {
+    "matches 1 apart": (40, 40, 40, 40, 40, 40),
+    "matches 2 apart": (20, 20, 20, 20, 20, 20),
+    "matches 3 apart": (30, 30, 30, 30, 30, 30),
+    "matches 4 apart": (15, 15, 15, 15, 15, 15),
+    "matches 5 apart": (0, 0, 0, 0, 0, 0),
+    "piles that can move": (0, 0, 0, 0, 0, 0),
+    "other piles that can be covered": (60, 60, 60, 60, 60, 60),
+    "sweepers that can move": (0, 0, 0, 0, 0, 0),
+    "piles with a match within 4": (20, 20, 20, 20, 20, 20),
+    "left three that can be covered": (0, 0, 0, 0, 0, 0),
+    "left three with a match 2 or 4 away": (0, 0, 0, 0, 0, 0),
+    "right three that can move": (0, 0, 0, 0, 0, 0),
+    "right three with a match 2 or 4 away": (0, 0, 0, 0, 0, 0),
+    "no move left": (-2000, -2000, -2000, -2000, -2000, -2000),
+    "sweepers": (1000, 1000, 1000, 1000, 1000, 1000),
+    "all four sweepers": (0, 0, 0, 0, 0, 0),
+    "place of sweeper 1": (-30, -30, -30, -30, -30, -30),
+    "place of sweeper 2": (-30, -30, -30, -30, -30, -30),
+    "place of sweeper 3": (-30, -30, -30, -30, -30, -30),
+    "place of sweeper 4": (-30, -30, -30, -30, -30, -30),
+    "place of sweeper 1, up to 2": (0, 0, 0, 0, 0, 0),
+    "place of sweeper 2, up to 5": (0, 0, 0, 0, 0, 0),
+    "piles of a suit with no sweeper": (0, 0, 0, 0, 0, 0),
+    "squares of the suit sizes": (0, 0, 0, 0, 0, 0),
+    "ranks": (0, 0, 0, 0, 0, 0),
+    "islands": (-5000, -5000, -5000, -5000, -5000, -5000),
+}
