@@ -1,8 +1,8 @@
 """The one interface behind which every game stands. Store, workers and batches know nothing else of a game."""
 
+import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -45,8 +45,8 @@ class Occasion(NamedTuple):
     """What a deal is dealt for: a practice number, or a date."""
 
     number: int | UnsetType = UNSET
-    date: date | UnsetType = UNSET
-    expires_at: datetime | UnsetType = UNSET
+    date: dt.date | UnsetType = UNSET
+    expires_at: dt.datetime | UnsetType = UNSET
 
 
 class Shapes(NamedTuple):

@@ -1,0 +1,78 @@
+"""Result rows: the same for a batch on a service and for `dealproof verify`."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from service.games.game import AnyGame, Kind, Proof, Rule, Verdict
+from service.games.numbering import practice_candidates
+
+Format: TypeAlias = Literal["ndjson", "csv"]
+
+# About a second of work: long enough to hide the cost of a job, short enough to take turns.
+CHUNK_ROWS = 2048
+
+_ENCODER = msgspec.json.Encoder()
+
+
+class Proved(NamedTuple):
+    """An item with its proofs, by candidate index (0 unless the item is a practice number)."""
+
+    item: int
+    proofs: dict[int, Proof]
+
+
+class Rows(NamedTuple):
+    ndjson: bytes
+    verdicts: Counter[Verdict]
+
+
+def rows_per_item(game: AnyGame, kind: Kind) -> int:
+    return game.round_size if kind == "practice" else 1
+
+
+def chunk_size(game: AnyGame, kind: Kind) -> int:
+    return CHUNK_ROWS // rows_per_item(game, kind)
+
+
+def prove_items(game: AnyGame, kind: Kind, items: Iterable[int], rule: Rule) -> Iterator[Proved]:
+    for item in items:
+        if kind == "practice":
+            proofs = game.choose(practice_candidates(item), game.rules[0])
+            if rule != game.rules[0]:
+                proofs = {index: game.check(one.layout, rule, one.seed) for index, one in proofs.items()}
+        else:
+            proofs = {0: game.check(game.lay_out(kind, item), rule, item if kind == "seeds" else None)}
+        yield Proved(item, proofs)
+
+
+def as_rows(game: AnyGame, kind: Kind, proved: Iterable[Proved]) -> Rows:
+    rows: list[Any] = [game.row(proof, kind, item) for item, proofs in proved for proof in proofs.values()]
+    return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
+
+
+def prove_rows(game: AnyGame, kind: Kind, items: Iterable[int], rule: Rule) -> Rows:
+    return as_rows(game, kind, prove_items(game, kind, items, rule))
+
+
+def header(game: AnyGame, format: Format) -> bytes:
+    return ",".join(game.shapes.row.__struct_fields__).encode() + b"\n" if format == "csv" else b""
+
+
+def render(game: AnyGame, format: Format, ndjson: bytes) -> bytes:
+    """Rows in the format asked for, without the header."""
+    if format == "ndjson":
+        return ndjson
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    rows: list[Any] = msgspec.json.Decoder(game.shapes.row).decode_lines(ndjson)
+    for row in rows:
+        cells = msgspec.structs.asdict(row)
+        if row.solution is not None:
+            cells["solution"] = game.solution_text(row.solution)
+        writer.writerow(cells.values())
+    return out.getvalue().encode()
