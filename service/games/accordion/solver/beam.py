@@ -65,7 +65,7 @@ def _advance(
     kept, made, spent, narrowed = 1, 0, 0, False
     while True:
         left, base = piles - made, width * (made & 1)
-        size, bar = 0, -1 << 62
+        size, bar, scale = 0, -1 << 62, weights[left - 1]
         for row in range(kept):
             parent = load(rows, base + row)
             near, far = matches(parent, left, 1), matches(parent, left, 3)
@@ -85,7 +85,7 @@ def _advance(
                 if seen[slot] == mark:
                     continue
                 seen[slot] = mark
-                candidate = (promise(child, left - 1, rank, weights) << _ROW_BITS | row) << _MOVE_BITS | move
+                candidate = (promise(child, left - 1, rank, scale) << _ROW_BITS | row) << _MOVE_BITS | move
                 candidates[size] = candidate
                 size += candidate > bar
                 if size == len(candidates):

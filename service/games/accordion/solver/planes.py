@@ -55,18 +55,23 @@ def count(bits: int) -> int:
     return int(np.int64((x * np.uint64(0x0101010101010101)) >> np.uint64(56)))
 
 
-@kernel
+@inline
 def lowest(bits: int) -> int:
     """The index of the lowest bit set."""
     return count(~bits & (bits - 1))
 
 
 @kernel
-def matches(p: Position, piles: int, reach: int) -> int:
-    """The piles that share a rank or a suit with the pile `reach` places to their left."""
+def _matches(p: Position, piles: int, reach: int) -> int:
     other_rank = p[0] ^ p[0] >> reach | p[1] ^ p[1] >> reach | p[2] ^ p[2] >> reach | p[3] ^ p[3] >> reach
     other_suit = p[4] ^ p[4] >> reach | p[5] ^ p[5] >> reach
     return ~(other_rank & other_suit) & ((1 << piles) - 1 >> reach)
+
+
+@inline
+def matches(p: Position, piles: int, reach: int) -> int:
+    """The piles that share a rank or a suit with the pile `reach` places to their left."""
+    return _matches(p, piles, int(reach))  # Numba would compile it again for each literal
 
 
 @kernel
@@ -75,12 +80,12 @@ def card_at(p: Position, pile: int) -> int:
     return low | (p[3] >> pile & 1) << 3 | (p[4] >> pile & 1) << 4 | (p[5] >> pile & 1) << 5
 
 
-@inline
+@kernel
 def target(move: int) -> int:
     return (move >> 1) + 1 + 2 * (move & 1)
 
 
-@kernel
+@inline
 def pair(p: Position, move: int) -> int:
     return 64 * card_at(p, move >> 1) + card_at(p, target(move))
 
@@ -92,7 +97,7 @@ def _fold(plane: int, source: int, onto: int) -> int:
     return plane & right | plane >> 1 & ~right
 
 
-@kernel
+@inline
 def after(p: Position, move: int) -> Position:
     source, onto = move >> 1, target(move)
     return (
@@ -138,5 +143,4 @@ def load(rows: Ints, row: int) -> Position:
 
 @inline
 def save(rows: Ints, row: int, p: Position) -> None:
-    for word in range(7):
-        rows[row, word] = p[word]
+    rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6] = p

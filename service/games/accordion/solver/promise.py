@@ -6,84 +6,56 @@ end. Between them they match every card, so they can take what is left at the fi
 
 import numpy as np
 
-from service.games.accordion.solver.planes import Ints, Position, count, islands, lowest, matches
+from service.games.accordion.solver.planes import Ints, Position, card_at, count, islands, lowest, matches
 from service.games.accordion.solver.weights import KNOTS, WEIGHTS
-from service.games.compiled import inline, kernel
+from service.games.compiled import kernel
 
 
-@inline
-def features(p: Position, piles: int, rank: int) -> tuple[int, ...]:
-    """The counts, in the order of the rows of WEIGHTS, with `rank` as the sweepers."""
-    line = (1 << piles) - 1
-    m1, m2, m3 = matches(p, piles, 1), matches(p, piles, 2), matches(p, piles, 3)
-    m4, m5 = matches(p, piles, 4), matches(p, piles, 5)
-    movable, coverable = m1 | m3, m1 << 1 | m3 << 3
+@kernel
+def promise(p: Position, piles: int, rank: int, weights: Ints) -> int:
+    """With `rank` as the sweepers. The terms are in the order of WEIGHTS, which names them."""
+    m1, m2, m3, m4 = matches(p, piles, 1), matches(p, piles, 2), matches(p, piles, 3), matches(p, piles, 4)
+    coverable = m1 << 1 | m3 << 3
     others = p[0] ^ -(rank & 1) | p[1] ^ -(rank >> 1 & 1) | p[2] ^ -(rank >> 2 & 1) | p[3] ^ -(rank >> 3)
-    first = line & ~others
+    # A sweeper that has been covered counts as standing at the left end.
+    end = 1 << piles
+    first = ~others & end - 1
     second = first & first - 1
     third = second & second - 1
     fourth = third & third - 1
-    # A sweeper that has been covered counts as standing at the left end.
-    end = 1 << piles
-    at1, at2, at3, at4 = lowest(first | end), lowest(second | end), lowest(third | end), lowest(fourth | end)
-    tops = p[6]
-    c, d, h, s = (
-        count(tops & 0xFFFF),
-        count(tops >> 16 & 0xFFFF),
-        count(tops >> 32 & 0xFFFF),
-        count(tops >> 48),
+    halves = p[6] | p[6] >> 32
+    total: int = (
+        weights[0] * count(m1)
+        + weights[1] * count(m2)
+        + weights[2] * count(m3)
+        + weights[3] * count(m4)
+        + weights[4] * count(coverable & others)
+        + weights[5] * count((coverable | m2 << 2 | m4 << 4) & others)
+        + weights[6] * (coverable == 0)
+        + weights[7] * lowest(first | end)
+        + weights[8] * lowest(second | end)
+        + weights[9] * lowest(third | end)
+        + weights[10] * lowest(fourth | end)
+        + weights[11] * count(others & 7)
+        + weights[12] * (others & ~(m3 | m4) & 1)
+        + weights[13] * count((halves | halves >> 16) & 0xFFFF)
     )
-    halves = tops | tops >> 32
-    return (
-        count(m1),
-        count(m2),
-        count(m3),
-        count(m4),
-        count(m5),
-        count(movable),
-        count(coverable & others),
-        count(movable & first),
-        count(movable | coverable | m2 | m2 << 2 | m4 | m4 << 4),
-        count(coverable & ~(line >> 3)),
-        count((m2 << 2 | m4 << 4) & ~(line >> 3)),
-        count(movable & 7),
-        count((m2 | m4) & 7),
-        int(movable == 0),
-        count(first),
-        int(fourth != 0),
-        at1,
-        at2,
-        at3,
-        at4,
-        min(at1, 2),
-        min(at2, 5),
-        count(tops & ~((tops >> rank & 0x1000100010001) * 0xFFFF)),
-        c * c + d * d + h * h + s * s,
-        count((halves | halves >> 16) & 0xFFFF),
-        islands(tops),
-    )
-
-
-@inline
-def promise(p: Position, piles: int, rank: int, weights: Ints) -> int:
-    total = 0
-    counts = features(p, piles, rank)
-    for index in range(len(counts)):
-        total += counts[index] * weights[piles, index]
+    if not fourth:  # four sweepers make one island
+        total += weights[14] * (4 - count(first)) + weights[15] * (islands(p[6]) - 1)
     return total
 
 
 @kernel
-def rate_ranks(position: Position, piles: int, weights: Ints, ratings: Ints) -> None:
-    for rank in range(1, 14):
-        ratings[rank] = promise(position, piles, rank, weights)
+def _rate_ranks(position: Position, piles: int, costs: Ints) -> None:
+    for pile in range(piles):
+        costs[card_at(position, pile) & 15] += pile - 2 * piles
 
 
-def choose_sweepers(position: Position, piles: int, weights: Ints) -> list[int]:
-    """The ranks, the most promising as sweepers first."""
-    ratings = np.empty(14, np.int64)
-    rate_ranks(position, piles, weights, ratings)
-    return sorted(range(1, 14), key=ratings.tolist().__getitem__, reverse=True)
+def choose_sweepers(position: Position, piles: int) -> list[int]:
+    """The ranks, first the one with most cards on top and those nearest the right end."""
+    costs = np.zeros(14, np.int64)
+    _rate_ranks(position, piles, costs)
+    return sorted(range(1, 14), key=costs.tolist().__getitem__)
 
 
 def spread(at_knots: Ints) -> Ints:

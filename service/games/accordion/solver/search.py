@@ -115,7 +115,7 @@ class _Inquiry:
     def widen(self, k: int, width: int, growth: int, limit: int) -> None:
         """Ever wider beams on position k, each with other sweepers, until one clears it."""
         position, piles = self.positions[k], self.size - k
-        ranks = choose_sweepers(position, piles, FITTED)
+        ranks = choose_sweepers(position, piles)
         for attempt in count():
             play, spent, narrowed = beam(position, piles, ranks[attempt % _RANKS_TRIED], width, limit, FITTED)
             self.note(k, decode(play))
