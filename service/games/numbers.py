@@ -23,6 +23,4 @@ def parse_whole(text: str, name: str, allowed: range) -> int:
     else:
         faults = (fault for pattern, fault in _FAULTS.items() if re.fullmatch(pattern, text[:60]))
         fault = next(faults, "it is not written in digits")
-    raise BadInput(
-        f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}, not {quoted(text)}: {fault}"
-    )
+    raise BadInput(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}, not {quoted(text)}: {fault}")

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
@@ -17,6 +17,16 @@ Format: TypeAlias = Literal["ndjson", "csv"]
 CHUNK_ROWS = 2048
 
 _ENCODER = msgspec.json.Encoder()
+
+
+class Task(NamedTuple):
+    game: AnyGame
+    kind: Kind
+    items: Sequence[int]
+    rule: Rule
+
+    def parts(self, size: int) -> Iterator[Sequence[int]]:
+        return (self.items[start : start + size] for start in range(0, len(self.items), size))
 
 
 class Proved(NamedTuple):

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from service.games.board_json import find_layout, is_json, parse_json
 from service.games.cards import Card
 from service.games.errors import FailedReplay
-from service.games.game import Game, Kind, Occasion, Rule, Shapes, Step, either
+from service.games.game import Game, Kind, Occasion, Rule, Shapes, Step, Verdict, either
 from service.games.neighbour_pile import proving, record, rules
 from service.games.neighbour_pile.board import read_board_text, write_board_text
 from service.games.neighbour_pile.pysol import pysol_layout
@@ -48,9 +48,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
 
         warm()
 
-    def prove_layout(
-        self, layout: NeighbourPileLayout, rule: Rule, seed: int | None = None
-    ) -> NeighbourPileProof:
+    def prove_layout(self, layout: NeighbourPileLayout, rule: Rule, seed: int | None = None) -> NeighbourPileProof:
         return proving.prove(layout, cast(StockRule, rule), seed)
 
     def check(self, layout: NeighbourPileLayout, rule: Rule, seed: int | None) -> NeighbourPileProof:
@@ -76,9 +74,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
 
     def replay(self, question: NeighbourPileQuestion) -> NeighbourPileOutcome:
         end = rules.replay(self._layout(question), rules.parse_moves(question.moves), question.stock_rule)
-        return NeighbourPileOutcome(
-            "neighbour-pile", end.rule, end.score, end.is_cleared(), end.is_finished()
-        )
+        return NeighbourPileOutcome("neighbour-pile", end.rule, end.score, end.is_cleared(), end.is_finished())
 
     def pack(self, proof: NeighbourPileProof) -> bytes:
         assert proof.ceiling is not None and proof.chance is not None
@@ -90,7 +86,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
 
     def summarise(self, seed: int, packed: bytes) -> NeighbourPileSummary:
         par, ceiling, chance, _ = record.unpack(packed)
-        verdict = "unclearable" if par is None else "clearable"
+        verdict: Verdict = "unclearable" if par is None else "clearable"
         band = proving.difficulty(chance)
         return NeighbourPileSummary(seed, "when-stuck", verdict, par, ceiling, chance, band)
 

@@ -1,0 +1,76 @@
+"""How far ahead deals are proved, and where the gaps are."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from redis import Redis
+
+from service.clock import DAY, today
+from service.games.game import AnyGame
+from service.games.numbering import MAX_NUMBER
+from service.settings import MAX_DAYS_AHEAD, Settings
+from service.store import keys, records
+from service.store.keys import BUCKET
+from service.store.slots import daily_slot
+
+BLOCK = 4 * BUCKET
+"""Practice numbers are proved ahead in blocks of this many, aligned with the buckets."""
+
+
+def days_lacking(client: Redis, game: AnyGame, settings: Settings, ahead: int) -> list[date]:
+    """Of today and the next `ahead` days, those without a sound record under every rule."""
+    first = today(settings.zone)
+    days = [first + n * DAY for n in range(ahead + 1)]
+    places = [daily_slot(game, day, rule, settings.daily_secret).place for day in days for rule in game.rules]
+    return sorted({date.fromisoformat(place.field) for place in records.unsound(client, places)})
+
+
+def days_ready(client: Redis, game: AnyGame, settings: Settings) -> int:
+    """How many days in a row are prepared, counting today."""
+    for ahead in settings.days_ahead + 1, MAX_DAYS_AHEAD + 1:
+        if lacking := days_lacking(client, game, settings, ahead):
+            return (lacking[0] - today(settings.zone)).days
+    return MAX_DAYS_AHEAD + 1
+
+
+def block_numbers(block: int, last: int) -> range:
+    return range(max(1, block * BLOCK), min((block + 1) * BLOCK, last + 1))
+
+
+def numbers_lacking(client: Redis, game: AnyGame, numbers: range) -> list[int]:
+    places = [keys.place_of(game.name, "practice", number) for number in numbers]
+    lacking = records.unsound(client, places)
+    return [number for number, place in zip(numbers, places, strict=True) if place in lacking]
+
+
+def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> Iterator[int]:
+    """The blocks with a gap up to number `last`. Full buckets are only counted, which is cheap."""
+    per_block = BLOCK // BUCKET
+    for start in range(0, len(blocks), 32):
+        some = blocks[start : start + 32]
+        pipe = client.pipeline(transaction=False)
+        for bucket in range(some[0] * per_block, (some[-1] + 1) * per_block):
+            pipe.hlen(keys.bucket(game.name, "practice", bucket))
+        sizes = iter(pipe.execute(raise_on_error=False))
+        for block in some:
+            is_full = [next(sizes) for _ in range(per_block)] == [BUCKET] * per_block
+            if not is_full and numbers_lacking(client, game, block_numbers(block, last)):
+                yield block
+
+
+def practice_ready(client: Redis, game: AnyGame) -> int:
+    """The number up to which every practice deal is stored."""
+    last = MAX_NUMBER
+    block = next(blocks_lacking(client, game, range(last // BLOCK + 1), last), None)
+    return last if block is None else numbers_lacking(client, game, block_numbers(block, last))[0] - 1
+
+
+def cursor(client: Redis, game: AnyGame) -> int:
+    """The block from which the planner looks for gaps next."""
+    block: Any = client.hget(keys.CURSORS, game.name)
+    return int(block or 0)
+
+
+def move_cursor(client: Redis, game: AnyGame, block: int) -> None:
+    client.hset(keys.CURSORS, game.name, str(block))

@@ -1,0 +1,224 @@
+"""Batches in Redis. Workers lease chunks one at a time, so a chunk whose worker died is simply leased again."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from redis import Redis
+from redis.exceptions import OutOfMemoryError
+
+from service.games.game import VERDICTS
+from service.logs import log
+from service.store import batch_scripts as scripts
+from service.store import keys, queues
+from service.store.batch_plan import Plan, Result, make_plan, pack_items, unpack_items
+from service.store.batch_shapes import Batch, BatchRequest, Range
+from service.store.keys import Place
+from service.store.seal import Damaged, seal, unseal
+
+# Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
+MEMORY_SHARE = 0.9
+
+
+class NoSuchBatch(LookupError):
+    pass
+
+
+class TooManyBatches(Exception):
+    pass
+
+
+class WouldNotFit(Exception):
+    pass
+
+
+class StoredBatch:
+    """A handle on one batch. Making it asks nothing of Redis."""
+
+    def __init__(self, client: Redis, batch_id: str) -> None:
+        self.client = client
+        self.id = batch_id
+        self.keys = keys.batch(batch_id)
+
+    def _run(self, script: str, *args: str | bytes | int) -> Any:
+        names = [*self.keys, keys.UNFINISHED, keys.BATCHES]
+        return self.client.eval(script, len(names), *names, self.id, *args)
+
+    def _read(self, place: Place) -> bytes | None:
+        record: Any = self.client.hget(*place)
+        return record  # type: ignore[no-any-return]
+
+    def _write_new(self, plan: Plan, items: Sequence[int]) -> bool:
+        state: list[Any] = ["plan", seal(self._plan_place, msgspec.json.encode(plan)), "chunks", plan.chunks]
+        lists: list[Any] = []
+        for chunk, start in enumerate(range(0, len(items), plan.chunk_size)):
+            payload = pack_items(items[start : start + plan.chunk_size])
+            lists += chunk, seal(Place(self.keys.items, str(chunk)), payload)
+        return bool(self._run(scripts.CREATE, len(state), *state, *lists))
+
+    @property
+    def _plan_place(self) -> Place:
+        return Place(self.keys.state, "plan")
+
+    def _open_plan(self, record: bytes | None) -> Plan:
+        if record is None:
+            raise NoSuchBatch(f"there is no batch {self.id}: it never existed, has expired, or Redis lost it")
+        return msgspec.json.decode(unseal(self._plan_place, record), type=Plan)
+
+    def plan(self) -> Plan:
+        return self._open_plan(self._read(self._plan_place))
+
+    def describe(self, with_items: bool = False) -> Batch:
+        state: Any = self.client.hgetall(self.keys.state)
+        try:
+            plan = self._open_plan(state.get(b"plan"))
+            batch = _as_batch(self.id, plan, state)
+        except (Damaged, KeyError, ValueError) as error:
+            log.error("damaged batch", batch=self.id, cause=str(error))
+            raise NoSuchBatch(f"batch {self.id} is damaged in Redis: send it again") from None
+        if with_items and plan.first is None:
+            try:
+                batch.items = [item for chunk in range(plan.chunks) for item in self.items(plan, chunk)]
+            except Damaged as error:
+                log.error("damaged record", cause=str(error))
+        return batch
+
+    def items(self, plan: Plan, chunk: int) -> Sequence[int]:
+        if plan.first is not None:
+            return range(plan.first, plan.first + plan.count)[chunk * plan.chunk_size :][: plan.chunk_size]
+        place = Place(self.keys.items, str(chunk))
+        return unpack_items(unseal(place, self._read(place)))
+
+    def result(self, chunk: int) -> Result | None:
+        place = Place(self.keys.results, str(chunk))
+        record = self._read(place)
+        return None if record is None else Result(unseal(place, record))
+
+    def repair(self, chunk: int, result: Result) -> None:
+        """Put back a damaged result of a batch that has ended. It expires with the batch."""
+        place = Place(self.keys.results, str(chunk))
+        left: Any = self.client.ttl(self.keys.state)
+        if left > 0:
+            pipe = self.client.pipeline()
+            pipe.hset(*place, seal(place, result.payload))
+            pipe.expire(place.key, left)
+            pipe.execute()
+
+    def offer_turn(self) -> None:
+        """Queue a job if a chunk is free and none is queued. One job a batch makes batches take turns."""
+        if self._run(scripts.HAS_WORK) and not queues.is_waiting(self.client, queues.TAKE_TURN, self.id):
+            queues.enqueue(self.client, queues.TAKE_TURN, self.id)
+
+    def claim(self, holder: str) -> int | None:
+        """Lease a chunk: one whose lease has lapsed, or else the next. Fails the batch after too many tries."""
+        chunk: int | None = self._run(scripts.CLAIM, holder)
+        return chunk
+
+    def renew(self, chunk: int) -> bool:
+        """False once the chunk is no longer wanted."""
+        return bool(self._run(scripts.RENEW, chunk))
+
+    def release(self, holder: str, cause: str) -> None:
+        self._run(scripts.RELEASE, holder, cause)
+
+    def commit(self, chunk: int, result: Result) -> bool:
+        counts: list[Any] = [part for pair in result.verdicts.items() for part in pair]
+        record = seal(Place(self.keys.results, str(chunk)), result.payload)
+        return bool(self._run(scripts.COMMIT, chunk, record, *counts))
+
+    def cancel(self) -> None:
+        self._run(scripts.CANCEL)
+
+    def forget(self) -> bool:
+        return bool(self._run(scripts.FORGET))
+
+
+def _as_batch(batch_id: str, plan: Plan, state: dict[bytes, bytes]) -> Batch:
+    def instant(field: bytes) -> datetime:
+        return datetime.fromtimestamp(int(state[field]), UTC)
+
+    counts: dict[str, Any] = {name: int(state.get(name.encode(), 0)) for name in ("done", *VERDICTS)}
+    status: Any = state[b"status"].decode()
+    return Batch(
+        id=batch_id,
+        game=plan.game,
+        kind=plan.kind,
+        range=msgspec.UNSET if plan.first is None else Range(plan.first, plan.count),
+        stock_rule=plan.rule,
+        cache=plan.cache,
+        status=status,
+        total=plan.rows,
+        error=state[b"error"].decode() if b"error" in state else None,
+        created_at=instant(b"created"),
+        ended_at=instant(b"ended") if b"ended" in state else None,
+        **counts,
+    )
+
+
+def unfinished(client: Redis) -> list[StoredBatch]:
+    ids: Any = client.smembers(keys.UNFINISHED)
+    return [StoredBatch(client, batch_id.decode()) for batch_id in sorted(ids)]
+
+
+def every(client: Redis) -> list[StoredBatch]:
+    ids: Any = client.zrange(keys.BATCHES, 0, -1)
+    return [StoredBatch(client, batch_id.decode()) for batch_id in ids]
+
+
+def newest(client: Redis, offset: int, count: int) -> tuple[list[Batch], bool]:
+    """A page of batches, newest first, and whether more follow."""
+    ids: Any = client.zrevrange(keys.BATCHES, offset, offset + count)
+    found = []
+    for batch_id in ids[:count]:
+        try:
+            found.append(StoredBatch(client, batch_id.decode()).describe())
+        except NoSuchBatch:
+            continue
+    return found, len(ids) > count
+
+
+def drop_expired(client: Redis) -> None:
+    """Redis expires a batch's keys; this takes the oldest of such batches off the list."""
+    ids: Any = client.zrange(keys.BATCHES, 0, scripts.MAX_UNFINISHED)
+    pipe = client.pipeline(transaction=False)
+    for batch_id in ids:
+        pipe.exists(keys.batch(batch_id.decode()).state)
+    if gone := [batch_id for batch_id, exists in zip(ids, pipe.execute(), strict=True) if not exists]:
+        client.zrem(keys.BATCHES, *gone)
+
+
+def _check_room(client: Redis, plan: Plan) -> None:
+    memory: Any = client.info("memory")
+    limit, used = memory.get("maxmemory", 0), memory["used_memory"]
+    if not limit:
+        return
+    if used >= limit:
+        raise OutOfMemoryError("Redis is out of memory")
+    promised = 0
+    for batch in unfinished(client):
+        try:
+            other = batch.plan()
+            promised += other.bytes - other.bytes * batch.describe().done // other.rows
+        except (NoSuchBatch, Damaged):
+            continue
+    free = max(0, int(limit * MEMORY_SHARE) - used - promised)
+    if plan.bytes > free:
+        raise WouldNotFit(
+            f"this batch needs about {plan.bytes / 1e6:,.1f} MB of Redis memory and {free / 1e6:,.1f} MB are "
+            "free under its limit: ask for fewer items, set cache to false, purge, or raise the limit"
+        )
+
+
+def create(client: Redis, request: BatchRequest) -> Batch:
+    """Store a checked request. Once this returns, the planner sees the batch through."""
+    plan = make_plan(request)
+    _check_room(client, plan)
+    batch = StoredBatch(client, secrets.token_hex(8))
+    if not batch._write_new(plan, request.items or []):
+        raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
+    described = batch.describe()
+    described.items = request.items or msgspec.UNSET
+    batch.offer_turn()
+    return described

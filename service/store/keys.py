@@ -1,0 +1,64 @@
+"""The name of every Redis key, apart from RQ's own."""
+
+import hmac
+from functools import cache
+from typing import NamedTuple
+
+from service.games.game import Kind, Rule
+
+# Redis keeps a hash of up to 128 short values as one flat array, with a few bytes of overhead for each.
+BUCKET = 128
+
+IDENTITY = "dealproof:identity"
+PROOF_COUNTS = "dealproof:proof-counts"
+BATCHES = "dealproof:batches"
+UNFINISHED = "dealproof:batches:unfinished"
+CURSORS = "dealproof:planner:cursors"
+ALL = "all"
+
+
+class Place(NamedTuple):
+    """A field of a hash."""
+
+    key: str
+    field: str
+
+
+class BatchKeys(NamedTuple):
+    state: str
+    items: str
+    results: str
+    leases: str
+
+
+@cache
+def fingerprint(secret: str) -> str:
+    """Tells one daily secret from another without giving either away."""
+    return hmac.digest(secret.encode(), b"dealproof secret fingerprint", "sha256").hex()[:16]
+
+
+def dailies(game: str, rule: Rule, secret: str) -> str:
+    """Named after the secret, so that a process with another one can neither read nor replace them."""
+    return f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
+
+
+def bucket(game: str, kind: Kind, number: int | str) -> str:
+    return f"dealproof:{game}:{kind}:{number}"
+
+
+def place_of(game: str, kind: Kind, item: int) -> Place:
+    return Place(bucket(game, kind, item // BUCKET), str(item % BUCKET))
+
+
+def seed_index(game: str, tag: str) -> str:
+    """A sorted set of the seed buckets that hold a seed with this verdict or difficulty, or any (ALL)."""
+    return f"dealproof:{game}:seed-index:{tag}"
+
+
+def batch(batch_id: str) -> BatchKeys:
+    state = f"dealproof:batch:{batch_id}"
+    return BatchKeys(state, f"{state}:items", f"{state}:results", f"{state}:leases")
+
+
+def lease(work: str) -> str:
+    return f"dealproof:lease:{work}"

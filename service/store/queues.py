@@ -1,0 +1,49 @@
+"""RQ queues and job names. They sit in Redis, so they are stored format: the functions may not move."""
+
+from typing import NamedTuple
+from uuid import uuid4
+
+from redis import Redis
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+DAILY = "dealproof-daily"
+WORK = "dealproof-work"
+BY_PRIORITY = (DAILY, WORK)
+
+JOB_SECONDS = 300
+
+
+class JobType(NamedTuple):
+    queue: str
+    function: str
+
+
+PROVE_DAILIES = JobType(DAILY, "workers.jobs.prove_dailies")
+PROVE_PRACTICE = JobType(WORK, "workers.jobs.prove_practice")
+TAKE_TURN = JobType(WORK, "workers.jobs.take_turn")
+
+
+def queue(client: Redis, name: str) -> Queue:
+    return Queue(name, connection=client, serializer=JSONSerializer)
+
+
+def _prefix(job: JobType, subject: str) -> str:
+    return f"{job.function.rpartition('.')[2]}-{subject}-"
+
+
+def is_waiting(client: Redis, job: JobType, subject: str) -> bool:
+    """Whether such a job for this game or batch is in its queue, which holds one for each, so is short."""
+    return any(name.startswith(_prefix(job, subject)) for name in queue(client, job.queue).get_job_ids())
+
+
+def enqueue(client: Redis, job: JobType, subject: str, *more: object) -> None:
+    """Jobs are never retried by RQ: the planner sees from what is stored that work is left, and asks again."""
+    queue(client, job.queue).enqueue_call(
+        job.function,
+        args=(subject, *more),
+        job_id=_prefix(job, subject) + uuid4().hex[:12],
+        timeout=JOB_SECONDS,
+        result_ttl=0,
+        failure_ttl=3600,
+    )
