@@ -1,0 +1,140 @@
+"""An RQ worker that also plans, outlives Redis's absences, and leaves no child behind."""
+
+import gc
+import os
+import signal
+import time
+from types import FrameType
+from typing import Any
+
+from redis import Redis, RedisError
+from rq import Queue, Worker, worker_registration
+from rq.exceptions import StopRequested
+from rq.job import Job
+from rq.serializers import JSONSerializer
+
+from service.games.catalogue import warm_games
+from service.logs import log
+from service.processes import die_with
+from service.settings import Settings
+from service.store import identity, leases, queues
+from service.store.batches import StoredBatch
+from service.store.connection import connect
+from service.store.identity import ForeignStore
+from workers import jobs, planner
+
+# Workers give way to the API on a machine that they share with it.
+NICENESS = 5
+TIDY_SECONDS = 60
+
+
+class ProvingWorker(Worker):
+    """It plans between jobs rather than in a thread, because it forks for every job."""
+
+    max_connection_wait_time = 2.0
+
+    def __init__(self, client: Redis, settings: Settings) -> None:
+        super().__init__(
+            [queues.queue(client, name) for name in queues.BY_PRIORITY],
+            connection=client,
+            serializer=JSONSerializer,
+            job_monitoring_interval=5,
+            worker_ttl=20,
+            work_horse_killed_handler=self._free_chunk,
+        )
+        self.settings = settings
+        self.was_asked_to_stop = False
+        self.planned_at = self.tidied_at = 0.0
+
+    @property
+    def dequeue_timeout(self) -> int:
+        return planner.EVERY_SECONDS
+
+    @property
+    def should_run_maintenance_tasks(self) -> bool:
+        return time.monotonic() - self.planned_at >= planner.EVERY_SECONDS
+
+    def run_maintenance_tasks(self) -> None:
+        self.planned_at = time.monotonic()
+        if not self.connection.hexists(self.key, "birth"):
+            self._sign_in_again()
+        try:
+            planner.plan(self.connection, self.settings)
+        except ForeignStore:
+            raise StopRequested from None  # `run` meets it again, and gives the reason.
+        if self.planned_at - self.tidied_at >= TIDY_SECONDS:
+            self.tidied_at = self.planned_at
+            super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
+
+    def _sign_in_again(self) -> None:
+        """Redis was emptied, or was away for longer than it remembers a worker."""
+        with self.connection.pipeline() as pipe:
+            pipe.hset(self.key, mapping={**self.serialize(), "state": "idle"})
+            worker_registration.register(self, pipe)
+            pipe.execute()
+
+    def subscribe(self) -> None:
+        """RQ's remote commands go unheard: their thread would be forked with each job, and delays a stop."""
+
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        self.was_asked_to_stop = True
+        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+
+    def fork_work_horse(self, job: Job, queue: Queue) -> None:
+        self.parent_of_horse = os.getpid()
+        super().fork_work_horse(job, queue)
+
+    def main_work_horse(self, job: Job, queue: Queue) -> None:
+        die_with(self.parent_of_horse)
+        # The child lives for one chunk, and collecting would copy its parent's pages for nothing.
+        gc.disable()
+        super().main_work_horse(job, queue)
+
+    def _free_chunk(self, job: Job, pid: int, status: int, usage: Any) -> None:
+        """A killed child's chunk need not wait for its lease to lapse."""
+        if job.func_name == queues.TAKE_TURN.function:
+            cause = f"its process ended with status {os.waitstatus_to_exitcode(status or 0)}"
+            StoredBatch(self.connection, job.args[0]).release(job.id, cause)
+
+
+def _wait_for_redis(client: Redis, settings: Settings) -> None:
+    """Until it takes writes. Raises ForeignStore if it was filled with another secret."""
+    has_said = False
+    while True:
+        try:
+            identity.claim(client, settings)
+            leases.hold(client, "probe", 1)
+            return
+        except RedisError as error:
+            if not has_said:
+                log.warning("worker waits for Redis", cause=str(error))
+            has_said = True
+            time.sleep(1)
+
+
+def run(settings: Settings) -> None:
+    """Work until SIGTERM. The jobs read the same settings from the environment."""
+    assert jobs  # Imported before the fork, like the kernels, so that no child pays for it.
+    os.nice(NICENESS)
+    warm_games()
+    gc.freeze()
+    while True:
+        client = connect(settings.redis_url)
+        _wait_for_redis(client, settings)
+        worker = None
+        try:
+            worker = ProvingWorker(client, settings)
+            log.info("worker ready")
+            worker.work(logging_level="WARNING")
+        except RedisError as error:
+            log.warning("worker lost Redis", cause=str(error))
+        except StopRequested:
+            pass
+        if worker and worker.was_asked_to_stop:
+            return
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if worker and worker.horse_pid:
+            os.kill(worker.horse_pid, signal.SIGKILL)
+            worker.wait_for_horse()
+        client.close()
+        time.sleep(1)
