@@ -1,0 +1,70 @@
+"""Streaming a batch's rows, one chunk in memory at a time."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from functools import partial
+
+from redis import Redis
+
+from service.api.dealer import Dealer, report_damage
+from service.games.catalogue import find_game
+from service.games.game import AnyGame, Verdict
+from service.games.rows import Format, header, prove_rows, render
+from service.store.batch_plan import Plan, Result, pack_rows
+from service.store.batches import StoredBatch
+from service.store.seal import Damaged
+
+
+class Results:
+    def __init__(self, dealer: Dealer, batch_id: str, plan: Plan, is_whole: bool) -> None:
+        """`is_whole` says that the batch finished, so that a missing chunk is damage."""
+        self._dealer = dealer
+        self._id = batch_id
+        self._plan = plan
+        self._is_whole = is_whole
+        self._game = find_game(plan.game)
+
+    def _stored(self, chunk: int, client: Redis) -> Result | None:
+        batch = StoredBatch(client, self._id)
+        result = batch.result(chunk)
+        if result is None:
+            batch.plan()  # Raises NoSuchBatch if the batch has gone since the answer began.
+            if self._is_whole:
+                raise Damaged(f"chunk {chunk} of batch {self._id} is missing")
+        return result
+
+    async def _result(self, chunk: int) -> Result | None:
+        redis, plan = self._dealer.redis, self._plan
+        try:
+            return await redis.call(partial(self._stored, chunk))
+        except Damaged as error:
+            report_damage(error)
+        items = await redis.call(lambda client: StoredBatch(client, self._id).items(plan, chunk))
+        result = pack_rows(await self._dealer.search(prove_rows, self._game, plan.kind, items, plan.rule))
+        redis.in_background(lambda client: StoredBatch(client, self._id).repair(chunk, result))
+        return result
+
+    async def stream(self, format: Format, verdict: Verdict | None, offset: int) -> AsyncIterator[bytes]:
+        """`offset` counts the rows that pass the filter, so it is the number that a client already has."""
+        if head := header(self._game, format):
+            yield head
+        for chunk in range(self._plan.chunks):
+            if result := await self._result(chunk):
+                count = count_rows(result.verdicts, verdict)
+                if count > offset:
+                    yield await asyncio.to_thread(_select, self._game, result, format, verdict, offset)
+                offset = max(0, offset - count)
+
+
+def count_rows(verdicts: Counter[Verdict], verdict: Verdict | None) -> int:
+    return verdicts[verdict] if verdict else verdicts.total()
+
+
+def _select(game: AnyGame, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
+    rows = result.ndjson
+    if verdict or offset:
+        # Rows hold no user's text, so the field can be found without parsing them.
+        mark = f'"verdict":"{verdict}"'.encode() if verdict else b""
+        rows = b"".join([line for line in rows.splitlines(keepends=True) if mark in line][offset:])
+    return render(game, format, rows)

@@ -1,0 +1,45 @@
+"""The one middleware: CORS for the public routes, and counting. It stands outside routing, so it sees errors too."""
+
+from time import perf_counter
+from typing import Any
+
+from litestar.types import ASGIApp
+
+from service.api import metrics
+
+_PRIVATE = ("/v1/batches", "/metrics")
+_METHODS = frozenset({"GET", "HEAD", "POST", "DELETE", "OPTIONS"})
+
+_ALWAYS = [(b"x-content-type-options", b"nosniff")]
+# Sent whether or not the request has an Origin, so that a cached copy serves every caller.
+_PUBLIC = [
+    *_ALWAYS,
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"Dealproof-Source, ETag, Retry-After"),
+]
+_PREFLIGHT = [
+    *_PUBLIC,
+    (b"access-control-allow-methods", b"GET, HEAD, POST"),
+    (b"access-control-allow-headers", b"Content-Type, If-None-Match, *"),
+    (b"access-control-max-age", b"86400"),
+]
+
+
+def with_edge(app: ASGIApp) -> ASGIApp:
+    async def edge(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        began = perf_counter()
+        method = scope["method"] if scope["method"] in _METHODS else "other"
+        added = _ALWAYS if scope["path"].startswith(_PRIVATE) else _PREFLIGHT if method == "OPTIONS" else _PUBLIC
+
+        async def send_on(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *added]
+                route = scope.get("path_template") or "none"
+                metrics.count_request(route, method, message["status"], perf_counter() - began)
+            await send(message)
+
+        await app(scope, receive, send_on)
+
+    return edge

@@ -1,0 +1,57 @@
+"""Bounded pools of solver processes. Searching never shares the event loop's core or its interpreter lock."""
+
+import asyncio
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from service.api.problems import try_later
+from service.logs import log
+from service.processes import kill_pool, start_helper
+
+T = TypeVar("T")
+
+
+class Lane:
+    def __init__(self, processes: int, waiting: int, niceness: int) -> None:
+        self._processes = processes
+        self._capacity = processes + waiting
+        self._niceness = niceness
+        self._pool: ProcessPoolExecutor | None = None
+        self.taken = 0
+
+    def _open(self) -> ProcessPoolExecutor:
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._processes, context, start_helper, (os.getpid(), self._niceness))
+        return self._pool
+
+    def warm(self, work: Callable[..., object], *args: Any) -> None:
+        """Start the processes ahead of the first request."""
+        for _ in range(self._processes):
+            self._open().submit(work, *args)
+
+    async def run(self, work: Callable[..., T], *args: Any) -> T:
+        """Refuses with 503 at once when full. Work whose process was killed is tried once more."""
+        if self.taken >= self._capacity:
+            raise try_later("the solvers are busy; prepared deals are still served", 1)
+        self.taken += 1
+        try:
+            for _ in range(2):
+                pool = self._open()
+                with suppress(BrokenProcessPool):
+                    return await asyncio.wrap_future(pool.submit(work, *args))
+                if self._pool is pool:
+                    log.error("a solver process died; starting another")
+                    self._pool = None
+            raise try_later("the solver's process died twice on this request", 1)
+        finally:
+            self.taken -= 1
+
+    def close(self) -> None:
+        if self._pool is not None:
+            kill_pool(self._pool)

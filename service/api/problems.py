@@ -1,0 +1,70 @@
+"""Every error as an RFC 9457 problem that names its cause."""
+
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import msgspec
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from service.clock import NoSuchDaily
+from service.games.errors import BadInput, IllegalMove, MalformedMove, quoted
+from service.logs import log
+from service.store.batches import NoSuchBatch, TooManyBatches, WouldNotFit
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Problem(Struct):
+    """An error, as in RFC 9457. `detail` names the cause."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    move_index: Annotated[int, Meta(description="The move at fault, counted from 0.")] | UnsetType = UNSET
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, detail: str, headers: dict[str, str] | None = None) -> None:
+        self.status = status
+        self.detail = detail
+        self.headers = headers or {}
+
+
+def try_later(detail: str, seconds: int, status: int = 503) -> Refusal:
+    return Refusal(status, detail, {"retry-after": str(seconds)})
+
+
+# The more particular first.
+_STATUSES = {NoSuchDaily: 404, NoSuchBatch: 404, WouldNotFit: 413, BadInput: 422}
+
+
+def _as_refusal(request: Request[Any, Any, Any], error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, TooManyBatches):
+        return try_later(str(error), 30, 429)
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind):
+            return Refusal(status, str(error))
+    if isinstance(error, HTTPException) and error.status_code < 500:
+        path = quoted(request.scope["path"])
+        details = {
+            404: f"nothing is at {path}: /docs lists the games and their routes",
+            405: f"{path} does not take {quoted(request.method)}",
+        }
+        return Refusal(error.status_code, details.get(error.status_code, error.detail), error.headers)
+    log.error("request failed", route=request.scope.get("path_template"), exc_info=error)
+    return Refusal(500, f"the service failed ({type(error).__name__}) and dealt nothing; its log has more")
+
+
+def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """No problem may be cached: tomorrow's 404 is tomorrow's deal."""
+    refusal = _as_refusal(request, error)
+    problem = Problem("about:blank", HTTPStatus(refusal.status).phrase, refusal.status, refusal.detail[:600])
+    if isinstance(error, IllegalMove | MalformedMove):
+        problem.move_index = error.index
+    headers = {"cache-control": "no-store", **refusal.headers}
+    return Response(msgspec.json.encode(problem), status_code=refusal.status, media_type=MEDIA_TYPE, headers=headers)
