@@ -1,6 +1,16 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.harness import Service
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """Shared by tests that neither break it nor depend on what else it holds."""
+    with Service(tmp_path_factory.mktemp("service")) as running:
+        yield running.wait_until_prepared()

@@ -1,0 +1,63 @@
+"""The entry point of the supervisor's Python children: `python -m service.cli.child api|worker PARENT_PID`."""
+
+import os
+import sys
+from typing import Any
+
+from service.games.errors import BadInput
+from service.logs import configure_logging, log
+from service.processes import REFUSED, die_with
+from service.settings import Settings, load_settings
+
+
+def _load_app(parent: int) -> Any:
+    from service.api.app import create_app
+
+    die_with(parent)
+    settings = load_settings()
+    configure_logging(settings.log_level)
+    return create_app(settings)
+
+
+def _run_api(settings: Settings) -> None:
+    from functools import partial
+    from socket import SOCK_STREAM, getaddrinfo
+
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+    from granian.server import Server
+
+    server = Server(
+        "dealproof",
+        address=str(getaddrinfo(settings.host, settings.port, type=SOCK_STREAM)[0][4][0]),
+        port=settings.port,
+        interface=Interfaces.ASGI,
+        workers=settings.api_processes,
+        websockets=False,
+        respawn_failed_workers=True,
+        respawn_interval=0.5,
+        workers_kill_timeout=2,
+        log_level=LogLevels.warning,
+        log_dictconfig={"handlers": {}, "loggers": {"_granian": {"propagate": True}}},
+    )
+    server.serve(target_loader=partial(_load_app, os.getpid()), wrap_loader=False)
+
+
+def main(role: str, parent: str) -> None:
+    die_with(int(parent))
+    settings = load_settings()
+    configure_logging(settings.log_level)
+    try:
+        if role == "api":
+            _run_api(settings)
+        else:
+            from workers.worker import run
+
+            run(settings)
+    except BadInput as error:
+        log.error("refusing to run", role=role, cause=str(error))
+        sys.exit(REFUSED)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

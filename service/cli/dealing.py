@@ -1,0 +1,82 @@
+"""`dealproof deal`."""
+
+import sys
+from datetime import date
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+
+from service import clock
+from service.cli import choices
+from service.cli.data_folder import DAILY_SECRET, read_secret
+from service.cli.display import Terminal
+from service.games.errors import BadInput
+from service.games.game import AnyGame, Occasion, Rule
+from service.games.numbering import daily_candidates, practice_candidates
+from service.settings import Settings
+
+Wanted: TypeAlias = int | date | None
+"""A practice number, a day, or today."""
+
+
+def parse_wanted(which: str | None, practice: str | None, day: str | None, daily: bool) -> Wanted:
+    if sum([which is not None, practice is not None, daily or day is not None]) > 1:
+        raise BadInput("give one practice number or one date")
+    if which in ("daily", "today"):
+        return None
+    if which is not None:
+        practice, day = (None, which) if "-" in which[1:] or "/" in which else (which, None)
+    if practice is not None:
+        return choices.parse_item("practice", practice)
+    return None if day is None else clock.parse_day(day)
+
+
+def _deal_here(game: AnyGame, wanted: Wanted, rule: Rule, settings: Settings) -> Any:
+    if isinstance(wanted, int):
+        candidates, occasion = practice_candidates(wanted), Occasion(wanted)
+    else:
+        secret = settings.daily_secret or read_secret(settings.data_dir, DAILY_SECRET)
+        if not secret:
+            raise BadInput(
+                f"a daily needs the service's secret, and {settings.data_dir} has none: "
+                "set DEALPROOF_DAILY_SECRET, run dealproof serve once, or ask a service with --url"
+            )
+        day = wanted or clock.today(settings.zone)
+        clock.check_has_begun(day, settings.zone)
+        ends = msgspec.UNSET if wanted else clock.start_of(day + clock.DAY, settings.zone)
+        candidates, occasion = daily_candidates(secret, game.name, day), Occasion(date=day, expires_at=ends)
+    return game.deal(list(game.choose(candidates, rule).values()), occasion)
+
+
+def _deal_from(url: str, game: AnyGame, wanted: Wanted, rule: Rule) -> Any:
+    from service.cli import remote
+
+    path = f"practice/{wanted}" if isinstance(wanted, int) else f"daily/{wanted}" if wanted else "daily"
+    with remote.connected(url) as client:
+        answer = remote.as_json(client.get(f"/v1/{game.name}/{path}", params={"stock_rule": rule} if rule else {}))
+    try:
+        return msgspec.convert(answer, game.shapes.deal)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"the answer is not a deal ({error}): is --url a dealproof service?") from None
+
+
+def show(
+    wanted: Wanted,
+    name: str | None,
+    stock_rule: str | None,
+    format: Literal["cards", "json", "board"],
+    url: str | None,
+    settings: Settings,
+) -> None:
+    game, rule = choices.parse_game(name, stock_rule)
+    deal = _deal_from(url, game, wanted, rule) if url else _deal_here(game, wanted, rule, settings)
+    if format == "json":
+        sys.stdout.buffer.write(msgspec.json.encode(deal) + b"\n")
+    elif format == "board":
+        sys.stdout.writelines(game.write_board(layout) for layout in game.layouts(deal))
+    else:
+        terminal = Terminal()
+        terminal.print(game.title, style="bold")
+        terminal.print_figures(deal)
+        for layout in game.layouts(deal):
+            terminal.print_layout(game, layout)

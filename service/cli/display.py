@@ -1,0 +1,33 @@
+"""Cards and figures on a terminal."""
+
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict
+from rich.console import Console
+from rich.text import Text
+
+from service.games.game import AnyGame
+
+
+class Terminal(Console):
+    """Prints text as it is: no markup, highlighting or wrapping."""
+
+    def __init__(self) -> None:
+        super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+    def print_figures(self, shape: Any) -> None:
+        """The plain fields of a deal or a proof, which are each game's own."""
+        for name, value in asdict(shape).items():
+            if name not in ("game", "solution", "layout", "deals") and value is not UNSET:
+                shown = "none" if value is None else f"{value:.4g}" if isinstance(value, float) else value
+                self.print(f"{name.replace('_', ' '):<12} {shown}")
+
+    def print_layout(self, game: AnyGame, layout: Any) -> None:
+        self.print()
+        for label, cards in game.picture(layout):
+            faces = (Text(card, "red" if card[1] in "DH" else "") for card in cards)
+            self.print(Text(f"{label:<12}", "dim"), *faces)

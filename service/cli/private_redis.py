@@ -1,0 +1,87 @@
+"""The redis-server that `serve` starts for itself, on a Unix socket that only this user can reach."""
+
+import hashlib
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from redis import RedisError
+
+from service.cli.supervisor import Supervisor
+from service.games.errors import BadInput
+from service.settings import Settings
+from service.store.connection import connect
+
+HOW_TO_INSTALL = (
+    "install it with 'sudo apt-get install redis-server' or "
+    "'micromamba install -c conda-forge redis-server', or set DEALPROOF_REDIS_URL"
+)
+_LONGEST_SOCKET_PATH = 100
+
+
+def find_server() -> str | None:
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def socket_path(folder: Path) -> Path:
+    """In the data folder, unless that path is too long for a socket."""
+    inside = folder / "redis.sock"
+    if len(os.fsencode(inside)) <= _LONGEST_SOCKET_PATH:
+        return inside
+    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+    stand_in = Path("/tmp") / f"dealproof-{os.getuid()}-{name}"
+    stand_in.mkdir(mode=0o700, exist_ok=True)
+    held = stand_in.lstat()
+    if held.st_uid != os.getuid() or held.st_mode & 0o077:
+        raise BadInput(f"{stand_in} is not private to this user: remove it, or use a shorter DEALPROOF_DATA_DIR")
+    return stand_in / "redis.sock"
+
+
+def url(folder: Path) -> str:
+    return f"unix://{quote(str(socket_path(folder)))}"
+
+
+def _answers(address: str) -> bool:
+    with suppress(RedisError), connect(address, timeout=1) as client:
+        return bool(client.ping())
+    return False
+
+
+def _end_orphan(address: str) -> None:
+    """The folder's lock is ours, so a server on its socket has outlived its supervisor. On Linux none can."""
+    if _answers(address):
+        with suppress(RedisError), connect(address) as client:
+            client.shutdown()
+        time.sleep(0.2)
+
+
+def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
+    """Returns its URL once it has loaded its data."""
+    files = settings.data_dir / "redis"
+    files.mkdir(mode=0o700, exist_ok=True)
+    address, log_file = url(settings.data_dir), files / "redis.log"
+    _end_orphan(address)
+    log_file.unlink(missing_ok=True)
+    options = {
+        "port": 0,
+        "unixsocket": socket_path(settings.data_dir),
+        "unixsocketperm": 700,
+        "dir": files,
+        "logfile": log_file,
+        "loglevel": "warning",
+        "save": "",
+        "appendonly": "yes",
+        # Each write reaches the kernel before its reply, so no killed process loses a batch that got its 202.
+        # "everysec" holds writes back while the disk is busy, and "always" makes every reader wait for the disk.
+        "appendfsync": "no",
+        "maxmemory": f"{settings.redis_memory_mb}mb",
+        "maxmemory-policy": "noeviction",
+    }
+    child = supervisor.start_redis([server, *(part for name in options for part in (f"--{name}", str(options[name])))])
+    if not supervisor.wait_until_up(child, lambda: _answers(address)):
+        lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
+        raise BadInput(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
+    return address
