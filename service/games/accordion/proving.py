@@ -44,6 +44,4 @@ def advise(line: Line, moves: Sequence[AccordionMove]) -> AccordionAdvice:
         way_out = [*moves[: len(moves) - finding.undo], *starmap(AccordionMove, finding.way_out)]
         if confirm(line, way_out) != 1:
             raise FailedReplay(f"the solution {finding.undo} moves back does not clear the line")
-    return AccordionAdvice(
-        "accordion", verdict, solution, best, verdict != "unknown", finding.undo, finding.undo_exact
-    )
+    return AccordionAdvice("accordion", verdict, solution, best, verdict != "unknown", finding.undo, finding.undo_exact)

@@ -114,9 +114,7 @@ def _trace(trail: Ints, play: Ints) -> None:
         row = trail[made, row] >> _PAIR_BITS
 
 
-def beam(
-    start: Position, piles: int, rank: int, width: int, limit: int, weights: Ints
-) -> tuple[Ints, int, bool]:
+def beam(start: Position, piles: int, rank: int, width: int, limit: int, weights: Ints) -> tuple[Ints, int, bool]:
     """The longest play found with `rank` as the sweepers, after looking at no more than `limit` positions.
 
     Also how many it looked at, and whether it left any out, so that a wider beam might do better.

@@ -106,9 +106,9 @@ class Exhaustive:
     """Searches that share what they have ruled out, so a later one must never have a higher `bound`."""
 
     def __init__(self, piles: int) -> None:
-        """`piles` sizes the tables, 22 MB at most; longer lines can be searched too."""
-        self._short = np.zeros((1 << min(piles + 3, _SHORT_BITS), 2), np.int64)
-        self._long = np.zeros((1 << min(piles, _LONG_BITS), 6), np.int64)
+        """Tables for lines of up to `piles`: 22 MB at most."""
+        self._short = np.zeros((1 << min(piles + 4, _SHORT_BITS), 2), np.int64)
+        self._long = np.zeros((1 << _LONG_BITS if piles > _SHORT else 1, 6), np.int64)
 
     def search(self, start: Position, piles: int, bound: int, limit: int) -> tuple[Ints, int, bool]:
         """The longest play that leaves fewer than `bound` piles, or an empty one; `bound` is at most `piles`.

@@ -9,14 +9,15 @@ follows it. That keeps hints consistent although nothing is kept between request
 """
 
 from collections.abc import Sequence
-from itertools import count
+from functools import cached_property
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
 from service.games.accordion.solver.beam import beam
 from service.games.accordion.solver.exhaustive import Exhaustive
-from service.games.accordion.solver.planes import Play, decode, encode, islands
+from service.games.accordion.solver.planes import Ints, Play, decode, encode, islands
 from service.games.accordion.solver.policy import play_plainly
 from service.games.accordion.solver.promise import FITTED, choose_sweepers
 from service.games.cards import Card
@@ -24,19 +25,28 @@ from service.games.cards import Card
 ALWAYS_EXACT = 16
 """Exhaustive search of this many piles is never cut off."""
 _NO_LIMIT = 2**62
+_NARROW = 4
+"""The first beam's width. It clears three deals in five, so the median proof needs no other."""
+_WIDE = 512
+"""The deep search's first width: past any that the quick search reaches on a whole deal."""
+_WIDEST = 16_384
+"""Keeps a beam's memory under 20 MB."""
+_RANKS_TRIED = 4
+"""Beams take turns among this many of the best ranks as sweepers."""
+_GLANCE = 10_000
+"""The quick search's share where an exhaustive one follows anyway."""
 
 
 class Budget(NamedTuple):
-    """The shares of a request's budget, in positions. They are fixed so that no step can starve another."""
+    """A request's budget and the most that each step may take of it, in positions."""
 
-    quick: int = 200_000
-    """Narrow beams, on each of up to 36 positions."""
-    exhaustive: int = 4_000_000
-    """Proving positions dead, from the last one backwards."""
+    total: int = 12_000_000
+    quick: int = 150_000
+    """Narrow beams on one position."""
     deep: int = 2_000_000
-    """Wide beams, on each of up to three positions."""
-    fewest: int = 4_000_000
-    """Proving `best` the fewest in a dead position."""
+    """Wide beams on one position."""
+    exhaustive: int = 6_000_000
+    """Exhaustive search of all the positions with more than ALWAYS_EXACT piles."""
 
 
 BUDGET = Budget()
@@ -55,9 +65,7 @@ class Finding(NamedTuple):
     """Whether every later position is proved dead."""
 
 
-def examine(
-    line: Sequence[Card], moves: Sequence[tuple[Card, Card]] = (), budget: Budget = BUDGET
-) -> Finding:
+def examine(line: Sequence[Card], moves: Sequence[tuple[Card, Card]] = (), budget: Budget = BUDGET) -> Finding:
     """What can be made of a line after these legal moves."""
     return _Inquiry(line, moves, budget).run()
 
@@ -74,25 +82,117 @@ class _Inquiry:
         self.moves = moves
         self.budget = budget
         self.last = len(moves)
+        self.left = budget.total
         self.play: Play = []
+        self.play_is_longest = False
         self.way_out: Play = []
         self.alive = -1  # the latest position known to be clearable
         self.dead = self.last + 1  # the earliest known not to be
+        while self.dead and islands(self.positions[self.dead - 1][6]) > 1:
+            self.dead -= 1
+
+    @cached_property
+    def exhaustive(self) -> Exhaustive:
+        return Exhaustive(self.size)
 
     def run(self) -> Finding:
         self.look_back()
-        if self.is_open():
-            self.exhaust(self.budget.exhaustive)
+        if self.alive < self.last:
+            self.exhaust()
             self.look_deeper()
-        exact = self.alive == self.last or self.settle_best()
         undo = self.last - self.alive if self.alive >= 0 else None
-        return Finding(self.play, exact, undo, self.way_out, not self.is_open())
+        return Finding(self.play, self.is_exact(), undo, self.way_out, not self.is_open())
 
     def is_open(self) -> bool:
+        """Whether some position is known neither to be clearable nor to be dead."""
         return self.alive + 1 < self.dead
 
-    def note(self, k: int, play: Play) -> None:
+    def best(self) -> int:
+        return self.size - self.last - len(self.play)
+
+    def is_exact(self) -> bool:
+        floor = max(islands(self.positions[self.last][6]), 2 if self.dead <= self.last else 1)
+        return self.play_is_longest or self.best() == floor
+
+    def look_back(self) -> None:
+        """From the last position backwards, until one is cleared. Nothing here yields to the total."""
+        for k in range(self.last, -1, -1):
+            if self.dead <= k < self.last:
+                continue
+            is_short = self.size - k <= ALWAYS_EXACT
+            self.widen(k, _NARROW, min(_GLANCE, self.budget.quick) if is_short else self.budget.quick)
+            if k == self.last and self.alive < k:
+                self.follow_par()
+            if is_short and self.alive < k:
+                self.rule_on(k, _NO_LIMIT)
+            if self.alive >= 0:
+                return
+        if self.dead > 0:
+            self.widen(0, _WIDE, self.budget.deep)
+
+    def exhaust(self) -> None:
+        """Settle the last position, then those before it; each costs a few times as much as the next."""
+        reserve = max(self.left - self.budget.exhaustive, 0)
+        if not self.is_exact() and self.left > reserve:
+            self.rule_on(self.last, self.left - reserve)
+        while self.is_open() and self.left > reserve:
+            self.rule_on(self.dead - 1, self.left - reserve)
+
+    def look_deeper(self) -> None:
+        """Spend what is left on wide beams.
+
+        An undecided last position comes first, then those before it, whose hint may have led here.
+        Behind a dead end, the beams work forwards instead, to shorten `undo`.
+        """
+        if self.dead > self.last:
+            for k in range(self.last, 0, -1):
+                if k <= self.alive or self.left <= 0:
+                    return
+                self.widen(k, _WIDE, min(self.budget.deep, self.left))
+            return
+        if not self.is_exact() and self.left > 0:
+            self.widen(self.last, _WIDE, min(self.budget.deep, self.left))
+        while self.is_open() and self.alive >= 0 and self.left > 0:
+            k = self.alive + 1
+            self.widen(k, _WIDE, min(self.budget.deep, self.left))
+            if self.alive < k:
+                return
+
+    def widen(self, k: int, width: int, limit: int) -> None:
+        """Ever wider beams on position k, each with other sweepers, until one cannot be bettered."""
+        position, piles = self.positions[k], self.size - k
+        for rank in cycle(choose_sweepers(position, piles)[:_RANKS_TRIED]):
+            play, spent, narrowed = beam(position, piles, rank, width, limit, FITTED)
+            self.note(k, play, spent)
+            limit -= spent
+            if piles - len(play) == islands(position[6]) or not narrowed:
+                return
+            # A beam that is cut off finds nothing, so the last is sized to fit, with a tenth to spare.
+            affordable = width * limit * 9 // (spent * 10 + 1)
+            if affordable * 2 < width:
+                return
+            width = min(2 * width, affordable, _WIDEST)
+
+    def follow_par(self) -> None:
+        """The plain player's play, so that `best` is never worse than `par`."""
+        piles = self.size - self.last
+        play = np.empty(piles, np.int64)
+        self.note(self.last, play[: play_plainly(self.positions[self.last], piles, play)], 0)
+
+    def rule_on(self, k: int, limit: int) -> None:
+        """Search position k exhaustively: the last for its fewest piles, any other only for a clearance."""
+        bound = self.best() if k == self.last else 2
+        play, spent, finished = self.exhaustive.search(self.positions[k], self.size - k, bound, limit)
+        self.note(k, play, spent)
+        if finished:
+            self.play_is_longest |= k == self.last
+            if self.alive < k:
+                self.dead = min(self.dead, k)
+
+    def note(self, k: int, pairs: Ints, spent: int) -> None:
         """Learn from a play from position k. As far as the game went the same way, it holds there too."""
+        self.left -= spent
+        play = decode(pairs)
         clears = k + len(play) == self.size - 1
         shared = 0
         while k < self.last and shared < len(play) and play[shared] == self.moves[k]:
@@ -102,83 +202,7 @@ class _Inquiry:
         if clears and k > self.alive:
             self.alive, self.way_out = k, play[shared:]
 
-    def look_back(self) -> None:
-        """From the last position backwards, until one is cleared."""
-        for k in range(self.last, -1, -1):
-            if self.size - k <= ALWAYS_EXACT:
-                self.rule_on(k, Exhaustive(self.size - k), _NO_LIMIT)
-            else:
-                self.widen(k, _QUICK_WIDTH, _QUICK_GROWTH, self.budget.quick)
-            if self.alive >= 0:
-                return
-
-    def widen(self, k: int, width: int, growth: int, limit: int) -> None:
-        """Ever wider beams on position k, each with other sweepers, until one clears it."""
-        position, piles = self.positions[k], self.size - k
-        ranks = choose_sweepers(position, piles)
-        for attempt in count():
-            play, spent, narrowed = beam(position, piles, ranks[attempt % _RANKS_TRIED], width, limit, FITTED)
-            self.note(k, decode(play))
-            limit -= spent
-            if piles - len(play) == islands(position[6]) or not narrowed or not limit:
-                return
-            width = min(width * growth, _WIDEST)
-
-    def rule_on(self, k: int, exhaustive: Exhaustive, limit: int) -> int:
-        """Try to settle position k exhaustively, and return what is left of `limit`."""
-        piles = self.size - k
-        play, spent, finished = exhaustive.search(self.positions[k], piles, min(2, piles), limit)
-        self.note(k, decode(play))
-        if finished and self.alive < k:
-            self.dead = k
-        return limit - spent
-
-    def exhaust(self, limit: int) -> None:
-        exhaustive = Exhaustive(self.size)
-        while self.is_open() and limit:
-            limit = self.rule_on(self.dead - 1, exhaustive, limit)
-
-    def look_deeper(self) -> None:
-        """Wide beams where they matter most.
-
-        An undecided last position comes first, then the one before it, whose hint may have led here.
-        Behind a dead end they shorten `undo`. The deal itself is the last resort for finding any `undo`.
-        """
-        for attempt in range(2):
-            k = self.last - attempt if self.dead > self.last else self.alive + 1
-            known = self.alive
-            if self.alive < k < self.dead:
-                self.widen(k, _DEEP_WIDTH, 2, self.budget.deep)
-            if k == 0 or (self.dead <= self.last and self.alive == known):
-                return
-        if self.alive < 0:
-            self.widen(0, _DEEP_WIDTH, 2, self.budget.deep)
-
-    def settle_best(self) -> bool:
-        """Improve the play from a last position that was not cleared, and say whether it is the longest."""
-        position, piles = self.positions[self.last], self.size - self.last
-        plain = np.empty(piles, np.int64)
-        self.note(self.last, decode(plain[: play_plainly(position, piles, plain)]))
-        if self.dead > self.last:
-            return self.alive == self.last
-        if piles <= ALWAYS_EXACT:
-            self.widen(self.last, _QUICK_WIDTH, _QUICK_GROWTH, self.budget.quick // 16)
-        best = piles - len(self.play)
-        if best == 2:
-            return True
-        limit = _NO_LIMIT if piles <= ALWAYS_EXACT else self.budget.fewest
-        play, _, finished = Exhaustive(piles).search(position, piles, best, limit)
-        self.note(self.last, decode(play))
-        return finished or piles - len(self.play) == 2
-
-
-_QUICK_WIDTH = 4
-_QUICK_GROWTH = 2
-_DEEP_WIDTH = 512
-_WIDEST = 16384
-_RANKS_TRIED = 5
-
 
 def warm() -> None:
     """Call every kernel. A short line that cannot be cleared gives every kind of search its turn."""
-    examine(["AC", "2C", "3D", "4H"])
+    examine(["AC", "2D", "3C", "2C", "3H"])

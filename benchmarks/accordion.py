@@ -1,0 +1,202 @@
+"""Accordion's solver, measured: `python -m benchmarks.accordion [--solvitaire PATH] [--seeds N]`.
+
+Every seed here is counted from 0. The weights were fitted on seeds from 10^12.
+"""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from operator import itemgetter
+from pathlib import Path
+from statistics import fmean, median
+
+from service.games.accordion.game import GAME
+from service.games.accordion.rules import PILES, AccordionMove, legal_moves, replay
+from service.games.accordion.shapes import AccordionQuestion
+from service.games.shuffle import shuffle
+
+Policy = Callable[[list[AccordionMove]], AccordionMove]
+
+CHUNK = 2000
+
+
+@dataclass(frozen=True)
+class BesidePeer:
+    """Seconds for each deal. Where the peer gave up, its time is the cap, which flatters it."""
+
+    our_seconds: list[float]
+    peer_seconds: list[float]
+    our_cleared: int
+    peer_cleared: int
+
+    @property
+    def median_ratio(self) -> float:
+        return median(self.peer_seconds) / median(self.our_seconds)
+
+
+@dataclass(frozen=True)
+class Uncleared:
+    seeds: int
+    uncleared: list[int]
+    mean_seconds: float
+    slowest_seconds: float
+    slowest_seed: int
+
+
+@dataclass(frozen=True)
+class PolicyMeans:
+    """Mean piles left."""
+
+    deals: int
+    random: float
+    leftmost: float
+    par: float
+    solver: float
+
+
+@dataclass(frozen=True)
+class Hints:
+    """`lost` counts the games in which a position reached by `undo` and hints was not called clearable."""
+
+    games: int
+    undo_exact: int
+    hints: int
+    lost: int
+
+
+def _timed_proof(seed: int) -> tuple[float, bool]:
+    """The CPU time of a whole proof: shuffle, search, replay and par."""
+    start = time.process_time()
+    verdict = GAME.prove(seed, None).verdict
+    return time.process_time() - start, verdict == "clearable"
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _timed_peer(binary: Path, seed: int, cap: float) -> tuple[float, bool]:
+    """The lesser of the search time that it reports and its CPU time: no start-up, and no waiting for a core."""
+    with tempfile.TemporaryDirectory() as folder:
+        board = Path(folder, "deal.json")
+        board.write_text(json.dumps({"accordion": [card.replace("T", "10") for card in shuffle(seed)]}))
+        options = ["--type", "accordion", "--classify", "--timeout", str(round(cap * 1000))]
+        before = _children_seconds()
+        run = subprocess.run(
+            [binary.resolve(), *options, board], capture_output=True, text=True, check=True, timeout=cap + 60
+        )
+        used = _children_seconds() - before
+    _, verdict, milliseconds, *_ = run.stdout.splitlines()[-1].split(", ")
+    return min(int(milliseconds) / 1000, used), verdict == "solved"
+
+
+def beside_solvitaire(binary: Path, deals: int = 50, cap: float = 5.0) -> BesidePeer:
+    """Both solvers on the same deals, in turn, with the peer stopped after `cap` seconds a deal."""
+    GAME.warm()
+    runs = [(*_timed_proof(seed), *_timed_peer(binary, seed, cap)) for seed in range(deals)]
+    ours, we_cleared, theirs, they_cleared = zip(*runs, strict=True)
+    return BesidePeer(list(ours), list(theirs), sum(we_cleared), sum(they_cleared))
+
+
+def _count_chunk(seeds: range) -> Uncleared:
+    GAME.warm()
+    runs = {seed: _timed_proof(seed) for seed in seeds}
+    slowest = max(seeds, key=runs.__getitem__)
+    uncleared = [seed for seed, (_, cleared) in runs.items() if not cleared]
+    mean = fmean(seconds for seconds, _ in runs.values())
+    return Uncleared(len(seeds), uncleared, mean, runs[slowest][0], slowest)
+
+
+def count_uncleared(seeds: int = 1_000_000, jobs: int = 1) -> Uncleared:
+    chunks = [range(seeds)[start : start + CHUNK] for start in range(0, seeds, CHUNK)]
+    GAME.warm()
+    with ProcessPoolExecutor(jobs) as pool:
+        parts = list(pool.map(_count_chunk, chunks))
+    slowest = max(parts, key=lambda part: part.slowest_seconds)
+    uncleared = [seed for part in parts for seed in part.uncleared]
+    mean = sum(part.mean_seconds * part.seeds for part in parts) / seeds
+    return Uncleared(seeds, uncleared, mean, slowest.slowest_seconds, slowest.slowest_seed)
+
+
+def play_out(seed: int, policy: Policy) -> list[AccordionMove]:
+    line, moves = shuffle(seed), []
+    while legal := legal_moves(line):
+        moves.append(policy(legal))
+        line = replay(line, moves[-1:])
+    return moves
+
+
+def policy_means(deals: int = 20_000) -> PolicyMeans:
+    def mean_piles(policy: Policy) -> float:
+        return fmean(PILES - len(play_out(seed, policy)) for seed in range(deals))
+
+    proofs = (GAME.prove(seed, None) for seed in range(deals))
+    pars, bests = zip(*((proof.par, proof.best) for proof in proofs), strict=True)
+    at_random, leftmost = mean_piles(random.Random(0).choice), mean_piles(itemgetter(0))
+    return PolicyMeans(deals, at_random, leftmost, fmean(pars), fmean(bests))
+
+
+def follow_hints(games: int = 200) -> Hints:
+    """Play at random to the end, take back `undo` moves, then ask afresh for each move and follow it."""
+    policy = random.Random(0).choice
+    undo_exact = hints = lost = 0
+    for seed in range(games):
+        moves = play_out(seed, policy)
+        advice = GAME.solve(AccordionQuestion(seed, moves=moves))
+        undo_exact += advice.undo_exact
+        moves = [] if advice.undo is None else moves[: len(moves) - advice.undo]
+        while (advice := GAME.solve(AccordionQuestion(seed, moves=moves))).undo == 0 and advice.solution:
+            moves.append(advice.solution[0])
+            hints += 1
+        lost += advice.verdict != "clearable"
+    return Hints(games, undo_exact, hints, lost)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--solvitaire", type=Path, metavar="PATH", help="its binary, built optimised")
+    parser.add_argument("--seeds", type=int, default=1_000_000, metavar="N", help="how many to prove")
+    parser.add_argument("--games", type=int, default=200, metavar="N", help="how many to finish by hints")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N")
+    options = parser.parse_args()
+    if min(options.seeds, options.games, options.jobs) < 1:
+        parser.error("--seeds, --games and --jobs must be at least 1")
+
+    if options.solvitaire and options.solvitaire.is_file():
+        peer = beside_solvitaire(options.solvitaire)
+        print(
+            f"Median of {len(peer.our_seconds)} deals: {median(peer.our_seconds) * 1000:.2f} ms"
+            f" ({peer.our_cleared} cleared), Solvitaire {median(peer.peer_seconds) * 1000:.0f} ms"
+            f" ({peer.peer_cleared} cleared within its cap): {peer.median_ratio:.0f} times shorter"
+        )
+    else:
+        print("No Solvitaire binary, so no comparison: give its path with --solvitaire")
+
+    count = count_uncleared(options.seeds, options.jobs)
+    print(
+        f"Uncleared: {len(count.uncleared)} of {count.seeds:,} {count.uncleared};"
+        f" mean {count.mean_seconds * 1000:.2f} ms,"
+        f" slowest {count.slowest_seconds * 1000:.0f} ms (seed {count.slowest_seed})"
+    )
+    means = policy_means(min(options.seeds, 20_000))
+    print(
+        f"Mean piles left over {means.deals:,} deals: random {means.random:.2f},"
+        f" leftmost {means.leftmost:.2f}, par {means.par:.2f}, solver {means.solver:.2f}"
+    )
+    hints = follow_hints(options.games)
+    print(
+        f"Of {hints.games:,} random games, undo was exact in {hints.undo_exact:,};"
+        f" {hints.hints:,} hints from there lost {hints.lost}"
+    )
+
+
+if __name__ == "__main__":
+    main()

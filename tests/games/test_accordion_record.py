@@ -1,0 +1,60 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from service.games.accordion import record
+from service.games.accordion.game import GAME
+from service.games.accordion.rules import AccordionMove, replay
+from service.games.accordion.shapes import AccordionSummary
+from service.games.cards import DECK
+from service.games.errors import FailedReplay
+from service.games.game import Verdict
+
+STORED_256 = bytes.fromhex(
+    "076028635b3a373151533a4b484b4d473f3f3a383836221e370d2f292d2c272620211a1f1a0f0c0f0e130b040d0f090602040402"
+)
+
+
+def test_a_record_stored_by_an_earlier_release_still_reads_and_packs_the_same() -> None:
+    proof = GAME.unpack(256, None, STORED_256)
+    assert (proof.verdict, proof.best, proof.par) == ("clearable", 1, 7)
+    assert GAME.solution_text(proof.solution[:2]) == "AD>5D AC>TC"
+    assert GAME.pack(proof) == STORED_256
+
+
+@pytest.mark.parametrize(("verdict", "head"), [("unclearable", 0x40 + 50), ("unknown", 0x80 + 50)])
+def test_the_bytes_are_verdict_and_par_then_a_byte_a_move(verdict: Verdict, head: int) -> None:
+    solution = [AccordionMove("2C", "AC"), AccordionMove("7C", "4C")]
+    packed = record.pack(DECK, verdict, 50, solution)
+    assert packed == bytes([head, 2, 11])
+    assert record.unpack_figures(packed) == (verdict, 50, 50)
+    assert record.unpack_solution(DECK, packed) == solution
+
+
+def test_proofs_survive_packing_within_58_bytes() -> None:
+    for seed in range(50):
+        proof = GAME.prove(seed, None)
+        packed = GAME.pack(proof)
+        assert len(packed) <= 58
+        assert GAME.unpack(seed, None, packed) == proof
+        assert GAME.summarise(seed, packed) == AccordionSummary(seed, proof.verdict, proof.best, proof.par)
+
+
+@pytest.mark.parametrize("packed", [b"", STORED_256[:-1], STORED_256 + b"\2", b"\xc7" + STORED_256[1:]])
+def test_a_damaged_record_is_refused(packed: bytes) -> None:
+    with pytest.raises(FailedReplay):
+        GAME.unpack(256, None, packed)
+
+
+def test_the_record_of_another_seed_is_refused() -> None:
+    with pytest.raises(FailedReplay):
+        GAME.unpack(257, None, STORED_256)
+
+
+@given(st.integers(0, 51), st.integers(0, 255))
+def test_a_changed_byte_is_refused_or_still_a_legal_solution(place: int, byte: int) -> None:
+    with suppress(FailedReplay):
+        proof = GAME.unpack(256, None, STORED_256[:place] + bytes([byte]) + STORED_256[place + 1 :])
+        assert len(replay(proof.layout.line, proof.solution)) == proof.best == 1
