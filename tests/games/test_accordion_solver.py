@@ -70,15 +70,16 @@ def test_exhaustive_search_stays_right_when_its_tables_keep_overflowing(monkeypa
 def test_long_lines_with_few_moves_get_their_true_fewest(piles: int) -> None:
     stuck = [DECK[place % 13 + 13 * (place % 4)] for place in range(piles)]
     rng = Random(piles)
-    checked = 0
-    while checked < 20:
+    longest = 0
+    for _ in range(100):
         line = list(stuck)
         one, other = rng.sample(range(piles), 2)
         line[one], line[other] = line[other], line[one]
-        play, spent, finished = exhaustive.Exhaustive(piles).search(encode(line), piles, piles, 1000)
-        if finished and spent > 10:
+        play, _, finished = exhaustive.Exhaustive(piles).search(encode(line), piles, piles, 2000)
+        if finished and len(play) < piles - 1:  # a clearance ends the search early, but not the brute force
             assert len(after(line, decode(play))) == fewest(tuple(line))
-            checked += 1
+            longest = max(longest, len(play))
+    assert longest > 3
 
 
 @settings(max_examples=300)

@@ -40,12 +40,12 @@ _GLANCE = 10_000
 class Budget(NamedTuple):
     """A request's budget and the most that each step may take of it, in positions."""
 
-    total: int = 12_000_000
+    total: int = 10_000_000
     quick: int = 150_000
     """Narrow beams on one position."""
     deep: int = 2_000_000
     """Wide beams on one position."""
-    exhaustive: int = 6_000_000
+    exhaustive: int = 5_000_000
     """Exhaustive search of all the positions with more than ALWAYS_EXACT piles."""
 
 
