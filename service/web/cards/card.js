@@ -1,0 +1,26 @@
+// Card elements. They are pictures only: whatever holds a card gives it its spoken name.
+
+import { h } from "../dom.js";
+import { back, fullFace, smallFace } from "./art.js";
+import { suitOf } from "./names.js";
+
+/** A card of null is face down. cards.css shows one face or the other, by the card's width. */
+export const drawCard = (card) =>
+  card === null
+    ? h("span", { class: "card" }, back())
+    : h("span", { class: `card suit-${suitOf(card)}` }, fullFace(card), smallFace(card));
+
+export function fan(cards) {
+  const drawn = cards.map(drawCard);
+  drawn.forEach((card, index) => card.style.setProperty("--place", index - (cards.length - 1) / 2));
+  return h("div", { class: "fan", "aria-hidden": "true" }, drawn);
+}
+
+/** Gives the same element for a card every time, so that it can be seen to travel. */
+export function createDeck() {
+  const drawn = new Map();
+  return {
+    get: (card) => drawn.get(card) ?? drawn.set(card, drawCard(card)).get(card),
+    all: () => [...drawn.values()],
+  };
+}

@@ -1,0 +1,53 @@
+// Dragging with a finger, pen or mouse.
+
+/** A press that wanders less than this is still a tap. */
+const SLOP_PX = 10;
+
+/**
+ * A drag that starts on `handle` carries the element that `pick()` gives, if any.
+ * `drop(element, isOver)` is called with it still in hand, and must `release` it.
+ */
+export function makeDraggable(handle, { pick, target, drop }) {
+  let press = null;
+  let dragged = false;
+
+  function isOver(element) {
+    const [a, b] = [element.getBoundingClientRect(), target.getBoundingClientRect()];
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  }
+
+  function letGo(event) {
+    if (press?.id !== event.pointerId) return;
+    const { element } = press;
+    press = null;
+    target.classList.remove("awaiting");
+    if (dragged) drop(element, event.type === "pointerup" && isOver(element));
+  }
+
+  handle.addEventListener("pointerdown", (event) => {
+    if (press || event.button !== 0) return;
+    dragged = false;
+    const element = pick();
+    if (!element) return;
+    press = { id: event.pointerId, x: event.pageX, y: event.pageY, element };
+    handle.setPointerCapture(event.pointerId);
+  });
+  handle.addEventListener("pointermove", (event) => {
+    if (press?.id !== event.pointerId) return;
+    const [x, y] = [event.pageX - press.x, event.pageY - press.y];
+    dragged ||= Math.hypot(x, y) > SLOP_PX;
+    if (!dragged) return;
+    press.element.classList.add("carried");
+    press.element.style.translate = `${x}px ${y}px`;
+    target.classList.toggle("awaiting", isOver(press.element));
+  });
+  handle.addEventListener("pointerup", letGo);
+  handle.addEventListener("pointercancel", letGo);
+  // A mouse drag ends in a click on the handle. Clicks from keys and scripts have a detail of 0.
+  handle.addEventListener("click", (event) => dragged && event.detail > 0 && event.stopImmediatePropagation(), true);
+}
+
+export function release(element) {
+  element.classList.remove("carried");
+  element.style.translate = "";
+}

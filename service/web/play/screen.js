@@ -1,0 +1,68 @@
+// The frame round a table: heading, figures, message line and the row of buttons.
+
+import { icon, iconButton } from "../buttons.js";
+import { fill, h } from "../dom.js";
+import { footer } from "../footer.js";
+import { openGuide } from "../guide.js";
+import { setSetting, setting } from "../settings.js";
+import { capital, dealName } from "../words.js";
+
+export function createScreen(root, service, game, onPause) {
+  const subtitle = h("p");
+  const mute = iconButton("sound", "Mute", () => setSound(!setting("sound")));
+  const parts = {
+    figures: h("dl", { class: "figures" }),
+    table: h("div", { class: "table" }),
+    offer: h("span"),
+    actions: h("div", { class: "actions" }),
+  };
+  const message = h("p", { role: "status", "data-message": true });
+  const spoken = h("p", { class: "unseen", "aria-live": "polite" });
+
+  function drawMute() {
+    fill(mute, icon(setting("sound") ? "sound" : "muted")).setAttribute("aria-pressed", !setting("sound"));
+  }
+
+  function setSound(isOn) {
+    setSetting("sound", isOn);
+    drawMute();
+  }
+
+  drawMute();
+  root.className = `play playing-${game.name}`;
+  fill(root,
+    h("header", {},
+      h("a", { class: "icon-button", href: "/", "aria-label": "All games", title: "All games" }, icon("back")),
+      h("div", { class: "title" }, h("h1", {}, game.title), subtitle),
+      iconButton("help", "How to play", () => openGuide(game)),
+      mute,
+      iconButton("pause", "Pause and settings", onPause)),
+    h("main", {},
+      parts.figures,
+      parts.table,
+      h("div", { class: "dock" }, h("div", { class: "message" }, message, parts.offer), parts.actions),
+      spoken),
+    footer(service));
+
+  return {
+    ...parts,
+    setSound,
+
+    name({ source, deal, rule }) {
+      const facts = [dealName(source), deal.difficulty && capital(deal.difficulty), rule === "any-time" && "Any-time"];
+      subtitle.textContent = facts.filter(Boolean).join(" · ");
+      document.title = `${game.title} · ${dealName(source)}`;
+    },
+
+    /** `tone` is "plain", "hint" or "warning"; `offer` is a button to go with the words. */
+    say(text, tone = "plain", offer = null) {
+      if (message.textContent !== text) message.textContent = text;
+      message.className = tone;
+      fill(parts.offer, offer);
+    },
+
+    announce(text) {
+      spoken.textContent = text;
+    },
+  };
+}

@@ -1,0 +1,17 @@
+// Counts, dates and deals, as the page says them.
+
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** A daily's date is the service's, so it is formatted with no regard to the device's time zone. */
+export const formatDate = (date, parts = { day: "numeric", month: "short", year: "numeric" }) =>
+  new Date(date).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
+
+export const dealName = (source) => (source.date ? `Daily, ${formatDate(source.date)}` : `Practice ${source.number}`);
+
+export function formatWait(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60];
+  return parts.map((part) => String(Math.floor(part)).padStart(2, "0")).join(":");
+}
