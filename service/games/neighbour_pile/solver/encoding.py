@@ -1,32 +1,35 @@
 """How the kernels hold a board and a position.
 
-The card at height h (1 to 5) of column c (0 to 6) has the *place* 6c + h; place 6c stands for the empty column.
-`feet` has one bit set per column, at its foot's place. So the legal moves are `feet & fits[top]`, and playing
-a card shifts its bit down by one. The same heights, read as a number in base 6, index flat tables.
+The card at height h (1 to 5) of column c (0 to 6) has the *place* 6c + h; place 6c stands for the empty
+column. `feet` has one bit set per column, at its foot's place. So the legal moves are `feet & fits[top]`, and
+playing a card shifts its bit down by one. The same heights, read as a number in base 6, index flat tables.
 
 A packed board is bytes: at each card's place its rank, at place 6c the column's height, then the run, the
-number of stock cards, and the *pile*: the top card followed by the stock.
+number of stock cards, and the *pile*: the top card followed by the stock. After `turned` turns, the card last
+turned is `board[PILE + turned]`.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from service.games.compiled import inline, kernel
 
-Words: TypeAlias = NDArray[np.int64]
-Bytes: TypeAlias = NDArray[np.uint8]
+Words: TypeAlias = NDArray[Any]
 
 RUN, TURNS, PILE = 42, 43, 44
+FEET = (1 << 42) - 1
 CLEARED = sum(1 << 6 * column for column in range(7))
 HEIGHTS = 6**7
-STRIDE = np.array([6 ** (place // 6) for place in range(42)])
+STRIDE = np.array([6 ** (place // 6) for place in range(42)], np.int64)
 MOVE = np.array([ord("1") + place // 6 for place in range(42)], np.uint8)
 TURN = ord("S")
-LONGEST = 35 + 16
+LONGEST_LINE = 35 + 16
+
+# What a search returns in place of a solution's length.
+UNCLEARABLE, UNDECIDED = -1, -2
 
 _HEIGHT = [bytes([height]) for height in range(6)]
 _PADDING = [bytes(5 - height) for height in range(6)]
@@ -56,8 +59,9 @@ def pack(board: Board) -> bytes:
 
 
 @inline
-def lowest(bits: int) -> int:
-    return trailing_zeros(bits)  # type: ignore[no-any-return,call-arg,no-untyped-call]
+def play(feet: int, moves: int) -> int:
+    """The feet after the leftmost of these moves."""
+    return feet - ((moves & -moves) >> 1)
 
 
 @kernel

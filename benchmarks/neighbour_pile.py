@@ -1,0 +1,115 @@
+"""The `any-time` verdict on PySolFC's Golf deals, beside black-hole-solver. All times are CPU time."""
+
+import argparse
+import resource
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from service.games.cards import RANK
+from service.games.neighbour_pile.board import write_board_text
+from service.games.neighbour_pile.proving import confirm
+from service.games.neighbour_pile.pysol import pysol_layout
+from service.games.neighbour_pile.rules import NeighbourPileLayout
+from service.games.neighbour_pile.solver import Board, find_solution, warm
+
+# Its one other speed flag, --rank-reach-prune, has no effect in a game with a stock.
+FLAGS = ("--game", "golf", "--wrap-ranks", "--queens-on-kings", "--quiet")
+# Its build also makes this program, which takes many boards and reuses its memory between them.
+MANY_BOARDS = "multi-bhs-solver"
+CHARTED = 200
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Without a binary, the peer's mean is None and its other fields are empty."""
+
+    seconds: list[float]
+    peer_mean: float | None
+    peer_seconds: list[float]
+    """The first deals only, a process each, so these include its start-up."""
+    flags: tuple[str, ...]
+    peer_program: str
+    """The program that `peer_mean` timed."""
+
+
+def _solve(layout: NeighbourPileLayout) -> tuple[bool, float]:
+    columns = [[RANK[card] for card in column] for column in layout.columns]
+    board = Board(columns, RANK[layout.pile], [RANK[card] for card in layout.stock])
+    start = time.process_time()
+    solution = find_solution(board, any_time=True)
+    seconds = time.process_time() - start
+    if solution is not None:
+        confirm(layout, solution, "any-time")
+    return solution is not None, seconds
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _run_peer(program: Path, folder: Path, numbers: Sequence[int], ours: Sequence[bool]) -> float:
+    """The seconds that one process takes over these deals, whose verdicts must be ours."""
+    start = _children_seconds()
+    # It exits with a failure on an unclearable board, so only its output tells.
+    run = subprocess.run([program, *FLAGS, *map(str, numbers)], cwd=folder, capture_output=True, text=True)
+    seconds = _children_seconds() - start
+    theirs = [line == "Solved!" for line in run.stdout.splitlines() if line in ("Solved!", "Unsolved!")]
+    if len(theirs) != len(numbers):
+        raise RuntimeError(f"{program} gave {len(theirs)} verdicts for {len(numbers)} deals: {run.stderr}")
+    if differing := [n for n, verdict in zip(numbers, theirs, strict=True) if verdict != ours[n - 1]]:
+        raise RuntimeError(f"verdicts differ from {program.name}'s on PySolFC deals {differing}")
+    return seconds
+
+
+def measure(binary: Path | None, deals: int) -> Measurement:
+    """Deals 1 to `deals`. The peer gets them in one process if its many-board program is beside `binary`."""
+    numbers = range(1, deals + 1)
+    layouts = [pysol_layout(number) for number in numbers]
+    warm()
+    results = [_solve(layout) for layout in layouts]
+    verdicts, seconds = [verdict for verdict, _ in results], [taken for _, taken in results]
+    if binary is None:
+        return Measurement(seconds, None, [], (), "")
+    binary = binary.absolute()
+    many = binary.with_name(MANY_BOARDS)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for number, layout in zip(numbers, layouts, strict=True):
+            (folder / str(number)).write_text(write_board_text(layout))
+        if not many.is_file():
+            singly = [_run_peer(binary, folder, [number], verdicts) for number in numbers]
+            return Measurement(seconds, fmean(singly), singly, FLAGS, binary.name)
+        singly = [_run_peer(binary, folder, [number], verdicts) for number in numbers[:CHARTED]]
+        return Measurement(seconds, _run_peer(many, folder, numbers, verdicts) / deals, singly, FLAGS, many.name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--black-hole-solver", type=Path, metavar="PATH", help="its black-hole-solve binary")
+    parser.add_argument("--deals", type=int, default=2000, metavar="N", help="PySolFC deals 1 to N")
+    options = parser.parse_args()
+    if options.deals < 1:
+        parser.error("--deals must be at least 1")
+    if options.black_hole_solver and not options.black_hole_solver.is_file():
+        parser.error(f"no binary at {options.black_hole_solver}")
+    result = measure(options.black_hole_solver, options.deals)
+    mean = fmean(result.seconds)
+    print(
+        f"dealproof, {options.deals} deals: mean {mean * 1e3:.3f} ms, "
+        f"median {median(result.seconds) * 1e3:.3f} ms, slowest {max(result.seconds) * 1e3:.1f} ms"
+    )
+    if result.peer_mean is None:
+        print("black-hole-solver was not measured: give its binary with --black-hole-solver")
+    else:
+        print(f"{result.peer_program} {' '.join(result.flags)}: mean {result.peer_mean * 1e3:.1f} ms")
+        print(f"The verdicts agree, and dealproof is {result.peer_mean / mean:.0f} times as fast.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Single machine operations that Numba does not spell. LLVM supplies each on every processor."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+
+from service.games.compiled import inline
+
+_intrinsic: Callable[..., Any] = extending.intrinsic
+
+# Numba tests every signed index for being negative, so the hot loops index by unsigned numbers. Arithmetic
+# keeps a number unsigned only if both sides are.
+unsigned = cast(Callable[[int], int], np.uint64)
+signed = cast(Callable[[int], int], np.int64)
+
+
+def _lowest(context: Any, bits: Any) -> Any:
+    return types.uint64(types.int64), lambda _, code, __, args: code.cttz(args[0], ir.IntType(1)(0))
+
+
+def _ones(context: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, code, __, args: code.ctpop(args[0])
+
+
+def _pick(context: Any, condition: Any, yes: Any, no: Any) -> Any:
+    def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
+        choice = code.select(*args)
+        choice.set_metadata("unpredictable", code.module.add_metadata([]))
+        return choice
+
+    return types.uint64(types.boolean, types.uint64, types.uint64), emit
+
+
+lowest: Callable[[int], int] = _intrinsic(_lowest)
+"""The place of the lowest set bit, unsigned."""
+ones: Callable[[int], int] = _intrinsic(_ones)
+"""How many bits are set."""
+pick: Callable[[bool, int, int], int] = _intrinsic(_pick)
+"""`yes if condition else no`, unsigned and without a branch: for conditions too random to predict."""
+
+
+@inline
+def scatter(key: int, bits: int) -> int:
+    """Fibonacci hashing into a table of 2**bits entries."""
+    return unsigned(key) * unsigned(0x9E3779B97F4A7C15) >> unsigned(64 - bits)
