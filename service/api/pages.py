@@ -46,8 +46,7 @@ def _serve(paths: list[str], bodies: Mapping[str, Body], policy: str) -> HTTPRou
 
 def page_handlers(openapi: bytes) -> list[HTTPRouteHandler]:
     client = {f"/static/{path.relative_to(_WEB)}": _load(path) for path in _WEB.rglob("*") if path.is_file()}
-    if index := client.get("/static/index.html"):
-        client |= dict.fromkeys(["/", *(f"/play/{name}" for name in GAMES)], index)
+    client |= dict.fromkeys(["/", *(f"/play/{name}" for name in GAMES)], client["/static/index.html"])
     swagger = Path(str(files("swagger_ui"))) / "static"
     docs = {f"/docs/{name}": _load(swagger / name) for name in _SWAGGER_FILES}
     docs |= {"/docs": _load(_DOCS / "index.html"), "/docs/start.js": _load(_DOCS / "start.js")}

@@ -23,6 +23,8 @@ SEPARATORS = ",;\t"
 _HEADINGS = ("seed", "seeds")
 _FILLER = SEPARATORS + ' \r\n\xa0"'
 
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+
 Line: TypeAlias = tuple[int, str]
 
 
@@ -72,14 +74,12 @@ def _find_header(head: Sequence[Line]) -> Header | None:
     """The last line above the data that has a cell called seed: an earlier one is a title like "Seeds"."""
     header, bare_number = None, None
     for number, line in head:
+        if header and any(_NUMBER.fullmatch(cell) for cell in _cells(line, header.separator)):
+            break
         if found := _as_header(number, line):
             if bare_number:
                 raise _fault(bare_number, f"a number stands above the header on line {number}; move or remove it")
             header = found
-        elif header:
-            cells = _cells(line, header.separator)
-            if any(cell.isdigit() for cell in cells) or _starts_like_a_number(line):
-                break
         elif line.strip(_FILLER).isdigit():
             bare_number = bare_number or number
     return header

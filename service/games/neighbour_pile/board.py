@@ -15,12 +15,16 @@ def read_board_text(text: str) -> NeighbourPileLayout:
     columns: list[list[Card]] = []
     parts: dict[str, list[Card]] = {}
     for number, line in enumerate(text.splitlines(), 1):
-        if labelled := _LABELLED.match(line):
+        found = words(line.lstrip(": "))
+        labelled = _LABELLED.match(line)
+        if not found or (not parts and not columns and is_title(words(labelled[2]) if labelled else found)):
+            continue
+        if labelled:
             part = _PARTS[labelled[1].lower().removesuffix("s")]
             if part in parts:
                 raise BadInput(f"line {number}: a second {part} line; a file holds one board")
             parts[part] = cards_on_line(number, words(labelled[2]))
-        elif (found := words(line.lstrip(": "))) and (parts or columns or not is_title(found)):
+        else:
             columns.append(cards_on_line(number, found))
     for part, holds in ("Talon", "the 16 stock cards"), ("Foundations", "the card on the pile"):
         if part not in parts:
