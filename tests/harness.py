@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis, RedisError
 
 from service.cli import private_redis
@@ -54,6 +55,26 @@ def dealproof(*args, stdin=None, **settings):
     )
 
 
+def assert_refused(result, cause):
+    assert (result.returncode, result.stdout) == (1, "")
+    assert cause in result.stderr and len(result.stderr.splitlines()) == 1, result.stderr
+
+
+def ignoring_the_dead(action):
+    """The action, made to give None if a process that it looks at has ended."""
+
+    def attempt(*args):
+        with suppress(psutil.NoSuchProcess):
+            return action(*args)
+
+    return attempt
+
+
+@ignoring_the_dead
+def is_alive(process):
+    return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+
 def midnight_in(seconds, folder):
     """Settings for a made-up time zone whose next midnight is this many seconds away."""
     offset = (43200 - int(time.time() + seconds)) % 86400 - 43200
@@ -90,9 +111,12 @@ class Running:
         return self.log_file.read_text()
 
     def family(self):
-        with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self.process.pid).children(recursive=True)
-        return []
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def processes(self, text):
+        """Its descendants with this text in their command line, parents first."""
+        matches = ignoring_the_dead(lambda process: text in " ".join(process.cmdline()))
+        return list(filter(matches, self.family()))
 
     def stop(self, how=signal.SIGTERM):
         if self.process.poll() is None:
@@ -171,6 +195,11 @@ class Service(Running):
 
     def source(self, path):
         return self.http.get(path).headers["dealproof-source"]
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.http.get("/metrics").text)
+        samples = [sample for family in families for sample in family.samples if sample.name == name]
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 
     def wait_until_prepared(self):
         def is_prepared():

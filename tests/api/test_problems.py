@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from tests.harness import ADMIN, TOKEN
+
+NP = "/v1/neighbour-pile"
+RANGE = {"game": "neighbour-pile", "kind": "seeds", "range": {"first": 1, "count": 1}}
+
+
+def assert_problem(answer, status, cause):
+    assert (answer.status_code, answer.headers["content-type"]) == (status, "application/problem+json")
+    assert answer.json()["status"] == status and cause in answer.json()["detail"]
+    assert answer.headers["cache-control"] == "no-store"
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "cause"),
+    [
+        (f"{NP}/practice/0", 400, "number must be a whole number from 1 to 1000000000000"),
+        (f"{NP}/practice/1000000000001", 400, "out of range"),
+        (f"{NP}/practice/abc", 400, "'abc'"),
+        (f"{NP}/practice/%00%FF", 400, "not written in digits"),
+        (f"{NP}/seeds/9007199254740992", 400, "out of range"),
+        (f"{NP}/seeds/1.23E+14", 400, "scientific notation"),
+        (f"{NP}/seeds/-1", 400, "negative"),
+        (f"{NP}/daily/2026-02-30", 400, "not a date"),
+        (f"{NP}/daily/20260101", 400, "YYYY-MM-DD"),
+        (f"{NP}/daily/1999-12-31", 404, "start on 2000-01-01"),
+        (f"{NP}/daily/9999-12-31", 404, "has not begun"),
+        (f"{NP}/daily?stock_rule=never", 400, "when-stuck or any-time"),
+        (f"{NP}/daily?stock_rule=any-time&stock_rule=when-stuck", 400, "more than once"),
+        (f"{NP}/practice?count=101", 400, "count must be"),
+        (f"{NP}/practice?stock_rule=any-time", 400, "stock_rule must be when-stuck"),
+        (f"{NP}/practice/1?difficulty=easy", 400, "difficulty does not apply"),
+        (f"{NP}/practice/random?difficulty=fiendish", 400, "gentle or easy"),
+        (f"{NP}/seeds?count=1001", 400, "count must be"),
+        ("/v1/accordion/daily?stock_rule=any-time", 400, "stock_rule does not apply"),
+        ("/v1/accordion/practice/random?difficulty=easy", 400, "difficulty does not apply"),
+        ("/v1/golf/daily", 404, "/v1/golf/daily"),
+        ("/play/golf", 404, "/play/golf"),
+        ("/static/..%2f..%2fpyproject.toml", 404, "nothing is at"),
+        (f"{NP}/solve", 405, "does not take 'GET'"),
+        ("/v1/batches/0123456789abcdef", 404, "no batch 0123456789abcdef"),
+        ("/v1/batches/unfinished", 404, "16 hexadecimal digits"),
+    ],
+)
+def test_a_bad_path_or_query_names_its_cause(service, path, status, cause):
+    assert_problem(service.http.get(path, headers=ADMIN), status, cause)
+
+
+BODIES = {
+    "it is empty": (b"", 400),
+    "not valid JSON": (b"{seed: 1}", 400),
+    "UTF-8": (b'{"moves": "\xff"}', 400),
+    "give a seed or a layout": (b"{}", 422),
+    "not both": (b'{"seed": 1, "layout": {"columns": [], "pile": "AC", "stock": []}}', 422),
+    "unknown field `move`": (b'{"seed": 1, "move": "1"}', 422),
+    "got `float` - at `$.seed`": (b'{"seed": 1.5}', 422),
+    "7 columns, not 0": (b'{"layout": {"columns": [], "pile": "AC", "stock": []}}', 422),
+    "$.layout.columns[0][0]": (b'{"layout": {"columns": ' + b"[" * 10_000, 422),
+    "limit of 16384 bytes": (b" " * 20_000, 413),
+}
+
+
+@pytest.mark.parametrize("route", ["solve", "replay"])
+@pytest.mark.parametrize("cause", BODIES)
+def test_a_bad_body_names_its_cause(service, route, cause):
+    body, status = BODIES[cause]
+    assert_problem(service.http.post(f"{NP}/{route}", content=body), status, cause)
+
+
+def test_a_body_of_unstated_length_is_cut_off_at_the_limit(service):
+    assert_problem(service.http.post(f"{NP}/replay", content=iter([b" " * 9000] * 2)), 413, "limit")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"game": "golf"}, "unknown game 'golf'"),
+        ({"kind": "daily"}, "$.kind"),
+        ({"items": [1]}, "not both"),
+        ({"range": None}, "either range or items"),
+        ({"range": {"first": 0, "count": 10_000_001}}, "<= 10000000"),
+        ({"range": None, "items": [1] * 100_001}, "<= 100000"),
+        ({"range": {"first": 2**53 - 1, "count": 2}}, "a seed runs from 0 to"),
+        ({"kind": "practice", "range": None, "items": [1, 0]}, "a practice number runs from 1"),
+        ({"game": "accordion", "kind": "pysol"}, "kind pysol does not apply"),
+        ({"game": "accordion", "stock_rule": "when-stuck"}, "stock_rule does not apply"),
+    ],
+)
+def test_a_bad_batch_names_its_cause(service, change, cause):
+    assert_problem(service.http.post("/v1/batches", content=json.dumps(RANGE | change), headers=ADMIN), 422, cause)
+
+
+@pytest.mark.parametrize("header", [b"", b"Bearer", b"Bearer wrong", f"Basic {TOKEN}".encode(), b"Bearer \xe9"])
+def test_every_batch_route_needs_the_token(service, header):
+    one = "/v1/batches/0123456789abcdef"
+    for method, path in (
+        ("POST", "/v1/batches"),
+        ("GET", "/v1/batches"),
+        ("GET", one),
+        ("DELETE", one),
+        ("GET", f"{one}/results"),
+    ):
+        answer = service.http.request(method, path, headers={"Authorization": header})
+        assert_problem(answer, 401, "token")
+        assert answer.headers["www-authenticate"] == "Bearer"

@@ -1,0 +1,99 @@
+import io
+
+import pytest
+
+from service.cli import seed_file
+from service.cli.choices import reading
+from service.games.errors import BadInput
+
+SEEDS = [256, 7, 256, 9007199254740991]
+
+
+def lines(template):
+    return "".join(template.format(seed) + "\n" for seed in SEEDS)
+
+
+VARIANTS = {
+    "one a line": lines("{}"),
+    "padded, with blank lines": "\n" + lines("  {} \n"),
+    "leading zeros": lines("00{}"),
+    "CRLF": lines("{}\r"),
+    "CR": lines("{}").replace("\n", "\r"),
+    "quoted": lines('"{}"'),
+    "trailing separators": lines("{},,") + ",,\n",
+    "comments": "# mine\n" + lines("{}") + "# done\n",
+    "a data frame's floats": lines("{}.0"),
+    "heading": "Seed\n" + lines("{}"),
+    "title over a list": "Seeds for March 2026\n\n" + lines("{}"),
+    "byte-order mark": "\ufeffseed,note\n" + lines("{},x"),
+    "commas": "id,seed,par\n" + lines("1,{},1540"),
+    "semicolons": "id;SEED;chance\n" + lines("1;{};0,5"),
+    "tabs": "note\t Seed \n" + lines("a, b\t{}"),
+    "tabs with an empty first cell": "note\tseed\n" + lines("\t{}"),
+    "spaces after commas": 'note, "seed"\n' + lines('"a, b", "{}"'),
+    "title and empty rows": "Deals of 2026;;\n;;\nid;seed;note\n;;\n" + lines("1;{};") + ";;\n",
+    "a title called Seeds": "Seeds\nExported on 2026-01-01\nid,seed\n" + lines("1,{}"),
+    "a date under that title": "Seeds\n2026-01-01\nid,seed\n" + lines("1,{}"),
+    "Excel's separator line": "sep=;\nid;seed\n" + lines("1;{}"),
+    "the word seeds in the rows": "kind,seed\n" + lines("seeds,{}"),
+    "an unnamed index": ",seed\n" + lines("0,{}"),
+    "a note over two lines": "note,seed\n" + lines('"two\nlines",{}'),
+    "files joined": "id,seed\n1,256\n2,7\n\ufeffid,seed\n3,256\n4,9007199254740991",
+    "NDJSON": lines('{{"item":1,"seed":{},"solution":[{{"card":"7H"}}]}}'),
+}
+FAULTS = {
+    "line 2: .*'1.23E\\+14'.*scientific notation": "1\n1.23E+14\n",
+    "line 3: .*'1,23E\\+14'.*scientific notation": "id;seed\n1;5\n2;1,23E+14\n",
+    "line 1: .*'12.5'.*fraction": "12.5\n",
+    "line 4: .*'-3'.*negative": "seed\n\n1\n-3\n",
+    "line 1: .*'12.000'.*thousands separator": "12.000\n",
+    "line 2: .*'1,234'.*thousands separator": "seed\n1,234\n",
+    "line 2: it has more cells than the header": "id,seed\n1,1,234\n",
+    "line 1: .*out of range": "9007199254740992\n",
+    "line 1: 'abc' is not a seed": "abc\n1\n",
+    "line 1: 'seed 12' is not a seed": "seed 12\n1\n",
+    "line 2: .*'12x'": "1\n12x\n",
+    "line 1: .*no column is called seed": "id,number\n1,2\n",
+    "line 1: .*several cells": "1;2\n",
+    "line 1: two columns are called seed": "seed,Seed\n1,2\n",
+    "line 1: a number stands above the header": "5\nseed\n1\n",
+    "line 3: its seed is empty": "id,seed\n1,5\n2,\n",
+    "line 1: its seed is empty.*--pysol": '{"kind":"pysol","seed":null}\n',
+    "line 2: its quotes do not pair up": 'seed,note\n1,"open\n2,b\n',
+    "line 2: it is not a JSON object": '{"seed":1}\n{"seed":\n',
+    "line 1: .*'1e3'": '{"seed":1e3}\n',
+    "line 1: it is longer than": "1 " * 60_000,
+    "holds no seeds": "seed\n\n",
+}
+
+
+def read(tmp_path, content):
+    (tmp_path / "seeds").write_bytes(content)
+    with reading(str(tmp_path / "seeds")) as stream:
+        return list(seed_file.read_seeds(stream))
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_an_ordinary_variant_gives_the_same_seeds_in_order(tmp_path, name):
+    assert read(tmp_path, VARIANTS[name].encode()) == SEEDS
+
+
+@pytest.mark.parametrize("cause", FAULTS)
+def test_what_is_no_seed_is_refused_with_its_line_and_cause(tmp_path, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(tmp_path, FAULTS[cause].encode())
+
+
+def test_accents_in_another_encoding_do_no_harm_outside_the_seeds(tmp_path):
+    assert read(tmp_path, ("café;seed\n" + lines("é;{}")).encode("cp1252")) == SEEDS
+
+
+def test_utf_16_is_refused_by_name(tmp_path):
+    with pytest.raises(BadInput, match="UTF-16"):
+        read(tmp_path, lines("{}").encode("utf-16"))
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(seed_file, "MAX_SEEDS", 3)
+    with pytest.raises(BadInput, match="line 4: a file may hold 3 seeds"):
+        seed_file.read_seeds(io.StringIO(lines("{}")))

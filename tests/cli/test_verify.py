@@ -1,0 +1,152 @@
+import csv
+import json
+import os
+import pty
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.harness import ADMIN, DEALPROOF, assert_refused, dealproof, environment, free_port, is_alive, wait_for
+from tests.reference import GOLF_VERDICTS
+
+FOR_EVER = "1..9000000"
+
+
+def rows(result):
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error():
+    result = dealproof("verify", "--seeds", "2816..2817")
+    unclearable, clearable = rows(result)
+    assert (unclearable["seed"], unclearable["verdict"], unclearable["solution"]) == (2816, "unclearable", None)
+    assert (clearable["kind"], clearable["item"], clearable["par"]) == ("seeds", 2817, 1870)
+    assert "2 rows" in result.stderr and "1 clearable" in result.stderr
+
+
+def test_rows_are_the_same_and_in_order_on_any_number_of_processes():
+    one, three = (rows(dealproof("verify", "--seeds", "0..1499", "--jobs", jobs)) for jobs in (1, 3))
+    assert one == three and [row["seed"] for row in one] == list(range(1500))
+
+
+def test_any_time_rows_of_pysol_deals_have_verdicts_but_no_seed_or_figures():
+    found = rows(dealproof("verify", "--pysol", "1..60", "--stock-rule", "any-time"))
+    assert [row["verdict"] == "clearable" for row in found] == [row["any_time"] == "1" for row in GOLF_VERDICTS[:60]]
+    assert {row[name] for row in found for name in ("seed", "par", "ceiling", "chance", "difficulty")} == {None}
+
+
+def test_an_accordion_practice_number_gives_three_rows_with_moves_as_text_in_csv():
+    result = dealproof("verify", "--practice", "1..1", "--game", "accordion", "--format", "csv")
+    table = list(csv.DictReader(result.stdout.splitlines()))
+    assert [(row["item"], row["seed"], row["par"]) for row in table] == [
+        ("1", "256", "7"),
+        ("1", "257", "5"),
+        ("1", "258", "4"),
+    ]
+    assert [move[2] for move in table[0]["solution"].split()] == [">"] * 51
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.ndjson"])
+def test_it_reads_its_own_output_with_order_and_repeats(tmp_path, name):
+    assert dealproof("verify", "-", "--out", tmp_path / name, stdin="9\n2816\n9\n").stdout == ""
+    assert (tmp_path / name).read_text().startswith("game," if name.endswith("csv") else "{")
+    assert [row["seed"] for row in rows(dealproof("verify", tmp_path / name))] == [9, 2816, 9]
+
+
+def test_a_bad_value_stops_it_before_any_work_and_spares_the_old_results(tmp_path):
+    (tmp_path / "out").write_text("old")
+    result = dealproof("verify", "-", "--out", tmp_path / "out", stdin="1\n" * 5000 + "1.23E+14\n")
+    assert (result.returncode, result.stdout, (tmp_path / "out").read_text()) == (1, "", "old")
+    assert result.stderr.startswith("dealproof: line 5001:")
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_leaves_no_file_under_the_name_and_no_process(tmp_path, how):
+    command = [DEALPROOF, "verify", "--seeds", FOR_EVER, "--jobs", "2", "--out", tmp_path / "out.csv"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as run:
+        try:
+            children = wait_for(lambda: len(found := psutil.Process(run.pid).children()) == 2 and found)
+        finally:
+            run.send_signal(how)
+        assert b"Traceback" not in run.stderr.read() and run.wait() != 0
+    assert not (tmp_path / "out.csv").exists()
+    assert how == signal.SIGKILL or not list(tmp_path.iterdir())
+    wait_for(lambda: not any(map(is_alive, children)))
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    with subprocess.Popen(
+        [DEALPROOF, "verify", "--seeds", FOR_EVER], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
+        assert json.loads(run.stdout.readline())["seed"] == 1
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 0)
+
+
+def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
+    ours, theirs = pty.openpty()
+    command, env = [DEALPROOF, "verify", "--seeds", "1..300"], {**os.environ, "TERM": "xterm"}
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=env)
+    os.close(theirs)
+    shown = b""
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
+        while piece := terminal.read(4096):
+            shown += piece
+    assert len(rows(result)) == 300 and b"256/300" in shown
+
+
+@pytest.mark.parametrize(
+    "args", [["--seeds", "1..2500", "--format", "csv"], ["-"], ["--practice", "1..3", "--game", "accordion"]], ids=str
+)
+def test_a_service_gives_the_same_rows(service, args):
+    there = service.run("verify", *args, "--url", service.url, stdin="5\n3\n5\n")
+    assert there.returncode == 0, there.stderr
+    assert there.stdout == dealproof("verify", *args, stdin="5\n3\n5\n").stdout
+
+
+def test_ending_the_command_cancels_its_batch(service):
+    command = [DEALPROOF, "verify", "--seeds", "123..8000122", "--stock-rule", "any-time", "--url", service.url]
+
+    def ours():
+        listed = service.http.get("/v1/batches", headers=ADMIN).json()["batches"]
+        return next((batch for batch in listed if batch["total"] == 8_000_000 and batch["done"]), None)
+
+    with subprocess.Popen(command, env=environment(**service.settings)) as run:
+        try:
+            batch = wait_for(ours)
+        finally:
+            run.terminate()
+    assert service.batch(batch["id"])["status"] == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ([], "exactly one of"),
+        (["--seeds", "1..2", "--practice", "1..2"], "exactly one of"),
+        (["--seeds", "9..1"], "runs backwards"),
+        (["--seeds", "1-9"], "range such as 1..1000"),
+        (["--practice", "0..3"], "from 1 to"),
+        (["--seeds", "1", "--jobs", "0"], "--jobs must be"),
+        (["--seeds", "1", "--game", "golf"], "unknown game 'golf'"),
+        (["--pysol", "1", "--game", "accordion"], "--pysol does not apply to accordion"),
+        (["--seeds", "1", "--game", "accordion", "--stock-rule", "any-time"], "--stock-rule"),
+        (["no-such-file"], "no-such-file: No such file"),
+        (["--seeds", "1", "--out", "no-such-folder/x"], "cannot write"),
+        (["--seeds", "1", "--url", "http://127.0.0.1:1"], "DEALPROOF_ADMIN_TOKEN"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(args, cause):
+    assert_refused(dealproof("verify", *args), cause)
+
+
+def test_a_wrong_token_and_an_absent_service_are_named(service):
+    assert_refused(dealproof("verify", "--seeds", "1", "--url", service.url, ADMIN_TOKEN="x"), "not the admin token")
+    nowhere = f"127.0.0.1:{free_port()}"
+    assert_refused(dealproof("verify", "--seeds", "1", "--url", nowhere, ADMIN_TOKEN="x"), "cannot reach")

@@ -1,0 +1,102 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from service.games.errors import FailedReplay
+from service.games.game import Occasion
+from service.games.neighbour_pile import solver
+from service.games.neighbour_pile.game import GAME
+from service.games.neighbour_pile.rules import Position, are_neighbours, replay
+from service.games.neighbour_pile.shapes import NeighbourPileQuestion
+from service.games.numbering import practice_candidates
+
+seeds = st.integers(0, 2**53 - 1)
+rules = st.sampled_from(["when-stuck", "any-time"])
+
+
+def random_game(seed, rule, player):
+    position, moves, chooser = Position(GAME.lay_out("seeds", seed), rule), "", random.Random(player)
+    while not position.is_finished():
+        columns = enumerate(position.columns, 1)
+        legal = [str(number) for number, cards in columns if cards and are_neighbours(cards[-1], position.pile)]
+        if position.stock and (not legal or (rule == "any-time" and chooser.random() < 0.1)):
+            legal = ["S"]
+        moves += chooser.choice(legal)
+        position.play(moves[-1])
+    return moves
+
+
+def ask(seed, moves, rule):
+    return GAME.solve(NeighbourPileQuestion(seed, None, moves, rule))
+
+
+@settings(max_examples=60)
+@given(seeds, rules, st.integers(), st.integers(0, 25))
+def test_following_the_hints_clears_a_clearable_position(seed, rule, player, length):
+    moves = random_game(seed, rule, player)[:length]
+    undo = ask(seed, moves, rule).undo
+    if undo is None:
+        assert ask(seed, "", rule).verdict == "unclearable"
+        return
+    moves = moves[: len(moves) - undo]
+    while (advice := ask(seed, moves, rule)).solution:
+        moves += advice.solution[0]
+    assert (advice.verdict, advice.undo) == ("clearable", 0)
+    assert replay(GAME.lay_out("seeds", seed), moves, rule).is_cleared()
+
+
+@settings(max_examples=150)
+@given(seeds, rules, st.integers(), st.integers(10, 51))
+def test_undo_is_the_fewest_moves_back_to_a_clearable_position(seed, rule, player, length):
+    moves = random_game(seed, rule, player)[:length]
+    verdicts = [ask(seed, moves[: len(moves) - back], rule).verdict for back in range(len(moves) + 1)]
+    assert ask(seed, moves, rule).undo == (verdicts.index("clearable") if "clearable" in verdicts else None)
+
+
+@settings(max_examples=40)
+@given(seeds, rules)
+def test_the_solution_scores_par_and_no_game_beats_the_ceiling(seed, rule):
+    proof = GAME.prove(seed, rule)
+    if proof.verdict == "clearable":
+        end = replay(proof.layout, proof.solution, rule)
+        assert (end.score, end.is_cleared()) == (proof.par, True)
+    for player in range(30):
+        assert replay(proof.layout, random_game(seed, rule, player), rule).score <= proof.ceiling
+
+
+@given(seeds)
+def test_a_proof_survives_packing(seed):
+    proof = GAME.prove(seed, "when-stuck")
+    assert GAME.unpack(seed, "when-stuck", GAME.pack(proof)) == proof
+    assert len(GAME.pack(proof)) <= 58
+
+
+def test_when_stuck_hints_from_the_start_reach_par():
+    moves = ""
+    while solution := ask(256, moves, "when-stuck").solution:
+        moves += solution[0]
+    assert replay(GAME.lay_out("seeds", 256), moves, "when-stuck").score == 1540
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda true: true._replace(solution=true.solution[:-1]),
+        lambda true: true._replace(solution=true.solution[::-1]),
+        lambda true: true._replace(par=true.par + 10),
+        lambda true: true._replace(solution=None),
+    ],
+    ids=["stops short", "illegal", "wrong par", "par without a solution"],
+)
+def test_nothing_is_dealt_on_a_solution_that_the_rules_refuse(monkeypatch, spoil):
+    analyse = solver.analyse
+    monkeypatch.setattr(solver, "analyse", lambda *args: spoil(analyse(*args)))
+    with pytest.raises(FailedReplay):
+        GAME.choose(practice_candidates(1), "when-stuck")
+
+
+def test_an_unclearable_seed_cannot_be_made_into_a_deal():
+    with pytest.raises(FailedReplay, match="not proved clearable"):
+        GAME.deal([GAME.prove(2816, "when-stuck")], Occasion(11))

@@ -1,0 +1,71 @@
+from datetime import date
+
+import pytest
+
+from service.games.cards import parse_card
+from service.games.catalogue import GAMES
+from service.games.errors import BadInput
+from service.games.numbering import daily_candidates, practice_candidates
+from service.games.numbers import parse_whole
+from service.games.shuffle import shuffle
+from tests.reference import SECRET, VECTORS
+
+GAME = GAMES["neighbour-pile"]
+
+
+def assert_deals(candidates, vector):
+    (proof,) = GAME.choose(candidates, "when-stuck").values()
+    assert (proof.seed, proof.par, proof.ceiling) == (vector["seed"], vector["par"], vector["ceiling"])
+    assert proof.chance == pytest.approx(vector["chance"], rel=1e-8)
+    assert proof.difficulty == vector["difficulty"]
+
+
+@pytest.mark.parametrize("vector", VECTORS["shuffles"], ids=lambda vector: vector["seed"])
+def test_a_seed_means_its_reference_shuffle(vector):
+    assert shuffle(vector["seed"]) == vector["deck"].split()
+
+
+def test_a_practice_number_means_its_reference_deal():
+    for vector in VECTORS["neighbour_pile_practice"]:
+        assert_deals(practice_candidates(vector["number"]), vector)
+
+
+def test_a_date_means_its_reference_deal():
+    for vector in VECTORS["neighbour_pile_daily"]:
+        assert_deals(daily_candidates(SECRET, GAME.name, date.fromisoformat(vector["date"])), vector)
+
+
+def test_the_stock_rule_never_changes_which_seed_is_dealt():
+    assert GAME.prove(2816, "any-time").verdict == "clearable"
+    assert [proof.seed for proof in GAME.choose(practice_candidates(11), "any-time").values()] == [2817]
+
+
+@pytest.mark.parametrize("text", ["TH", "10H", "th", "T♥", "10♡", "t♥\ufe0f", " 10h "])
+def test_spellings_of_the_ten_of_hearts_are_one_card(text):
+    assert parse_card(text) == "TH"
+
+
+@pytest.mark.parametrize("text", ["", "1H", "HT", "11H", "TX", "T H", "THH"])
+def test_an_unknown_card_is_named(text):
+    with pytest.raises(BadInput, match=f"unknown card '{text}'"):
+        parse_card(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1.23E+14", "scientific notation"),
+        ("12.5", "fraction"),
+        ("-3", "negative"),
+        ("1,000", "thousands separator"),
+        ("1_000", "thousands separator"),
+        ("٣", "not written in digits"),
+        ("", "empty"),
+        ("9" * 5000, "out of range"),
+        ("100", "out of range"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_no_whole_number_is_refused_with_its_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse_whole(text, "seed", range(100))
