@@ -18,13 +18,24 @@ from pathlib import Path
 from statistics import fmean, median
 
 from service.games.accordion.game import GAME
-from service.games.accordion.rules import PILES, AccordionMove, legal_moves, replay
+from service.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
 from service.games.accordion.shapes import AccordionQuestion
 from service.games.shuffle import shuffle
 
 Policy = Callable[[list[AccordionMove]], AccordionMove]
 
 CHUNK = 2000
+
+# Found by swapping cards of a line with no move, and keeping the swaps that made the search dearer.
+HARD_LINE = """
+    AC 4S 3C 2D 5C TD 7H 8S 9C 6D JH AD KC QS 2H 3S 4C 5D 6H 7S 8C 9D TH JS QC KD
+    AH 2S 3H 4D 5H TS JC 8H KH 6S 7C QD 9H AS 2C 7D 4H 5S KS 8D 3D 9S TC JD QH 6C
+"""
+HARD_MOVES = """
+    KS>5S KH>8H 6C>TC 7C>JC AS>6S 4H>9H 4H>KH AS>TS 2C>7C 4H>5H 4H>4D 4H>3H
+    AS>AH 2S>AS 2S>JS JD>3D 9S>KS 2C>QC 2C>2S 7D>KD 4H>TH 8D>7D 8D>9D 8D>8C
+    QD>8D 6C>2C QD>5D 9S>7S QH>4H QH>QD QH>2H QH>QS 6C>4C 6H>QH 6C>KC 6H>6C
+"""
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,14 @@ class Hints:
     lost: int
 
 
+@dataclass(frozen=True)
+class Slowest:
+    """CPU seconds for the dearest requests known: the proof of HARD_LINE, and advice after HARD_MOVES."""
+
+    proof_seconds: float
+    solve_seconds: float
+
+
 def _timed_proof(seed: int) -> tuple[float, bool]:
     """The CPU time of a whole proof: shuffle, search, replay and par."""
     start = time.process_time()
@@ -99,10 +118,10 @@ def _timed_peer(binary: Path, seed: int, cap: float) -> tuple[float, bool]:
 
 
 def beside_solvitaire(binary: Path, deals: int = 50, cap: float = 5.0) -> BesidePeer:
-    """Both solvers on the same deals, in turn, with the peer stopped after `cap` seconds a deal."""
+    """Each solver takes the same deals once, one after another. The peer has `cap` seconds a deal."""
     GAME.warm()
-    runs = [(*_timed_proof(seed), *_timed_peer(binary, seed, cap)) for seed in range(deals)]
-    ours, we_cleared, theirs, they_cleared = zip(*runs, strict=True)
+    ours, we_cleared = zip(*map(_timed_proof, range(deals)), strict=True)
+    theirs, they_cleared = zip(*(_timed_peer(binary, seed, cap) for seed in range(deals)), strict=True)
     return BesidePeer(list(ours), list(theirs), sum(we_cleared), sum(they_cleared))
 
 
@@ -160,6 +179,17 @@ def follow_hints(games: int = 200) -> Hints:
     return Hints(games, undo_exact, hints, lost)
 
 
+def slowest_requests() -> Slowest:
+    layout = AccordionLayout(HARD_LINE.split())
+    moves = [AccordionMove(*move.split(">")) for move in HARD_MOVES.split()]
+    GAME.warm()
+    start = time.process_time()
+    GAME.prove_layout(layout, None)
+    proved = time.process_time()
+    GAME.solve(AccordionQuestion(layout=layout, moves=moves))
+    return Slowest(proved - start, time.process_time() - proved)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solvitaire", type=Path, metavar="PATH", help="its binary, built optimised")
@@ -196,6 +226,8 @@ def main() -> None:
         f"Of {hints.games:,} random games, undo was exact in {hints.undo_exact:,};"
         f" {hints.hints:,} hints from there lost {hints.lost}"
     )
+    slowest = slowest_requests()
+    print(f"Dearest known requests: proof {slowest.proof_seconds:.2f} s, solve {slowest.solve_seconds:.2f} s")
 
 
 if __name__ == "__main__":
