@@ -20,7 +20,7 @@ export function openGuide(game) {
     ["Hint", "H", "Y / Triangle"],
     ["Pause", "P", "Start"],
   ].filter(Boolean);
-  const dialog = openDialog(`How to play ${game.title}`, [
+  const dialog = openDialog("How to play", [
     h("p", { class: "lead" }, aim),
     h("figure", { class: "example" },
       h("div", { "aria-hidden": "true" },

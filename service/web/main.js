@@ -1,16 +1,16 @@
 // Chooses the page from the address.
 
 import { ApiError, getService } from "./api.js";
+import { fan } from "./cards/card.js";
 import { setClock } from "./clock.js";
 import { h } from "./dom.js";
+import { footer } from "./footer.js";
 import { GAMES } from "./games/catalogue.js";
 import { showHome } from "./home/page.js";
 import { startControls } from "./input/controls.js";
 import { BadLink } from "./links.js";
 import { showPlay } from "./play/page.js";
 import { applySettings } from "./settings.js";
-import { fan } from "./cards/card.js";
-import { footer } from "./footer.js";
 
 const root = document.getElementById("page");
 

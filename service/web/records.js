@@ -34,7 +34,8 @@ export function loadSave(game, source) {
 const saves = (game) =>
   readAll(`save/${game.name}/`).filter((save) => isSave(game, save)).sort((a, b) => b.at - a.at);
 
-export const isUnderWay = (save) => Boolean(save) && !save.over && (save.moves.flat().length > 0 || save.moves.length > 1 || save.ended);
+export const isUnderWay = (save) =>
+  Boolean(save) && !save.over && (save.moves[0].length > 0 || save.moves.length > 1 || save.ended);
 
 export const savesUnderWay = (game) => saves(game).filter(isUnderWay);
 

@@ -28,19 +28,19 @@ const RANKS = {
 };
 
 /** Pips of the upper half as [x, y], which the lower half mirrors, and those that it does not. */
-const CORNERS = [[35, 30], [65, 30]];
-const WAIST = [[35, 70], [65, 70]];
-const EIGHT = [...CORNERS, [35, 57], [65, 57]];
+const CORNERS = [[34, 27], [66, 27]];
+const WAIST = [[34, 70], [66, 70]];
+const EIGHT = [...CORNERS, [34, 55.5], [66, 55.5]];
 const PIPS = {
-  2: [[[50, 30]], []],
-  3: [[[50, 30]], [[50, 70]]],
+  2: [[[50, 27]], []],
+  3: [[[50, 27]], [[50, 70]]],
   4: [CORNERS, []],
   5: [CORNERS, [[50, 70]]],
   6: [CORNERS, WAIST],
-  7: [CORNERS, [...WAIST, [50, 50]]],
-  8: [[...CORNERS, [50, 50]], WAIST],
+  7: [CORNERS, [...WAIST, [50, 48.5]]],
+  8: [[...CORNERS, [50, 48.5]], WAIST],
   9: [EIGHT, [[50, 70]]],
-  T: [[...EIGHT, [50, 43.5]], []],
+  T: [[...EIGHT, [50, 41.3]], []],
 };
 
 /** Busts as [paint, path] from back to front, standing on y = 70 between x = 25 and 75. */
@@ -78,20 +78,21 @@ function middle(rank, suit) {
   if (rank === "A") return [svg("circle", { class: "halo", cx: 50, cy: 70, r: 29 }), pip(suit, 50, 70, 1.9)];
   if (rank in COURTS) {
     const panel = svg("rect", { class: "court-panel", x: 24.5, y: 12, width: 51, height: 116, rx: 4 });
-    return [panel, bothWaysUp(() => group(null, bust(rank))), svg("path", { class: "gold", d: "M25 68h50v4H25z" })];
+    return [panel, bothWaysUp(() => bust(rank)), svg("path", { class: "gold", d: "M25 68h50v4H25z" })];
   }
-  const [mirrored, single] = PIPS[rank].map((pips) => () => group(null, pips.map(([x, y]) => pip(suit, x, y, 0.95))));
-  return [bothWaysUp(mirrored), single()];
+  const [mirrored, single] = PIPS[rank];
+  const draw = (places) => places.map(([x, y]) => pip(suit, x, y, "9T".includes(rank) ? 0.84 : 0.95));
+  return [bothWaysUp(() => draw(mirrored)), draw(single)];
 }
 
 /** The traditional face: an index in two corners, and pips or a court figure. */
 export const fullFace = ([rank, suit]) =>
-  canvas("full", middle(rank, suit), bothWaysUp(() => group(null, index(rank, 6.8, 8.5, 0.6), pip(suit, 13, 35.5, 0.62))));
+  canvas("full", middle(rank, suit), bothWaysUp(() => [index(rank, 6.8, 8.5, 0.6), pip(suit, 13, 35.5, 0.62)]));
 
 /** For small cards: rank and suit side by side, both readable in the strip that an overlap leaves. */
 export const smallFace = ([rank, suit]) =>
   canvas("small", index(rank, 13, 11, 1.15), pip(suit, 74, 27, 1.65),
-    rank in COURTS ? group(place(-25, 29, 1.5), bust(rank)) : pip(suit, 50, 93, 3.1));
+    svg("g", { class: "emblem" }, rank in COURTS ? group(place(-25, 29, 1.5), bust(rank)) : pip(suit, 50, 93, 3.1)));
 
 export function back() {
   const lattice = [];

@@ -9,7 +9,8 @@
 //   preview, figures            cards for the front page; the numbers above the table
 //   describe, prompt            a move in words; what to say in a position
 //   judge, summary, fallback    the result's wording; the shared text; the outlook from a dead end
-//   createTable                 {element, show(position, move), point(move), rows(), home(), cancel(), …}
+//   createTable                 gives {element, show(position, move), point(move), rows(), home()}, and
+//                               optionally favourite() and step() for the focus, cancel() and turnStock()
 
 import { accordion } from "./accordion/game.js";
 import { neighbourPile } from "./neighbour-pile/game.js";

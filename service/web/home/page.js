@@ -36,7 +36,8 @@ export async function showHome(root, service) {
     h("header", {},
       h("h1", {}, h("img", { src: "/static/icon.svg", alt: "" }), "dealproof"),
       h("p", {}, "Patience, with a solver on your side."),
-      h("p", { class: "countdown" }, "Next dailies in ", countdown)),
+      h("p", { class: "countdown" }, "Next dailies in ", countdown),
+      h("nav", { class: "jumps", "aria-label": "Games" }, GAMES.map((game) => h("a", { href: `#${game.name}` }, game.title)))),
     panels,
     footer(service, h("a", { href: "/docs" }, "API")));
   draw();

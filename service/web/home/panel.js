@@ -27,8 +27,8 @@ function practice(game, played) {
   const numbers = new Set(played.map(({ source }) => source.number));
   let value = 1;
   while (numbers.has(value)) value++;
-  const field = { type: "number", inputmode: "numeric", min: 1, max: LAST_NUMBER, value, "aria-label": "Practice number" };
-  return section("Practice", dealForm(game, field, (input) => ({ number: input.valueAsNumber })));
+  const field = { type: "number", inputmode: "numeric", min: 1, max: LAST_NUMBER, value, "aria-label": "Number" };
+  return section("Practice number", dealForm(game, field, (input) => ({ number: input.valueAsNumber })));
 }
 
 function random(game) {
@@ -75,7 +75,7 @@ export function panel(game, daily) {
     today !== null && `You ${today}`,
   ];
 
-  return h("section", { class: "panel", "aria-label": game.title },
+  return h("section", { class: "panel", id: game.name, "aria-label": game.title },
     fan(game.preview(daily)),
     iconButton("help", `How to play ${game.title}`, () => openGuide(game)),
     h("h2", {}, game.title),

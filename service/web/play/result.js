@@ -74,8 +74,8 @@ export function openResult(attempt, { undo, hint, nextDeal, restart, watch }) {
       leaving("Hint", hint, { symbol: "hint" })),
     isOver && isRound
       ? h("div", { class: "buttons labelled", role: "group", "aria-label": "Watch the solver" },
-          h("span", {}, "Watch the solver"),
-          attempt.deals.map((_, index) => button(`Deal ${index + 1}`, showLine(index))))
+          h("h3", {}, "Watch the solver"),
+          attempt.deals.map((_, index) => button(`Deal ${index + 1}`, showLine(index), { symbol: "play" })))
       : h("div", { class: "buttons" }, button("Watch the solver", showLine(attempt.index), { symbol: "play" })),
     isOver && h("div", { class: "buttons" }, leaving("Play again", restart), button("New deal", another)),
     note,

@@ -12,8 +12,6 @@ function againstPar(score, par) {
   return `${Math.abs(score - par)} ${score < par ? "under" : "over"} par`;
 }
 
-const square = (score, par) => (score === 1 ? "⭐" : score < par ? "🟩" : score === par ? "🟨" : "⬜");
-
 export const accordion = {
   name: "accordion",
   title: "Accordion",
@@ -39,7 +37,7 @@ export const accordion = {
 
   describe: (piles, { card, onto }) => `move the ${cardName(card)} onto the ${cardName(onto)}`,
 
-  prompt: () => "Tap an outlined pile to move it one or three places left.",
+  prompt: () => "Tap an outlined pile to move it left.",
 
   fallback: ({ best, exact }) => `${exact ? "The fewest from here is" : "The solver gets from here to"} ${count(best, "pile")}.`,
 
@@ -52,7 +50,7 @@ export const accordion = {
   },
 
   summary: ({ scores, deal, total }) => [
-    `${scores.map((score, index) => square(score, deal.deals[index].par)).join("")} ${scores.join(" + ")}`,
+    scores.map((score) => (score === 1 ? "1★" : score)).join(" + "),
     `${count(total, "pile")}, par ${deal.par}`,
   ],
 };

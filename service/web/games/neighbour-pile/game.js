@@ -28,7 +28,7 @@ export const neighbourPile = {
 
   figures: (attempt, position, best) => [
     figure("Score", position.score, { "data-score": true }),
-    figure("Next card", `+${rules.nextWorth(position)}`),
+    figure("Next card", rules.isFinished(position) ? null : `+${rules.nextWorth(position)}`),
     figure("Par", attempt.deal.par),
     figure("Best", best),
   ],
@@ -40,7 +40,7 @@ export const neighbourPile = {
     if (rules.isStuck(position)) return "Nothing fits. Turn the stock.";
     const rank = rankOf(rules.top(position));
     const [below, above] = [rank - 1, rank + 1].map(rankName).map((name) => `${/^[ae]/.test(name) ? "an" : "a"} ${name}`);
-    return `Play ${below} or ${above} from the bottom of a column.`;
+    return `Play ${below} or ${above} from a column.`;
   },
 
   fallback: () => "",
@@ -51,14 +51,14 @@ export const neighbourPile = {
       const text = short < 0 ? "Above par, but par is for games that clear the deal." : "This deal can be cleared.";
       return { title: ended ? "Deal ended" : "No moves left", text: `${outcome(position)}. ${text}` };
     }
-    if (short === 0) return { title: "A perfect game", text: "Cleared at par. No clearing scores more." };
+    if (short === 0) return { title: "A perfect game", text: "Cleared at par. Nobody can clear it for more." };
     return { title: "Cleared!", text: `All 35 cards are off, ${count(short, "point")} short of par.` };
   },
 
   summary({ position, deal, rule }) {
     const emptied = Math.floor((35 - rules.cardsLeft(position)) / 5);
     return [
-      `${"🟩".repeat(emptied)}${"⬜".repeat(7 - emptied)} ${outcome(position)}`,
+      `${"■".repeat(emptied)}${"□".repeat(7 - emptied)} ${outcome(position)}`,
       `${count(position.score, "point")}, par ${deal.par}${rule === "any-time" ? " (any-time stock)" : ""}`,
     ];
   },

@@ -3,7 +3,7 @@ export const guide = {
   example: {
     cards: ["QH", "KS", "AD", "2C", "AH"],
     marks: [],
-    caption: "One run: up or down at will, and round the corner from king to ace. It scores 10 + 20 + 30 + 40 + 50.",
+    caption: "One run: up or down at will, and round the corner from king to ace. These five score 150.",
   },
   rules: [
     "Tap a column, or drag its bottom card to the pile. The card must be one rank above or below the pile’s. Suits do not matter.",

@@ -28,11 +28,11 @@ export function createTable({ play, refuse, isLive }) {
   const stockCount = h("span", { class: "stock-count" });
   const stock = h("button", { class: "stock slot", "data-stock": true, onclick: () => tryMove(rules.TURN) }, drawCard(null), stockCount);
   const pile = h("div", { class: "pile slot", role: "img", "data-pile": true });
-  const [stockCaption, pileCaption] = [h("span", { class: "caption" }, "Stock"), h("span", { class: "caption" })];
+  const pileCaption = h("span", { class: "caption" });
   const pileSide = h("div", { class: "pile-side" }, pile, pileCaption);
   const element = h("div", { class: "neighbour-pile" },
     h("div", { class: "columns", role: "group", "aria-label": "Columns" }, columns),
-    h("div", { class: "hand" }, h("div", {}, stock, stockCaption), pileSide));
+    h("div", { class: "hand" }, h("div", {}, stock, h("span", { class: "caption" }, "Stock")), pileSide));
 
   const control = (move) => (move === rules.TURN ? stock : columns[move - 1]);
 
