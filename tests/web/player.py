@@ -1,0 +1,141 @@
+"""A browser tab, driven through the page's stable hooks and the names that a screen reader hears."""
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 60_000
+PILE, ACCORDION = "neighbour-pile", "accordion"
+
+CLICK_ALL = "hooks => hooks.forEach(hook => document.querySelector(hook).click())"
+
+# Each poll takes the next state from a queue, so no press is missed or repeated however slow the frames are.
+SCRIPTED_PAD = """
+    const states = [];
+    navigator.getGamepads = () => {
+        const {button, axes, done} = states.shift() ?? {};
+        done?.();
+        const buttons = Array.from({length: 17}, (_, index) => ({pressed: index === button}));
+        return [null, {buttons, axes: axes ?? [0, 0]}];
+    };
+    window.nudge = (button, axes) => new Promise((done) => states.push({}, {button, axes}, {done}));
+"""
+PAD_BUTTONS = {"A": 0, "B": 1, "X": 2, "Y": 3, "start": 9, "up": 12, "down": 13, "left": 14, "right": 15}
+
+
+def hook(move):
+    """The selector for a Neighbour Pile move."""
+    return "[data-stock]" if move == "S" else f'[data-column="{move}"]'
+
+
+class Player:
+    def __init__(self, context, service, errors):
+        self.service, self.errors = service, errors
+        self.page = context.new_page()
+        self.page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        self.page.on("pageerror", lambda error: errors.append(str(error)))
+        self.score = self.page.locator("[data-score]")
+        self.message = self.page.locator("[data-message]")
+        self.dialog = self.page.get_by_role("dialog").last
+
+    def other_tab(self):
+        return Player(self.page.context, self.service, self.errors)
+
+    def forgive_failed_requests(self):
+        """Chromium logs each failed request itself, which no page can prevent."""
+        self.errors[:] = [error for error in self.errors if not error.startswith("Failed to load resource")]
+
+    def get(self, path, **query):
+        return self.service.http.get(f"/v1/{path}", params=query).raise_for_status().json()
+
+    def ask(self, route, moves, index=0, **more):
+        """POST /solve or /replay about the open deal."""
+        body = {"seed": self.seeds[index], "moves": moves, **more}
+        return self.service.http.post(f"/v1/{self.game}/{route}", json=body).raise_for_status().json()
+
+    def open(self, game, number=None):
+        """Opens a practice deal, or else the daily."""
+        self.game = game
+        self.deal = self.get(f"{game}/practice/{number}" if number else f"{game}/daily")
+        self.seeds = [deal["seed"] for deal in self.deal.get("deals", [self.deal])]
+        self.page.goto(f"/play/{game}" + (f"?number={number}" if number else ""))
+        self.score.wait_for()
+        return self
+
+    def solution(self, index=0):
+        return self.get(f"{self.game}/seeds/{self.seeds[index]}")["solution"]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).last
+
+    def click(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pad(self, *inputs):
+        """Each input is a button's name or the left stick's (x, y), held for exactly one poll."""
+        for each in inputs:
+            arguments = [PAD_BUTTONS[each], None] if isinstance(each, str) else [None, list(each)]
+            self.page.evaluate("([button, axes]) => nudge(button, axes)", arguments)
+
+    def pile(self, card):
+        return self.page.locator(f'[data-card="{card}"]')
+
+    def line(self):
+        return self.page.locator("[data-card]").evaluate_all("piles => piles.map(pile => pile.dataset.card)")
+
+    def play(self, moves):
+        """Scripted clicks: the quick way to a position, for tests that are not about input."""
+        if self.game == PILE:
+            self.page.evaluate(CLICK_ALL, [hook(move) for move in moves])
+            return
+        self.page.evaluate(
+            """moves => moves.forEach(({card, onto}) => {
+                const pile = (top) => document.querySelector(`[data-card="${top}"]`);
+                pile(card).click();
+                pile(onto)?.click();
+            })""",
+            moves,
+        )
+
+    def end(self):
+        self.click("End", "End the deal")
+
+    def toggle(self, name):
+        """Flips a setting in the pause menu and resumes."""
+        self.click("Pause and settings")
+        switch = self.page.get_by_role("switch", name=name)
+        was_on = switch.is_checked()
+        switch.click()
+        expect(switch).to_be_checked(checked=not was_on)
+        self.click("Resume")
+
+    def figure(self, label, within="main"):
+        return self.page.locator(f'{within} dt:text-is("{label}") + dd')
+
+    def table(self):
+        """All that a screen reader is told of the cards, and the figures above them."""
+        labels = self.page.locator(".table [aria-label]").evaluate_all("all => all.map(e => e.ariaLabel)")
+        return labels, self.page.locator("main dd").all_inner_texts()
+
+    def expect_score_of(self, moves, index=0, **more):
+        expect(self.score).to_have_text(str(self.ask("replay", moves, index, **more)["score"]))
+
+    def saved(self, folder):
+        return self.page.evaluate(
+            """folder => Object.keys(localStorage).filter(key => key.startsWith(`dealproof/1/${folder}`))
+                .map(key => JSON.parse(localStorage[key]))""",
+            folder,
+        )
+
+    def scrolls_sideways(self):
+        """Also true of a control that is cut off at the edge, since the page clips what overflows."""
+        return self.page.evaluate(
+            """() => [document.documentElement, ...document.querySelectorAll("dialog")]
+                    .some(each => each.scrollWidth > each.clientWidth)
+                || [...document.querySelectorAll("button, a, input, dd")]
+                    .map(each => each.getBoundingClientRect())
+                    .some(box => box.left < 0 || box.right > innerWidth)"""
+        )

@@ -1,0 +1,136 @@
+import datetime as dt
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.player import ACCORDION, PILE, SCRIPTED_PAD
+
+COUNT_TONES = "window.tones = 0; OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => tones++"
+
+
+def panel(player, game):
+    player.page.goto("/")
+    return player.page.locator(f"#{game}")
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION])
+def test_the_front_page_leads_to_the_daily_a_number_and_earlier_days(player, game):
+    panel(player, game).get_by_role("link", name="today’s daily").click()
+    expect(player.page).to_have_url(f"/play/{game}")
+    expect(player.page).to_have_title(re.compile("Daily"))
+
+    panel(player, game).get_by_role("spinbutton").fill("27")
+    player.press("Enter")
+    expect(player.page).to_have_title(re.compile("Practice 27"))
+
+    panel(player, game).get_by_role("button", name="Older").click()
+    player.page.get_by_label("Date").fill("2000-01-01")
+    player.click("Play")
+    daily = player.get(f"{game}/daily/2000-01-01")
+    expect(player.page).to_have_url(f"/play/{game}?date=2000-01-01")
+    expect(player.figure("Par")).to_have_text(str(daily.get("deals", [daily])[0]["par"]))
+
+
+@pytest.mark.parametrize(
+    ("game", "choice", "heading"),
+    [(PILE, "Hard", r"Practice \d+ · Hard"), (ACCORDION, "random round", r"Practice \d+")],
+)
+def test_a_random_deal_gets_a_link_of_its_own(player, game, choice, heading):
+    panel(player, game).get_by_role("button", name=choice).click()
+    expect(player.page).to_have_url(re.compile(rf"/play/{game}\?number=\d+$"))
+    expect(player.page.get_by_role("banner")).to_contain_text(re.compile(heading))
+
+
+def test_a_controller_starts_a_game_from_the_front_page(new_player, service):
+    player = new_player(service, SCRIPTED_PAD)
+    daily = panel(player, PILE).get_by_role("link", name="today’s daily")
+    daily.wait_for()
+    player.pad("right", "right")
+    expect(daily).to_be_focused()
+    player.page.evaluate("void nudge(0)")
+    expect(player.score).to_have_text("0")
+
+
+def test_the_countdown_ignores_a_wrong_device_clock(player):
+    player.page.clock.set_system_time(dt.datetime(2011, 3, 4, 5, 6, tzinfo=dt.UTC))
+    before = dt.datetime.fromisoformat(player.get("service")["now"])
+    player.page.goto("/")
+    hours, minutes, seconds = map(int, player.page.get_by_role("timer").inner_text().split(":"))
+    after = dt.datetime.fromisoformat(player.get("service")["now"])
+    midnight = dt.datetime.fromisoformat(player.get(f"{PILE}/daily")["expires_at"])
+    reached = before + dt.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+    error = ((reached - midnight).total_seconds() + 43200) % 86400 - 43200
+    assert abs(error) <= (after - before).total_seconds() + 2
+
+
+def test_a_bad_link_is_explained(player):
+    for query, words in [
+        ("number=0", "numbered from 1"),
+        ("number=1e3", "numbered from 1"),
+        ("number=1000000000001", "numbered from 1"),
+        ("number=<img src=x>", "numbered from 1"),
+        ("date=2023-02-30", "a day of the calendar"),
+        ("date=2023-13-01", "a day of the calendar"),
+        ("date=1999-12-31", "The first daily"),
+        ("date=9999-01-01", "not been dealt yet"),
+        ("number=1&date=2020-01-01", "not both"),
+    ]:
+        player.page.goto(f"/play/{PILE}?{query}")
+        expect(player.page.get_by_role("alert")).to_contain_text(words)
+    expect(player.page.get_by_role("link", name="All games")).to_have_attribute("href", "/")
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION])
+def test_no_screen_scrolls_sideways_at_360_px(phone, game):
+    phone.page.emulate_media(reduced_motion="reduce")
+    phone.open(game, 10**12)
+    assert not phone.scrolls_sideways()
+    rest_of_round = ["Next deal", "End", "End the deal"] * (len(phone.seeds) - 1)
+    screens = ["Pause and settings", "How to play", "Got it", "Resume", "End", "End the deal", *rest_of_round]
+    for name in [*screens, "Share your score", "Copy"]:
+        phone.click(name)
+        assert not phone.scrolls_sideways(), name
+    panel(phone, game).wait_for()
+    assert not phone.scrolls_sideways()
+
+
+def test_there_is_no_support_link_without_an_address(player):
+    expect(player.open(PILE, 3).page.get_by_text("Something not working?")).to_have_count(0)
+
+
+def test_mute_silences_the_sounds_and_is_remembered(new_player, service):
+    player = new_player(service, COUNT_TONES).open(PILE, 3)
+    player.page.locator('[data-column="3"]').click()
+    assert player.page.evaluate("tones") > 0
+    player.click("Mute")
+    player.page.reload()
+    player.click("Undo")
+    expect(player.button("Mute")).to_have_attribute("aria-pressed", "true")
+    assert player.page.evaluate("tones") == 0
+
+
+@pytest.mark.parametrize(("preference", "is_animated"), [("no-preference", True), ("reduce", False)])
+def test_cards_slide_unless_motion_is_reduced(new_player, service, preference, is_animated):
+    page = new_player(service, reduced_motion=preference).open(PILE, 3).page
+    move = "column => (column.click(), document.querySelector('[data-pile]').lastChild.getAnimations().length)"
+    assert bool(page.locator('[data-column="3"]').evaluate(move)) == is_animated
+
+
+def test_the_page_asks_nothing_of_another_host_and_forbids_inline_code(player):
+    asked = []
+    player.page.on("request", lambda request: asked.append(request.url))
+    policy = player.page.goto("/").headers["content-security-policy"]
+    player.open(ACCORDION, 1)
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert asked
+    assert [url for url in asked if not url.startswith(player.service.url)] == []
+
+
+def test_the_client_never_parses_text_as_markup():
+    modules = list((Path(__file__).parents[2] / "service" / "web").rglob("*.js"))
+    parsers = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|DOMParser|document\.write")
+    assert modules
+    assert [module.name for module in modules if parsers.search(module.read_text())] == []

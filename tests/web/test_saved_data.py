@@ -1,0 +1,94 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.player import ACCORDION, PILE
+
+NO_STORAGE = """Object.defineProperty(window, "localStorage",
+    {get() { throw new DOMException("refused", "SecurityError"); }})"""
+FULL_STORAGE = 'Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError"); }'
+
+# Format 1 as the first release wrote it. Later releases must still read these, so never edit them.
+RECORD = {"id": "k3", "source": {"number": 3}, "rule": "when-stuck", "at": 1798200000000}
+SAVE = RECORD | {"seed": 768, "moves": [["3"]], "hints": 0, "ended": False, "over": False}
+RESULT = RECORD | {"id": "j2", "scores": [1230], "cleared": 1}
+
+
+def store(player, entries):
+    player.page.evaluate(
+        "entries => entries.forEach(([key, text]) => localStorage.setItem(`dealproof/1/${key}`, text))",
+        [[key, value if isinstance(value, str) else json.dumps(value)] for key, value in entries.items()],
+    )
+    player.page.reload()
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION])
+def test_a_reload_keeps_the_game_and_its_undo(player, game):
+    start = player.open(game, 3).table()
+    player.play(moves := player.solution()[:9])
+    table = player.table()
+    expect(player.page.get_by_role("contentinfo")).to_contain_text("are saved in this browser")
+    player.page.reload()
+    player.expect_score_of(moves)
+    assert player.table() == table
+    player.press(*"c" * 9)
+    assert player.table() == start
+
+
+@pytest.mark.parametrize("refusal", [NO_STORAGE, FULL_STORAGE], ids=["absent", "full"])
+def test_play_goes_on_where_storage_is_refused(new_player, service, refusal):
+    player = new_player(service, refusal).open(PILE, 3)
+    expect(player.page.get_by_role("contentinfo")).to_contain_text("Scores cannot be saved")
+    player.play(player.solution())
+    expect(player.dialog).to_contain_text("not saved")
+    expect(player.figure("Best")).to_have_text(str(player.deal["par"]))
+
+
+def test_format_1_is_read(player):
+    store(player.open(PILE, 3), {f"save/{PILE}/3": SAVE, f"result/{PILE}/j2": RESULT})
+    expect(player.score).to_have_text("10")
+    expect(player.figure("Best")).to_have_text("1230")
+
+
+def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
+    player.open(PILE, 3)
+    for save, score in [
+        ('{"id": "k', "0"),
+        ("null", "0"),
+        (SAVE | {"moves": "3"}, "0"),
+        (SAVE | {"moves": [["3"], ["3"]]}, "0"),
+        (SAVE | {"rule": "<b>"}, "0"),
+        (SAVE | {"seed": 5}, "0"),
+        (SAVE | {"moves": [["3", None, "4"]]}, "10"),
+    ]:
+        store(player, {f"save/{PILE}/3": save})
+        expect(player.score).to_have_text(score)
+
+
+def test_damaged_results_and_settings_do_not_hide_sound_ones(player):
+    player.page.goto("/")
+    damaged = ["{", "7", RESULT | {"scores": ["9999"]}, RESULT | {"source": {"date": "<img src=x>"}}]
+    entries = {f"result/{PILE}/{index}": each for index, each in enumerate([*damaged, RESULT])}
+    store(player, entries | {"setting/stock-rule": '"sometimes"', f"save/{ACCORDION}/1": "[]"})
+    expect(player.page.locator(f"#{PILE} dd")).to_have_text(["1230", "1", "1"])
+
+
+def test_two_tabs_keep_each_others_records(player):
+    other = player.open(PILE, 3).other_tab().open(PILE, 4)
+    player.play("3")
+    other.end()
+    player.end()
+    other.page.goto("/")
+    expect(other.figure("Played")).to_have_text("2")
+    expect(other.figure("Best", f"#{PILE}")).to_have_text("10")
+
+
+def test_two_tabs_on_one_deal_play_one_game(player):
+    other = player.open(PILE, 3).other_tab().open(PILE, 3)
+    solution = player.solution()
+    player.play(solution[:9])
+    other.expect_score_of(solution[:9])
+    other.play(solution[9:])
+    player.expect_score_of(solution)
+    assert len(player.saved("result")) == 1
