@@ -14,7 +14,8 @@ from service.games.errors import IllegalMove
 from service.games.neighbour_pile import solver
 from service.games.neighbour_pile.pysol import pysol_layout
 from service.games.neighbour_pile.rules import MOVES, TURN, NeighbourPileLayout, Position, StockRule, lay_out
-from service.games.neighbour_pile.solver import Board, Figures, analyse, find_solution
+from service.games.neighbour_pile.solver import Board, Figures, analyse, find_solution, when_stuck_search
+from service.games.neighbour_pile.solver.encoding import LONGEST_LINE, UNDECIDED, pack
 from service.games.shuffle import shuffle
 from tests.reference import GOLF_VERDICTS, VECTORS
 
@@ -171,7 +172,7 @@ def test_a_cleared_board_needs_no_moves(any_time: bool) -> None:
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_a_board_that_outgrows_the_budget_and_the_scratch_is_still_exact(rule: StockRule) -> None:
+def test_a_board_that_outgrows_the_scratch_is_still_exact(rule: StockRule) -> None:
     # Two ranks alternate, so nearly every set of heights is reached. The buried 7 needs the stock's last card.
     columns = [[RANKS[(column + height) % 2] + "C" for height in range(5)] for column in range(7)]
     columns[0][0] = "7C"
@@ -179,6 +180,15 @@ def test_a_board_that_outgrows_the_budget_and_the_scratch_is_still_exact(rule: S
     figures = checked_figures(position)
     assert checked_verdict(position)
     assert figures.par == 280 + 80 * 27 + 10 + 7 * 50
+
+
+def test_a_search_that_runs_out_of_budget_still_ends_in_a_verdict() -> None:
+    # A 7 lies on the only 8. The supply prune counts each as the other's neighbour, so it misses the block.
+    columns = [[(column + height) % 2 for height in range(5)] for column in range(7)]
+    columns[0][:2] = 7, 6
+    board = Board(columns, 0, [1, 0] * 7 + [8, 1])
+    assert when_stuck_search.search(pack(board), bytearray(LONGEST_LINE)) == UNDECIDED
+    assert find_solution(board, any_time=False) is None
 
 
 def answers(seed: int) -> tuple[object, ...]:
