@@ -61,9 +61,11 @@ def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> It
 
 def practice_ready(client: Redis, game: AnyGame) -> int:
     """The number up to which every practice deal is stored."""
-    last = MAX_NUMBER
-    block = next(blocks_lacking(client, game, range(last // BLOCK + 1), last), None)
-    return last if block is None else numbers_lacking(client, game, block_numbers(block, last))[0] - 1
+    for block in blocks_lacking(client, game, range(MAX_NUMBER // BLOCK + 1), MAX_NUMBER):
+        # A worker may have filled the block since it was found.
+        if lacking := numbers_lacking(client, game, block_numbers(block, MAX_NUMBER)):
+            return lacking[0] - 1
+    return MAX_NUMBER
 
 
 def cursor(client: Redis, game: AnyGame) -> int:

@@ -1,0 +1,90 @@
+import json
+import zlib
+
+from service.store import keys
+from tests.harness import Service, dealproof, wait_for
+
+NP = "/v1/neighbour-pile"
+PREPARED = [
+    f"{NP}/daily",
+    f"{NP}/daily?stock_rule=any-time",
+    f"{NP}/practice/1",
+    f"{NP}/practice/10000",
+    f"{NP}/seeds/2817",
+]
+PREPARED += ["/v1/accordion/daily", "/v1/accordion/practice/10000"]
+
+
+def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
+    with Service(tmp_path, PRACTICE_AHEAD=None, DAYS_AHEAD=None) as service:
+        ready = [{"dailies_ready": 31, "practice_ready": 10_000}] * 2
+
+        def is_ready():
+            games = json.loads(service.run("status", "--format", "json").stdout)["games"]
+            return [{name: game[name] for name in ready[0]} for game in games] == ready
+
+        wait_for(is_ready, 400)
+        answers = [service.http.get(path) for path in PREPARED]
+        assert {answer.headers["dealproof-source"] for answer in answers} == {"redis"}
+        assert service.source(f"{NP}/daily") == "memory"
+        assert service.metric("dealproof_proofs_total", by="api") == 0
+        assert service.metric("dealproof_proofs_total", by="workers", game="accordion") == 3 * (10_000 + 31)
+
+        first = 10**13
+        assert service.source(f"{NP}/seeds/{first}") == "solver"
+        batch_id = service.submit(range={"first": first, "count": 20_000})
+        rows = service.results(batch_id)
+        assert rows == dealproof("verify", "--seeds", f"{first}..{first + 19_999}").stdout
+        assert service.batch(batch_id)["clearable"] == rows.count('"clearable"')
+        assert service.source(f"{NP}/seeds/{first}") == service.source(f"{NP}/seeds/{first + 19_999}") == "redis"
+        page = service.http.get(f"{NP}/seeds?first={first + 19_000}&count=1000").json()
+        assert ([each["seed"] - first for each in page["seeds"]], page["next"]) == (list(range(19_000, 20_000)), None)
+
+        daily_key = keys.dailies("neighbour-pile", "when-stuck", service.settings["DAILY_SECRET"])
+        dailies = service.redis.hgetall(daily_key)
+        service.redis.flushall()
+        assert [service.http.get(path).content for path in PREPARED] == [answer.content for answer in answers]
+        wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
+        assert service.http.get(f"{NP}/practice/1").content == answers[2].content
+        assert service.redis.hgetall(daily_key) == dailies
+        assert service.http.get("/readyz").json()["workers"] == 1
+
+
+def test_anonymous_requests_add_nothing_to_redis_and_jobs_are_json(tmp_path):
+    with Service(tmp_path, WORKERS=0) as service:
+        held = service.redis.keys()
+        for path in "daily", "daily/2020-01-01", "practice/77", "practice?first=500", "practice/random", "seeds/9":
+            assert service.source(f"{NP}/{path}") == service.source(f"/v1/accordion/{path}") == "solver"
+        assert service.redis.keys() == held == [keys.IDENTITY.encode()]
+
+        batch_id = service.submit(items=[1])
+        (job,) = service.redis.keys("rq:job:*")
+        assert json.loads(zlib.decompress(service.redis.hget(job, "data"))) == [
+            "workers.jobs.take_turn",
+            None,
+            [batch_id],
+            {},
+        ]
+
+
+def test_status_audit_and_purge(tmp_path):
+    with Service(tmp_path) as service:
+        service.wait_until_prepared()
+        batch_id = service.submit(range={"first": 0, "count": 600})
+        for other in batch_id, service.submit(kind="pysol", items=[1, 2]), service.submit("accordion", items=[300]):
+            service.wait_until_ended(other)
+        shown = service.run("status").stdout
+        assert "Workers: 1" in shown and batch_id in shown and "finished" in shown
+
+        sound = service.run("audit")
+        assert (sound.returncode, sound.stdout) == (0, f"{9 + 80 + 601 + 3} records replayed, 0 failed\n")
+        service.redis.hset(*keys.place_of("neighbour-pile", "seeds", 300), b"rubbish")
+        spoiled = service.run("audit", "--repair")
+        assert spoiled.returncode == 1 and "record 44 of dealproof:neighbour-pile:seeds:2" in spoiled.stdout
+        assert service.run("audit").returncode == 0
+
+        assert "401 seeds removed" in service.run("purge", "--seeds", "100..500").stdout
+        left = [each["seed"] for each in service.http.get(f"{NP}/seeds?count=1000").json()["seeds"]]
+        assert left == [*range(100), *range(501, 600)] and service.source("/v1/accordion/seeds/300") == "redis"
+        assert service.run("purge", "--batch", batch_id).returncode == 0
+        assert service.redis.keys(f"*{batch_id}*") == []

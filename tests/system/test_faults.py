@@ -1,0 +1,173 @@
+import json
+import signal
+import time
+
+import httpx
+import pytest
+
+from service.api.redis_link import CALL_SECONDS, READ_SECONDS, REST_SECONDS
+from service.store import keys
+from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for
+from tests.reference import SECRET
+
+NP = "/v1/neighbour-pile"
+COUNT = 20_000
+SEEDS = {"range": {"first": 0, "count": COUNT}}
+
+
+def answers(service):
+    paths = "daily", "practice/1", "practice?count=3", "seeds/2816"
+    got = [service.http.get(f"/v1/{game}/{path}") for game in ("neighbour-pile", "accordion") for path in paths]
+    got += [service.http.post(f"{NP}/{route}", json={"seed": 256, "moves": "SS"}) for route in ("solve", "replay")]
+    service.http.get(f"{NP}/practice/random?difficulty=hard").raise_for_status()
+    return [answer.raise_for_status().content for answer in got]
+
+
+def assert_exactly_once(service, batch_id, count=COUNT):
+    rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
+    batch, clearable = service.batch(batch_id), sum(row["verdict"] == "clearable" for row in rows)
+    assert [row["item"] for row in rows] == list(range(count))
+    assert [batch[name] for name in ("status", "done", "clearable", "unclearable")] == [
+        "finished",
+        count,
+        clearable,
+        count - clearable,
+    ]
+
+
+def start_batch(service):
+    batch_id = service.submit(**SEEDS)
+    wait_for(lambda: service.batch(batch_id)["done"])
+    return batch_id
+
+
+def test_the_waits_on_redis_add_up_to_less_than_half_a_second():
+    """A request makes at most two reads or one call, and after a failed read none for a while."""
+    assert max(2 * READ_SECONDS, CALL_SECONDS) <= 0.5 < REST_SECONDS
+
+
+@pytest.mark.parametrize("fault", ["killed", "frozen", "out of memory"])
+def test_deals_outlast_redis_and_all_recovers_unaided(tmp_path, fault):
+    with RedisServer(tmp_path) as redis, Service(tmp_path, REDIS_URL=redis.url) as service:
+        before = answers(service.wait_until_prepared())
+        batch_id = start_batch(service)
+        if fault == "killed":
+            redis.stop(signal.SIGKILL)
+        elif fault == "frozen":
+            redis.process.send_signal(signal.SIGSTOP)
+        else:
+            redis.client.config_set("maxmemory", 1)
+
+        assert answers(service) == before
+        assert service.http.get(f"{NP}/daily/2026-01-01").json()["seed"] == 364926018390567
+        refused = [
+            service.http.post("/v1/batches", json={"game": "accordion", "kind": "seeds", "items": [1]}, headers=ADMIN)
+        ]
+        if fault != "out of memory":
+            refused += service.http.get(f"{NP}/seeds"), service.http.get(f"/v1/batches/{batch_id}", headers=ADMIN)
+            assert service.metric("dealproof_redis_up") == 0
+        assert {(answer.status_code, answer.headers["retry-after"]) for answer in refused} == {(503, "2")}
+        ready = service.http.get("/readyz")
+        assert (ready.status_code, ready.json()["status"]) == (200, "degraded")
+        time.sleep(2)  # So that the worker's chunk ends while Redis is away.
+
+        if fault == "killed":
+            redis.start()
+        elif fault == "frozen":
+            redis.process.send_signal(signal.SIGCONT)
+        else:
+            redis.client.config_set("maxmemory", 0)
+        assert_exactly_once(service, batch_id)
+        assert service.source(f"{NP}/practice/1") == "redis"
+        assert service.http.get("/readyz").json()["status"] == "ready"
+
+
+@pytest.mark.parametrize("victim", ["worker", "its child", "redis-server", "api"])
+def test_a_batch_survives_a_sigkill(tmp_path, victim):
+    def kill_horse():
+        for horse in service.processes("child worker")[1:]:
+            horse.suspend()
+            if service.redis.zcard(keys.batch(batch_id).leases):
+                return horse.kill() or True
+            horse.resume()
+
+    with Service(tmp_path) as service:
+        batch_id = start_batch(service.wait_until_prepared())
+        if victim == "its child":
+            wait_for(ignoring_the_dead(kill_horse))
+        else:
+            process = service.processes(f"child {victim}" if victim in ("worker", "api") else "-server")[0]
+            family = [process, *process.children(recursive=True)]
+            process.kill()
+            wait_for(lambda: not any(map(is_alive, family)))
+            wait_for(service.is_up)
+        assert_exactly_once(service, batch_id)
+
+
+@pytest.mark.parametrize("whom", ["the supervisor alone", "every process"])
+def test_batches_that_got_a_202_finish_after_the_service_is_killed(tmp_path, whom):
+    with Service(tmp_path) as service:
+        running = start_batch(service)
+        just_accepted = service.submit(range={"first": 0, "count": 10})
+        family = service.family()
+        service.process.kill()
+        for process in family if whom == "every process" else ():
+            ignoring_the_dead(process.kill)()
+        service.process.wait()
+        service.start()
+        assert not any(map(is_alive, family))
+        assert_exactly_once(service, running)
+        assert_exactly_once(service, just_accepted, 10)
+
+
+def test_a_batch_that_redis_lost_is_404_and_the_workers_go_on(tmp_path):
+    with Service(tmp_path) as service:
+        batch_id = start_batch(service.wait_until_prepared())
+        service.redis.flushall()
+        service.wait_until_prepared()
+        assert_exactly_once(service, service.submit(range={"first": 0, "count": 10}), 10)
+        assert service.http.get(f"/v1/batches/{batch_id}", headers=ADMIN).status_code == 404
+        assert service.redis.keys(f"dealproof:batch:{batch_id}*") == []
+
+
+def test_a_damaged_record_is_not_served_but_proved_again_and_logged(tmp_path):
+    with Service(tmp_path) as service:
+        redis, batch_id = service.wait_until_prepared().redis, service.submit(range={"first": 0, "count": 3000})
+        rows = service.results(batch_id)
+        today = service.http.get("/v1/service").json()["today"]
+        places = {
+            f"{NP}/practice/3": keys.place_of("neighbour-pile", "practice", 3),
+            "/v1/accordion/practice?count=5": keys.place_of("accordion", "practice", 4),
+            f"{NP}/seeds/9": keys.place_of("neighbour-pile", "seeds", 9),
+            f"{NP}/seeds?first=20": keys.place_of("neighbour-pile", "seeds", 21),
+            f"/v1/batches/{batch_id}/results": (keys.batch(batch_id).results, "1"),
+            f"{NP}/daily": (keys.dailies("neighbour-pile", "when-stuck", SECRET), today),
+        }
+        for path, place in places.items():
+            expected, sound = service.http.get(path, headers=ADMIN).text, redis.hget(*place)
+            redis.hset(*place, sound[:9] + bytes([sound[9] ^ 4]) + sound[10:])
+            assert service.http.get(path, headers=ADMIN).text == expected
+            wait_for(lambda place=place, sound=sound: redis.hget(*place) == sound, what=path)
+            assert any("damaged record" in line and place[0] in line for line in service.log().splitlines()), path
+        assert service.results(batch_id) == rows
+
+
+def test_a_chunk_that_always_fails_ends_its_batch_with_the_cause_and_others_go_on(tmp_path):
+    with Service(tmp_path, WORKERS=0) as service:
+        doomed, other = service.submit(items=list(range(3000))), service.submit(range={"first": 0, "count": 3000})
+        service.redis.hset(keys.batch(doomed).items, "1", b"rubbish")
+        with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
+            batch = service.wait_until_ended(doomed)
+            assert batch["status"] == "failed" and "chunk 1 failed 8 times: Damaged" in batch["error"]
+            assert len(service.results(doomed).splitlines()) == batch["done"] == 2048
+            assert_exactly_once(service, other, 3000)
+
+
+def test_results_that_break_off_do_not_look_whole(tmp_path):
+    with Service(tmp_path) as service:
+        batch_id = service.submit(items=list(range(3000)))
+        service.wait_until_ended(batch_id)
+        service.redis.hdel(keys.batch(batch_id).results, "1")
+        service.redis.hdel(keys.batch(batch_id).items, "1")
+        with pytest.raises(httpx.TransportError):
+            service.results(batch_id)

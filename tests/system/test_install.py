@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+
+from tests.harness import ROOT, Service
+
+
+def run(*command):
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+
+
+def assert_serves(service):
+    assert service.http.get("/v1/neighbour-pile/practice/1").json()["par"] == 1540
+    assert "<title>" in service.http.get("/").text and service.http.get("/docs/swagger-ui.css").is_success
+    for file in (ROOT / "service" / "web").rglob("*.js"):
+        assert service.http.get(f"/static/{file.relative_to(ROOT / 'service' / 'web')}").is_success
+
+
+def test_a_wheel_and_a_git_url_each_install_a_whole_service(tmp_path):
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python"]
+    program = tmp_path / "env/bin/dealproof"
+
+    run(*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", *tmp_path.glob("*.whl"))
+    with Service(tmp_path / "wheel", program) as service:
+        assert_serves(service.wait_until_prepared())
+
+    run(*pip, "uninstall", "--yes", "dealproof")
+    run(*pip, "install", f"git+file://{ROOT}")
+    # Root can write anywhere, so files take the place of every folder where Numba might keep compiled code.
+    for package in list((tmp_path / "env").glob("lib/*/site-packages/service/games/**/")):
+        if package.name != "__pycache__":
+            run("rm", "-rf", package / "__pycache__")
+            (package / "__pycache__").touch()
+    with Service(tmp_path / "git", program, WORKERS=0, XDG_CACHE_HOME=os.devnull, NUMBA_CACHE_DIR=None) as service:
+        assert_serves(service)
