@@ -17,8 +17,8 @@ from service.store.keys import Place
 
 T = TypeVar("T")
 
-READ_SECONDS = 0.25
-CALL_SECONDS = 0.45
+READ_SECONDS = 0.2
+CALL_SECONDS = 0.4
 REST_SECONDS = 1.0
 
 

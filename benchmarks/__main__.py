@@ -1,0 +1,56 @@
+"""Measures every row of docs/performance.md and prints the table. It wants an idle machine, wrk and nginx."""
+
+import argparse
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import batches, latency, solvers, throughput, waits
+from benchmarks.table import Row, print_table
+
+PARTS = ("solvers", "rates", "size", "waits")
+
+
+def measure(options: argparse.Namespace) -> Iterator[Row]:
+    scale, seconds = options.scale, max(2, round(10 * options.scale))
+    if "solvers" in options.only:
+        curves: solvers.Curves = {}
+        yield from solvers.neighbour_pile_rows(options.black_hole_solver, scale, curves)
+        yield from solvers.accordion_rows(options.solvitaire, scale, curves)
+        if options.chart and curves:
+            solvers.draw_chart(curves, options.chart)
+    if "rates" in options.only:
+        yield from batches.rate_rows(scale)
+    if "size" in options.only:
+        deals = round(1_000_000 * scale)
+        with batches.idle_service(workers=2) as service:
+            yield from batches.size_rows(service, deals)
+            yield from throughput.rows(service, deals, seconds // 2)
+    if "waits" in options.only:
+        with batches.idle_service(workers=1) as service:
+            yield from latency.rows(service, seconds)
+            yield from waits.request_rows(service, scale)
+            yield from waits.fault_rows(service)
+        yield from waits.start_rows()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--black-hole-solver", type=Path, metavar="PATH", help="its black-hole-solve binary")
+    parser.add_argument("--solvitaire", type=Path, metavar="PATH", help="its binary")
+    parser.add_argument("--chart", type=Path, metavar="PNG", help="draw solve times beside the peers")
+    parser.add_argument("--scale", type=float, default=1.0, help="0.1 does a tenth of the work")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="size includes the rows by wrk")
+    options = parser.parse_args()
+    for binary in options.black_hole_solver, options.solvitaire:
+        if binary and not binary.is_file():
+            parser.error(f"no binary at {binary}")
+    if options.scale < 0.01:
+        parser.error("--scale must be at least 0.01")
+    if "size" in options.only and not shutil.which("wrk"):
+        parser.error("wrk is not on PATH: as root, run apt-get install wrk")
+    print_table(measure(options))
+
+
+if __name__ == "__main__":
+    main()

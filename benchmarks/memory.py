@@ -1,0 +1,34 @@
+"""Watching how much memory a family of processes takes."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+
+@dataclass
+class Peak:
+    megabytes: float = 0.0
+
+
+@contextmanager
+def watching(pid: int) -> Iterator[Peak]:
+    """The highest sum of resident memory over a process and its descendants, Redis apart."""
+    peak, done = Peak(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.2):
+            with suppress(psutil.Error):
+                root = psutil.Process(pid)
+                ours = [each for each in (root, *root.children(recursive=True)) if "-server" not in each.name()]
+                peak.megabytes = max(peak.megabytes, sum(each.memory_info().rss for each in ours) / 2**20)
+
+    thread = threading.Thread(target=watch)
+    thread.start()
+    try:
+        yield peak
+    finally:
+        done.set()
+        thread.join()

@@ -1,0 +1,104 @@
+"""The longest waits: the dearest requests known, starting and stopping, and faults."""
+
+import signal
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.accordion import HARD_LINE, HARD_MOVES
+from benchmarks.table import Row
+from benchmarks.throughput import DAILY
+from service.games.neighbour_pile.rules import NeighbourPileLayout, Position
+from service.store import keys
+from tests.harness import ADMIN, Service, wait_for
+
+# Columns, pile and stock, found by swapping cards and keeping the swaps that made the search dearer.
+HARD_BOARDS = {
+    "when-stuck": "KS 5S 4H 3C 9H, 7C JS 4S 5D 4C, 3S TC 6S TH JH, 2C TS 6H 7S 3H, 6C 8D 7D 2H 9S, 6D 5C 9C 8S JC, "
+    "5H 8C 7H AD 2S, 9D, TD KC QH 3D 2D QS AH KD 8H AC QC JD 4D KH QD AS",
+    "any-time": "9S QS 2C JC 5C, 4S 2S 3H 2D 5S, 9H 6S TS JS TD, TC AC KS 8D 7C, 7D 3S 8S 6D 8C, KH 4H AS 7S 8H, "
+    "5D 6H 2H 3D QH, 6C, 9C 5H JH AD 9D JD TH KC 4D KD 4C QD AH 3C QC 7H",
+}
+SLOWEST_ACCORDION_SEED = 128076
+ANY_TIME_SEEDS = 200
+
+
+def _seconds(action: Callable[..., Any], *args: Any, **options: Any) -> float:
+    began = time.perf_counter()
+    action(*args, **options)
+    return time.perf_counter() - began
+
+
+def _hard_questions() -> Iterator[dict[str, Any]]:
+    """Each board as dealt, and after each number of stock turns that its rule allows."""
+    for rule, text in HARD_BOARDS.items():
+        *columns, (pile,), stock = (part.split() for part in text.split(","))
+        layout = {"columns": columns, "pile": pile, "stock": stock}
+        is_stuck = not Position(NeighbourPileLayout(columns, pile, stock), "when-stuck").fitting_feet()
+        for turns in range(17 if rule == "any-time" else 1 + is_stuck):
+            yield {"layout": layout, "stock_rule": rule, "moves": "S" * turns}
+
+
+def request_rows(service: Service, scale: float) -> Iterator[Row]:
+    def get(path: str) -> float:
+        return _seconds(lambda: service.http.get(f"/v1/{path}").raise_for_status())
+
+    def solve(game: str, question: dict[str, Any]) -> float:
+        return _seconds(lambda: service.http.post(f"/v1/{game}/solve", json=question).raise_for_status())
+
+    get(f"accordion/practice/{10**11}")
+    moves = [dict(zip(("card", "onto"), move.split(">"), strict=True)) for move in HARD_MOVES.split()]
+    seeds, far = range(round(ANY_TIME_SEEDS * scale)), f"practice?first={10**11}&count=100"
+    slowest = {
+        "Neighbour Pile `/solve`, constructed boards": max(solve("neighbour-pile", each) for each in _hard_questions()),
+        f"Neighbour Pile proof or deal, `any-time`, of {len(seeds)} seeds": max(
+            get(f"neighbour-pile/seeds/{seed}?stock_rule=any-time") for seed in seeds
+        ),
+        "Neighbour Pile page of 100 unprepared deals": get(f"neighbour-pile/{far}"),
+        "Neighbour Pile random `expert` deal, unprepared, of 50": max(
+            get("neighbour-pile/practice/random?difficulty=expert") for _ in range(50)
+        ),
+        "Accordion `/solve`, a constructed dead end": solve(
+            "accordion", {"layout": {"line": HARD_LINE.split()}, "moves": moves}
+        ),
+        "Accordion proof, the slowest seed of the first million": get(f"accordion/seeds/{SLOWEST_ACCORDION_SEED}"),
+        "Accordion page of 100 unprepared rounds": get(f"accordion/{far}"),
+    }
+    for what, seconds in slowest.items():
+        yield Row(f"Slowest request: {what}", f"{seconds * 1e3:,.0f} ms")
+
+
+def _within(what: str, seconds: float, limit: float) -> Row:
+    return Row(what, f"{seconds:.2f} s", "", "", f"≤ {limit:g} s", seconds <= limit)
+
+
+def fault_rows(service: Service) -> Iterator[Row]:
+    """The service must have one worker and its private Redis."""
+    (redis,) = service.processes("-server")
+    redis.send_signal(signal.SIGSTOP)
+    paths = "/v1/neighbour-pile/practice/1", "/v1/accordion/seeds", "/v1/batches", "/readyz", "/metrics"
+    longest = max(_seconds(service.http.get, path, headers=ADMIN) for path in paths)
+    redis.send_signal(signal.SIGCONT)
+    yield _within("The slowest answer while Redis is frozen", longest, 0.5)
+
+    batch_id = service.submit(range={"first": 10**9, "count": 1_000_000}, cache=False)
+    names = keys.batch(batch_id)
+    wait_for(lambda: service.batch(batch_id)["done"])
+    (chunk,) = wait_for(lambda: service.redis.zrange(names.leases, 0, 0))
+    service.processes("child worker")[0].kill()
+    redone = _seconds(wait_for, lambda: service.redis.hexists(names.results, chunk))
+    yield _within("From a worker's SIGKILL until its chunk is done again", redone, 90)
+    yield _within("From SIGTERM, mid-batch, until all has stopped", _seconds(service.stop), 5)
+
+
+def start_rows() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        service = Service(Path(folder), NUMBA_CACHE_DIR=f"{folder}/cache", PRACTICE_AHEAD=None, DAYS_AHEAD=None)
+        for which in "a first start, which compiles the solvers", "a later start":
+            began = time.perf_counter()
+            with service:
+                service.http.get(DAILY).raise_for_status()
+                yield Row(f"From `dealproof serve` to the first deal, {which}", f"{time.perf_counter() - began:.1f} s")
+                wait_for(lambda: service.metric("dealproof_dailies_ready") == 62, 300)
