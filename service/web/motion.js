@@ -41,6 +41,7 @@ function flash(parent, element, keyframes, timing) {
 
 export function floatText(parent, text) {
   if (isStill()) return;
+  parent.querySelector(".floating")?.remove();
   const label = h("span", { class: "floating", "aria-hidden": "true" }, text);
   flash(parent, label, { opacity: [1, 1, 0], translate: ["0 0", "0 -1.4em"] }, { duration: 750, easing: "ease-out" });
 }

@@ -123,3 +123,16 @@ def test_a_game_taken_back_and_finished_again_counts_once_at_its_better_score(pl
     player.end()
     expect(player.figure("Played", "dialog")).to_have_text("1")
     expect(player.figure("Best", "dialog")).to_have_text(str(player.deal["par"]))
+
+
+def test_a_card_in_flight_does_not_swallow_the_next_tap(phone):
+    column = phone.open(PILE, NUMBER).page.locator(hook(3))
+    assert column.evaluate(
+        """column => {
+            const card = column.lastChild;
+            column.click();
+            card.getAnimations().forEach((slide) => slide.pause());
+            const {x, y, width, height} = card.getBoundingClientRect();
+            return column.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
