@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import Any
 
-from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
 from msgspec import Struct
 from redis import Redis
@@ -14,7 +13,7 @@ from service.api.dealer import Dealer
 from service.api.operation import AnyRequest, Operation
 from service.api.params import Param, choice, whole
 from service.api.problems import Refusal
-from service.api.replies import NEVER, fresh
+from service.api.replies import NEVER, Reply, fresh
 from service.games.errors import quoted
 from service.games.game import VERDICTS, Verdict
 from service.games.rows import Format
@@ -54,19 +53,19 @@ class BatchRoutes:
         self.dealer = dealer
         self.call = dealer.redis.call
 
-    async def create(self, _: AnyRequest, body: BatchRequest) -> ASGIResponse:
+    async def create(self, _: AnyRequest, body: BatchRequest) -> Reply:
         body.check()
         batch = await self.call(lambda client: batches.create(client, body))
         return fresh(batch, {"location": f"{PATH}/{batch.id}"}, 202)
 
-    async def newest(self, _: AnyRequest, offset: int, count: int) -> ASGIResponse:
+    async def newest(self, _: AnyRequest, offset: int, count: int) -> Reply:
         found, has_more = await self.call(lambda client: batches.newest(client, offset, count))
         return fresh(BatchPage(found, f"{PATH}?offset={offset + count}&count={count}" if has_more else None))
 
-    async def show(self, _: AnyRequest, id: str) -> ASGIResponse:
+    async def show(self, _: AnyRequest, id: str) -> Reply:
         return fresh(await self.call(lambda client: StoredBatch(client, id).describe(with_items=True)))
 
-    async def cancel(self, _: AnyRequest, id: str) -> ASGIResponse:
+    async def cancel(self, _: AnyRequest, id: str) -> Reply:
         def cancel(client: Redis) -> Batch:
             StoredBatch(client, id).cancel()
             return StoredBatch(client, id).describe(with_items=True)
@@ -75,7 +74,7 @@ class BatchRoutes:
 
     async def results(
         self, request: AnyRequest, id: str, format: Format, verdict: Verdict | None, offset: int
-    ) -> ASGIResponse:
+    ) -> ASGIStreamingResponse:
         def look(client: Redis) -> tuple[Batch, Plan]:
             return StoredBatch(client, id).describe(), StoredBatch(client, id).plan()
 

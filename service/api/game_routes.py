@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
-from litestar.response.base import ASGIResponse
 from msgspec import Struct, defstruct
 
 from service import clock
@@ -14,7 +13,7 @@ from service.api.dailies import Dailies
 from service.api.dealer import Dealer, Found, Source
 from service.api.operation import AnyRequest, Operation
 from service.api.params import DATE, Param, choice, whole
-from service.api.replies import ASK_FIRST, FOR_A_DAY, SOURCE, cacheable, encode, fresh
+from service.api.replies import ASK_FIRST, FOR_A_DAY, SOURCE, Reply, cacheable, encode, fresh
 from service.api.verified import list_verified
 from service.games.game import ITEMS, VERDICTS, AnyGame, Rule
 from service.store.slots import practice_slot
@@ -47,35 +46,35 @@ class GameRoutes:
         metrics.count_answer(self.game.name, source)
         return {SOURCE: source}
 
-    def _lasting(self, request: AnyRequest, found: Found) -> ASGIResponse:
+    def _lasting(self, request: AnyRequest, found: Found) -> Reply:
         return cacheable(request, encode(found.answer), FOR_A_DAY, self._from(found.source))
 
     def _link(self, path: str, **query: object) -> str:
         return f"{self.base}{path}?{urlencode({name: value for name, value in query.items() if value is not None})}"
 
-    async def daily(self, request: AnyRequest, stock_rule: Rule = None) -> ASGIResponse:
+    async def daily(self, request: AnyRequest, stock_rule: Rule = None) -> Reply:
         daily, source = await self.dailies.current(stock_rule)
         return cacheable(request, daily.todays, daily.cache_control(), {"expires": daily.expires, **self._from(source)})
 
-    async def dated(self, request: AnyRequest, date: dt.date, stock_rule: Rule = None) -> ASGIResponse:
+    async def dated(self, request: AnyRequest, date: dt.date, stock_rule: Rule = None) -> Reply:
         clock.check_has_begun(date, self.dealer.settings.zone)
         daily, source = await self.dailies.on(date, stock_rule)
         return cacheable(request, daily.dated, FOR_A_DAY, self._from(source))
 
-    async def practice(self, request: AnyRequest, number: int, stock_rule: Rule = None) -> ASGIResponse:
+    async def practice(self, request: AnyRequest, number: int, stock_rule: Rule = None) -> Reply:
         return self._lasting(request, await self.dealer.one(practice_slot(self.game, number, stock_rule)))
 
-    async def page(self, request: AnyRequest, first: int, count: int, stock_rule: Rule = None) -> ASGIResponse:
+    async def page(self, request: AnyRequest, first: int, count: int, stock_rule: Rule = None) -> Reply:
         numbers = ITEMS["practice"][first - 1 :][:count]
         deals, source = await self.dealer.many([practice_slot(self.game, number, stock_rule) for number in numbers])
         after = self._link("/practice", first=numbers.stop, count=count) if numbers.stop in ITEMS["practice"] else None
         return self._lasting(request, Found(_page_of(self.game.shapes.deal, "deals")(deals, after), source))
 
-    async def random(self, _: AnyRequest, difficulty: str | None = None, stock_rule: Rule = None) -> ASGIResponse:
+    async def random(self, _: AnyRequest, difficulty: str | None = None, stock_rule: Rule = None) -> Reply:
         deal, source = await self.dealer.random(self.game, difficulty, stock_rule)
         return fresh(deal, self._from(source))
 
-    async def proof(self, request: AnyRequest, seed: int, stock_rule: Rule = None) -> ASGIResponse:
+    async def proof(self, request: AnyRequest, seed: int, stock_rule: Rule = None) -> Reply:
         return self._lasting(request, await self.dealer.proof(self.game, seed, stock_rule))
 
     async def seeds(
@@ -86,18 +85,18 @@ class GameRoutes:
         verdict: str | None,
         difficulty: str | None = None,
         **_: Rule,
-    ) -> ASGIResponse:
+    ) -> Reply:
         seeds, resume = await list_verified(self.dealer, self.game, first, count, verdict, difficulty)
         after = self._link("/seeds", first=resume, count=count, verdict=verdict, difficulty=difficulty)
         page = _page_of(self.game.shapes.summary, "seeds")(seeds, None if resume is None else after)
         return cacheable(request, encode(page), ASK_FIRST, self._from("redis"))
 
-    async def solve(self, _: AnyRequest, body: Struct) -> ASGIResponse:
+    async def solve(self, _: AnyRequest, body: Struct) -> Reply:
         advice: Any = await self.dealer.search(self.game.solve, body)
         metrics.count_proof(self.game.name, advice.verdict)
         return fresh(advice, self._from("solver"))
 
-    async def replay(self, _: AnyRequest, body: Struct) -> ASGIResponse:
+    async def replay(self, _: AnyRequest, body: Struct) -> Reply:
         return fresh(self.game.replay(body))
 
     def operations(self) -> list[Operation]:

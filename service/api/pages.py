@@ -30,7 +30,8 @@ _TYPES = mimetypes.MimeTypes()
 
 
 def _load(path: Path) -> Body:
-    return tagged(path.read_bytes(), _TYPES.guess_type(path.name)[0] or "application/octet-stream")
+    media_type = _TYPES.guess_type(path.name)[0] or "application/octet-stream"
+    return tagged(path.read_bytes(), media_type if media_type.startswith("image/") else f"{media_type}; charset=utf-8")
 
 
 def _serve(paths: list[str], bodies: Mapping[str, Body], policy: str) -> HTTPRouteHandler:

@@ -4,7 +4,6 @@ import hashlib
 from typing import Any, NamedTuple
 
 import msgspec
-from litestar.response.base import ASGIResponse
 
 from service.api.operation import AnyRequest
 
@@ -25,6 +24,21 @@ class Body(NamedTuple):
     media_type: str = JSON
 
 
+class Reply:
+    """A whole answer as an ASGI app. Litestar's own would add a quarter to the cost of `/daily`."""
+
+    def __init__(self, status: int, headers: dict[str, str], content: bytes = b"", media_type: str = JSON) -> None:
+        self._status = status
+        self._content = content
+        self._headers = [(name.encode(), value.encode()) for name, value in headers.items()]
+        if status != 304:
+            self._headers += (b"content-type", media_type.encode()), (b"content-length", b"%d" % len(content))
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        await send({"type": "http.response.start", "status": self._status, "headers": self._headers})
+        await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else self._content})
+
+
 def tagged(content: bytes, media_type: str = JSON) -> Body:
     return Body(content, f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"', media_type)
 
@@ -40,15 +54,15 @@ def _has_it(request: AnyRequest, etag: str) -> bool:
     return False
 
 
-def cacheable(request: AnyRequest, body: Body, cache_control: str, headers: dict[str, str]) -> ASGIResponse:
+def cacheable(request: AnyRequest, body: Body, cache_control: str, headers: dict[str, str]) -> Reply:
     """The body, or 304 if the client holds it already."""
     headers = {"etag": body.etag, "cache-control": cache_control, **headers}
     if _has_it(request, body.etag):
-        return ASGIResponse(status_code=304, headers=headers)
-    return ASGIResponse(body=body.content, media_type=body.media_type, headers=headers)
+        return Reply(304, headers)
+    return Reply(200, headers, body.content, body.media_type)
 
 
-def fresh(value: Any, headers: dict[str, str] | None = None, status: int = 200) -> ASGIResponse:
+def fresh(value: Any, headers: dict[str, str] | None = None, status: int = 200) -> Reply:
     """JSON that no cache may keep."""
     headers = {"cache-control": NEVER, **(headers or {})}
-    return ASGIResponse(body=_ENCODER.encode(value), media_type=JSON, headers=headers, status_code=status)
+    return Reply(status, headers, _ENCODER.encode(value))

@@ -4,7 +4,6 @@ import datetime as dt
 from importlib.metadata import version
 from typing import Annotated, Literal
 
-from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
 from service import clock
@@ -12,13 +11,13 @@ from service.api import metrics
 from service.api.dealer import Dealer
 from service.api.operation import AnyRequest, Operation
 from service.api.problems import Refusal
-from service.api.replies import NEVER, fresh
+from service.api.replies import NEVER, Reply, fresh
 from service.games.catalogue import GAMES
 from service.store.identity import ForeignStore
 from service.store.overview import Overview, survey
 
 VERSION = version("dealproof")
-_PROMETHEUS_TEXT = "text/plain; version=0.0.4"
+_PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 class About(Struct):
@@ -61,22 +60,22 @@ class ServiceRoutes:
             return None, "filled with another secret or by a later release"
         return store, "out of memory" if store.is_out_of_memory() else "ok"
 
-    async def about(self, _: AnyRequest) -> ASGIResponse:
+    async def about(self, _: AnyRequest) -> Reply:
         now, settings = clock.now(), self.settings
         today = clock.day_at(now, settings.zone)
         return fresh(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
 
-    async def health(self, _: AnyRequest) -> ASGIResponse:
+    async def health(self, _: AnyRequest) -> Reply:
         return fresh(Health("ok"))
 
-    async def readiness(self, _: AnyRequest) -> ASGIResponse:
+    async def readiness(self, _: AnyRequest) -> Reply:
         store, redis = await self._survey()
         workers, days = (len(store.workers), store.days_ready) if store else (None, None)
         return fresh(Readiness("ready" if redis == "ok" else "degraded", redis, workers, days))
 
-    async def metrics(self, _: AnyRequest) -> ASGIResponse:
+    async def metrics(self, _: AnyRequest) -> Reply:
         store, _state = await self._survey()
-        return ASGIResponse(body=metrics.render(store), media_type=_PROMETHEUS_TEXT, headers={"cache-control": NEVER})
+        return Reply(200, {"cache-control": NEVER}, metrics.render(store), _PROMETHEUS_TEXT)
 
     def operations(self) -> list[Operation]:
         tag = "Service"
