@@ -1,0 +1,31 @@
+"""What a release stored must open in every later one. Never make store-format-1.json anew: add another."""
+
+import json
+from base64 import b64decode
+
+from tests.harness import RedisServer, Service, Workers
+from tests.reference import DATA
+
+SAVED = json.loads((DATA / "store-format-1.json").read_text())
+
+
+def test_a_redis_in_format_1_opens_whole(tmp_path):
+    with RedisServer(tmp_path) as redis:
+        for key, fields in SAVED["hashes"].items():
+            redis.client.hset(key, mapping={field: b64decode(value) for field, value in fields.items()})
+        for key, scores in SAVED["sorted sets"].items():
+            redis.client.zadd(key, scores)
+        for name, members in SAVED["sets"].items():
+            redis.client.sadd(name, *members)
+        for name, members in SAVED["lists"].items():
+            redis.client.rpush(name, *members)
+
+        with Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
+            for path, saved in SAVED["answers"].items():
+                answer = service.http.get(path)
+                assert answer.headers["dealproof-source"] == "redis" and answer.json().items() >= saved.items(), path
+            assert service.results(SAVED["finished"]) == SAVED["rows"]
+            assert service.run("audit").returncode == 0
+            with Workers(tmp_path, REDIS_URL=redis.url, PRACTICE_AHEAD=0, DAYS_AHEAD=0) as workers:
+                assert [json.loads(row)["par"] for row in service.results(SAVED["queued"]).splitlines()] == [1540, 1870]
+                assert '"level": "error"' not in workers.log()

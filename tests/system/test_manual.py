@@ -1,0 +1,50 @@
+"""The manual's examples, run as they are printed. In their output, … stands for anything."""
+
+import os
+import re
+import subprocess
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from service.settings import Settings
+from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof
+from tests.manual import ADDRESS, examples
+from tests.reference import VECTORS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = [pair for page in PAGES for block in examples(page, "console") for pair in re.findall(r"\$ (.*)\n(.*)", block)]
+
+
+@pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
+def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, shown):
+    env = {**os.environ, "PATH": f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", "TOKEN": TOKEN, "no_proxy": "*"}
+    line = command.replace(ADDRESS, service.url).replace("curl ", "curl -sS ")
+    result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
+    pattern = ".*".join(map(re.escape, shown.split("…")))
+    assert re.fullmatch(pattern, (result.stdout + result.stderr).strip(), re.DOTALL), result.stdout
+
+
+def test_the_printed_shuffle_gives_the_reference_decks():
+    names = {}
+    exec(examples(ROOT / "docs/rules.md", "python")[0], names)
+    assert [" ".join(names["shuffle"](each["seed"])) for each in VECTORS["shuffles"]] == [each["deck"] for each in VECTORS["shuffles"]]
+
+
+def test_the_printed_board_is_practice_deal_one():
+    assert examples(ROOT / "docs/commands.md", "text") == [dealproof("deal", "1", "--format", "board").stdout]
+
+
+def test_every_setting_is_in_the_manual():
+    manual = (ROOT / "docs/operations.md").read_text()
+    assert [each.name for each in fields(Settings) if f"`{each.name.upper()}`" not in manual] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            assert anchor in [title.lower().replace(" ", "-") for title in re.findall(r"#+ (.*)", file.read_text())]
