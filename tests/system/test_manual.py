@@ -1,6 +1,7 @@
 """The manual's examples, run as they are printed. In their output, … stands for anything."""
 
 import os
+import random
 import re
 import subprocess
 from dataclasses import fields
@@ -8,13 +9,15 @@ from pathlib import Path
 
 import pytest
 
+from service.games.shuffle import MAX_SEED, shuffle
 from service.settings import Settings
 from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof
 from tests.manual import ADDRESS, examples
-from tests.reference import VECTORS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = [pair for page in PAGES for block in examples(page, "console") for pair in re.findall(r"\$ (.*)\n(.*)", block)]
+COMMANDS = [
+    pair for page in PAGES for block in examples(page, "console") for pair in re.findall(r"\$ (.*)\n(.*)", block)
+]
 
 
 @pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
@@ -26,10 +29,11 @@ def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, show
     assert re.fullmatch(pattern, (result.stdout + result.stderr).strip(), re.DOTALL), result.stdout
 
 
-def test_the_printed_shuffle_gives_the_reference_decks():
+def test_the_printed_shuffle_is_the_one_dealt():
     names = {}
     exec(examples(ROOT / "docs/rules.md", "python")[0], names)
-    assert [" ".join(names["shuffle"](each["seed"])) for each in VECTORS["shuffles"]] == [each["deck"] for each in VECTORS["shuffles"]]
+    for seed in 0, MAX_SEED, *random.Random(1).sample(range(MAX_SEED), 5000):
+        assert names["shuffle"](seed) == shuffle(seed)
 
 
 def test_the_printed_board_is_practice_deal_one():

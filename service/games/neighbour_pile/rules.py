@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from service.games.cards import RANK, Card, check_deck, parse_card
+from service.games.cards import DECK, RANK, Card, check_deck, parse_card
 from service.games.errors import BadInput, IllegalMove, MalformedMove, quoted
 
 StockRule: TypeAlias = Literal["when-stuck", "any-time"]
@@ -69,6 +69,9 @@ def are_neighbours(a: Card, b: Card) -> bool:
     return (RANK[a] - RANK[b]) % 13 in (1, 12)
 
 
+_FITS = {pile: frozenset(card for card in DECK if are_neighbours(card, pile)) for pile in DECK}
+
+
 class Position:
     """A game in progress."""
 
@@ -88,7 +91,8 @@ class Position:
         return self.is_cleared() or not (self.stock or self.fitting_feet())
 
     def fitting_feet(self) -> list[Card]:
-        return [column[-1] for column in self.columns if column and are_neighbours(column[-1], self.pile)]
+        fits = _FITS[self.pile]
+        return [column[-1] for column in self.columns if column and column[-1] in fits]
 
     def play(self, move: str) -> None:
         """Make a well-formed move, or raise IllegalMove and change nothing."""
@@ -112,7 +116,7 @@ class Position:
         column = self.columns[number - 1]
         if not column:
             raise self._refusal(f"empty column: column {number} has no card left")
-        if not are_neighbours(column[-1], self.pile):
+        if column[-1] not in _FITS[self.pile]:
             raise self._refusal(f"not a neighbour: {column[-1]} does not go on {self.pile}")
         self.pile = column.pop()
         self.run += 1
