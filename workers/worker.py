@@ -23,8 +23,8 @@ from service.store.connection import connect
 from service.store.identity import ForeignStore
 from workers import jobs, planner
 
-# Workers give way to the API on a machine that they share with it.
-NICENESS = 5
+# Workers give way to the API on a machine that they share. At 5, one `/daily` in a hundred waited a scheduler tick.
+NICENESS = 15
 TIDY_SECONDS = 60
 
 

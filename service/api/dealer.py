@@ -38,7 +38,7 @@ class Dealer:
         self.redis = RedisLink(settings.redis_url)
         # One deal takes a millisecond or so. It has its own lane so as not to wait behind long searches.
         self._quick = Lane(settings.solvers, waiting=256, niceness=1)
-        self._slow = Lane(settings.solvers, waiting=settings.solver_queue, niceness=5)
+        self._slow = Lane(settings.solvers, waiting=settings.solver_queue, niceness=10)
 
     def start(self) -> None:
         first = GAMES[DEFAULT_GAME]
