@@ -14,6 +14,8 @@ from tests.harness import ADMIN, DEALPROOF, Service, wait_for
 
 # Memory counts as flat if ten times the work takes no more than this much more of it.
 FLAT = 1.1
+# The sides of a ratio take turns, and the median run of each counts.
+ROUNDS = 3
 
 
 class Run(NamedTuple):
@@ -71,11 +73,12 @@ def _memories(what: str, large: Run, small: Run) -> Row:
 def rate_rows(scale: float) -> Iterator[Row]:
     count = round(200_000 * scale)
     run_verify(1, 1)
-    local, served = {}, {}
-    for processes in 1, 2:
-        local[processes] = run_verify(count, processes)
+    runs: dict[int, list[tuple[Run, Run]]] = {1: [], 2: []}
+    for processes in [1, 2] * ROUNDS:
+        here = run_verify(count, processes)
         with idle_service(processes) as service:
-            served[processes] = run_batch(service, "seeds", count)
+            runs[processes].append((here, run_batch(service, "seeds", count)))
+    local, served = ({n: sorted(pair[side] for pair in runs[n])[ROUNDS // 2] for n in runs} for side in (0, 1))
     yield _rates(f"A batch of {count:,} seeds, one worker", served[1], "`verify --jobs 1`", local[1], 0.8)
     yield _rates("The same with two workers", served[2], "one", served[1], 1.7)
     yield _rates("`verify --jobs 2`", local[2], "`--jobs 1`", local[1], 1.7)

@@ -11,10 +11,11 @@ from statistics import quantiles
 
 from benchmarks.accordion import play_out
 from benchmarks.table import Row, at_most
-from benchmarks.throughput import DAILY, ROUNDS
+from benchmarks.throughput import DAILY
 from tests.harness import ADMIN, Service, wait_for
 
 RATE = 200
+ROUNDS = 3
 # More than the solvers and their queue hold, so that it is always full.
 ASKERS = 24
 

@@ -16,7 +16,7 @@ from tests.harness import ROOT, Running, Service, free_port
 from tests.nginx import Nginx
 
 DAILY = "/v1/neighbour-pile/daily"
-ROUNDS = 3
+ROUNDS = 9
 SPREAD = 'request = function() return wrk.format("GET", "/v1/neighbour-pile/practice/" .. math.random(%d)) end'
 
 
