@@ -24,6 +24,9 @@ _HEADINGS = ("seed", "seeds")
 _FILLER = SEPARATORS + ' \r\n\xa0"'
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
+# "#12" may be meant as a seed, and "#N/A" or "#REF!" is where a spreadsheet lost one.
+_NO_COMMENT = re.compile(r"#(\d.*|[A-Z][A-Z/0]*[!?]?)")
+_SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|average|count):?", re.IGNORECASE)
 
 Line: TypeAlias = tuple[int, str]
 
@@ -95,7 +98,7 @@ def _from_list(lines: Iterable[Line], is_headed: bool) -> Iterator[Line]:
     is_first = not is_headed
     for number, line in lines:
         text = line.strip(_FILLER)
-        is_comment = text.startswith("#") and not text[1:2].isdigit()
+        is_comment = text.startswith("#") and not _NO_COMMENT.fullmatch(text)
         if not text or is_comment or text.lower() in _HEADINGS:
             continue
         if is_first and not _starts_like_a_number(text):
@@ -123,6 +126,8 @@ def _from_table(lines: Iterable[Line], header: Header) -> Iterator[Line]:
                 continue
             if any(cells[len(header.cells) :]):
                 raise _fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
+            if _SUMMARY.fullmatch(cells[0]):
+                raise _fault(number, f"{quoted(cells[0])} looks like a row of totals, not a seed; remove or rename it")
             yield number, cells[header.column] if header.column < len(cells) else ""
     except csv.Error as error:
         raise _fault(start, f"its quotes do not pair up ({error})") from None
@@ -158,7 +163,7 @@ def read_seeds(stream: TextIO) -> Sequence[int]:
     seeds = array("Q")
     for number, text in _values(stream):
         if not text:
-            raise _fault(number, "its seed is empty (rows of PySolFC deals have none: verify those with --pysol)")
+            raise _fault(number, "its seed is empty; fill it in or remove the row (for PySolFC deals, use --pysol)")
         # "12.0" is how data frames write 12. "12.000" may be twelve thousand, and is refused.
         whole = text if text.isdigit() else re.sub(r"^(\d+)\.00?$", r"\1", text)
         try:

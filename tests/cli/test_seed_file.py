@@ -63,6 +63,8 @@ FAULTS = {
     "line 2: it is not a JSON object": '{"seed":1}\n{"seed":\n',
     "line 1: .*'1e3'": '{"seed":1e3}\n',
     "line 1: it is longer than": "1 " * 60_000,
+    "line 3: .*'#N/A'": "seed\n1\n#N/A\n2\n",
+    "line 4: 'Total' looks like a row of totals": "name,seed\na,1\nb,2\nTotal,3\n",
     "holds no seeds": "seed\n\n",
 }
 
