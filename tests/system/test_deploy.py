@@ -30,6 +30,12 @@ def test_nginx_caches_the_daily_until_midnight_and_no_longer(nginx, service):
     assert nginx.http.get(f"{NP}/daily?stock_rule=any-time").json()["stock_rule"] == "any-time"
 
 
+def test_nginx_answers_a_practice_deal_again_from_its_cache(nginx, service):
+    before = service.metric("dealproof_requests_total", route=f"{NP}/practice/{{number}}")
+    assert nginx.http.get(f"{NP}/practice/5").json() == nginx.http.get(f"{NP}/practice/5").json()
+    assert service.metric("dealproof_requests_total", route=f"{NP}/practice/{{number}}") == before + 1
+
+
 def test_nginx_keeps_no_random_deal_no_404_and_no_batch(nginx, service):
     assert len({nginx.http.get(f"{NP}/practice/random").json()["number"] for _ in range(6)}) > 1
     before = service.metric("dealproof_requests_total", route=f"{NP}/daily/{{date}}", status="404")
