@@ -63,7 +63,7 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         "Accordion `/solve`, a constructed dead end": solve(
             "accordion", {"layout": {"line": HARD_LINE.split()}, "moves": moves}
         ),
-        "Accordion proof, the slowest seed of the first million": get(f"accordion/seeds/{SLOWEST_ACCORDION_SEED}"),
+        "Accordion proof, the slowest of seeds 0 to 199,999": get(f"accordion/seeds/{SLOWEST_ACCORDION_SEED}"),
         "Accordion page of 100 unprepared rounds": get(f"accordion/{far}"),
     }
     for what, seconds in slowest.items():

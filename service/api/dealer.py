@@ -10,13 +10,13 @@ from service.api import metrics
 from service.api.lanes import Lane
 from service.api.redis_link import RedisLink
 from service.games.catalogue import DEFAULT_GAME, GAMES, warm_games
-from service.games.game import ITEMS, AnyGame, Proof, Rule
+from service.games.game import ITEMS, AnyGame, Rule
 from service.games.numbering import CANDIDATES
 from service.logs import log
 from service.settings import Settings
 from service.store import records
 from service.store.seal import Damaged
-from service.store.slots import Slot, practice_slot, prove_slots, seed_slot
+from service.store.slots import Opened, Slot, practice_slot, prove_slots, seed_slot
 
 T = TypeVar("T")
 Source: TypeAlias = Literal["memory", "redis", "solver"]
@@ -68,8 +68,8 @@ class Dealer:
         return answers
 
     async def _settle(self, slot: Slot, record: bytes | None) -> Found:
-        if proofs := _open(slot, record):
-            return Found(slot.answer(proofs), "redis")
+        if opened := _open(slot, record):
+            return Found(opened.answer, "redis")
         return Found(await self.prove_again(slot, record), "solver")
 
     async def prove_again(self, slot: Slot, record: bytes | None) -> Any:
@@ -85,8 +85,8 @@ class Dealer:
         held = await self.redis.read([slot.place for slot in slots])
         answers = {}
         for at, (slot, record) in enumerate(zip(slots, held, strict=True)):
-            if proofs := _open(slot, record):
-                answers[at] = slot.answer(proofs)
+            if opened := _open(slot, record):
+                answers[at] = opened.answer
                 await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
         if lacking := [at for at in range(len(slots)) if at not in answers]:
             proved = await self._prove([slots[at] for at in lacking], [held[at] for at in lacking])
@@ -101,8 +101,8 @@ class Dealer:
             return await self.one(slot)
         practice = practice_slot(game, number, rule)
         record, dealt = await self.redis.read([slot.place, practice.place])
-        if record is None and (proof := _open(practice, dealt).get(index)):
-            return Found(proof, "redis")
+        if record is None and (opened := _open(practice, dealt)) and index in opened.proofs:
+            return Found(opened.proofs[index], "redis")
         return await self._settle(slot, record)
 
     async def random(self, game: AnyGame, difficulty: str | None, rule: Rule) -> Found:
@@ -127,10 +127,10 @@ def report_damage(error: Damaged) -> None:
     metrics.DAMAGED.inc()
 
 
-def _open(slot: Slot, record: bytes | None) -> dict[int, Proof]:
-    """The replayed proofs in a record; none if it is missing or damaged."""
+def _open(slot: Slot, record: bytes | None) -> Opened | None:
+    """A record, replayed; None if it is missing or damaged."""
     try:
-        return {} if record is None else slot.proofs(record)
+        return None if record is None else slot.open(record)
     except Damaged as error:
         report_damage(error)
-        return {}
+        return None

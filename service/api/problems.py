@@ -9,7 +9,7 @@ from litestar.exceptions import HTTPException
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from service.clock import NoSuchDaily
-from service.games.errors import BadInput, IllegalMove, MalformedMove, quoted
+from service.games.errors import BadInput, BadMove, quoted
 from service.logs import log
 from service.store.batches import NoSuchBatch, TooManyBatches, WouldNotFit
 
@@ -64,7 +64,7 @@ def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Respons
     """No problem may be cached: tomorrow's 404 is tomorrow's deal."""
     refusal = _as_refusal(request, error)
     problem = Problem("about:blank", HTTPStatus(refusal.status).phrase, refusal.status, refusal.detail[:600])
-    if isinstance(error, IllegalMove | MalformedMove):
+    if isinstance(error, BadMove):
         problem.move_index = error.index
     headers = {"cache-control": "no-store", **refusal.headers}
     return Response(msgspec.json.encode(problem), status_code=refusal.status, media_type=MEDIA_TYPE, headers=headers)

@@ -73,10 +73,13 @@ def show(
     if format == "json":
         sys.stdout.buffer.write(msgspec.json.encode(deal) + b"\n")
     elif format == "board":
-        sys.stdout.writelines(game.write_board(layout) for layout in game.layouts(deal))
+        sys.stdout.writelines(game.write_board(part.layout) for part in game.parts(deal))
     else:
         terminal = Terminal()
         terminal.print(game.title, style="bold")
         terminal.print_figures(deal)
-        for layout in game.layouts(deal):
-            terminal.print_layout(game, layout)
+        for part in game.parts(deal):
+            if part is not deal:
+                terminal.print()
+                terminal.print_figures(part)
+            terminal.print_layout(game, part.layout)

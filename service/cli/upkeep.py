@@ -94,7 +94,7 @@ def audit(settings: Settings, repair: bool) -> bool:
                     if isinstance(found, Damaged):
                         raise found
                     slot, record = found
-                    slot.proofs(record)
+                    slot.open(record)
                 except Damaged as error:
                     failed += 1
                     print(error)

@@ -5,8 +5,10 @@ class BadInput(ValueError):
     """Something a user gave cannot be used. The message names the cause."""
 
 
-class MalformedMove(BadInput):
-    """A move that is not written as a move. `index` counts from 0."""
+class BadMove(BadInput):
+    """`index` counts from 0."""
+
+    fault: str
 
     def __init__(self, index: int, reason: str) -> None:
         super().__init__(index, reason)
@@ -14,19 +16,19 @@ class MalformedMove(BadInput):
         self.reason = reason
 
     def __str__(self) -> str:
-        return f"move {self.index} is malformed: {self.reason}"
+        return f"move {self.index} is {self.fault}: {self.reason}"
 
 
-class IllegalMove(BadInput):
-    """A well-formed move that the rules forbid. `index` counts from 0."""
+class MalformedMove(BadMove):
+    """Something that is not written as a move."""
 
-    def __init__(self, index: int, reason: str) -> None:
-        super().__init__(index, reason)
-        self.index = index
-        self.reason = reason
+    fault = "malformed"
 
-    def __str__(self) -> str:
-        return f"move {self.index} is illegal: {self.reason}"
+
+class IllegalMove(BadMove):
+    """A well-formed move that the rules forbid."""
+
+    fault = "illegal"
 
 
 class FailedReplay(Exception):

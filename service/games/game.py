@@ -158,8 +158,8 @@ class Game(ABC, Generic[L, P, Q]):
         """The layout as labelled rows of cards, for a terminal."""
 
     @abstractmethod
-    def layouts(self, deal: Any) -> list[L]:
-        """The layouts in one of this game's deals."""
+    def parts(self, deal: Any) -> Sequence[Any]:
+        """What has a `layout` in the answer of `deal`: the deal itself, or each deal of a round."""
 
     @abstractmethod
     def read_board(self, text: str) -> L:

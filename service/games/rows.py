@@ -13,8 +13,8 @@ from service.games.numbering import practice_candidates
 
 Format: TypeAlias = Literal["ndjson", "csv"]
 
-# About a second of work: long enough to hide the cost of a job, short enough to take turns.
-CHUNK_ROWS = 2048
+# A second or two of work: long enough to hide the cost of a job, short enough to take turns.
+CHUNK_ROWS = 4096
 
 _ENCODER = msgspec.json.Encoder()
 

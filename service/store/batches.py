@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from redis import Redis
+from redis import Redis, RedisError
 from redis.exceptions import OutOfMemoryError
 
 from service.games.game import VERDICTS
@@ -220,5 +221,6 @@ def create(client: Redis, request: BatchRequest) -> Batch:
         raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
     described = batch.describe()
     described.items = request.items or msgspec.UNSET
-    batch.offer_turn()
+    with suppress(RedisError):
+        batch.offer_turn()
     return described

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import redis.asyncio
-from redis import Redis, ResponseError
+from redis import Redis
 
 from service.store.keys import Place
 from service.store.seal import is_sound
@@ -24,39 +24,28 @@ redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
 return 1
 """
 )
+# One command for any number of places, since the client spends more on a command than Redis does on a read.
+_READ = """
+local found = {}
+for i, key in ipairs(KEYS) do
+  local record = redis.pcall('HGET', key, ARGV[i])
+  found[i] = type(record) == 'table' and '' or record
+end
+return found
+"""
 
 
-def _queue_reads(pipe: Any, places: Iterable[Place]) -> dict[str, list[str]]:
-    fields = defaultdict(list)
-    for key, field in places:
-        fields[key].append(field)
-    for key, wanted in fields.items():
-        pipe.hmget(key, wanted)
-    return fields
-
-
-def _sort_replies(places: Sequence[Place], fields: dict[str, list[str]], replies: Any) -> list[bytes | None]:
-    found: dict[tuple[str, str], bytes | None] = {}
-    for (key, wanted), reply in zip(fields.items(), replies, strict=True):
-        if isinstance(reply, ResponseError):
-            if "WRONGTYPE" not in str(reply):
-                raise reply
-            reply = [b""] * len(wanted)
-        found.update(((key, field), record) for field, record in zip(wanted, reply, strict=True))
-    return [found[place] for place in places]
+def _reading(client: Redis | redis.asyncio.Redis, places: Sequence[Place]) -> Any:
+    return client.eval(_READ, len(places), *(key for key, _ in places), *(field for _, field in places))
 
 
 def read(client: Redis, places: Sequence[Place]) -> list[bytes | None]:
-    """The record at each place, in one round trip; None where there is none."""
-    pipe = client.pipeline(transaction=False)
-    fields = _queue_reads(pipe, places)
-    return _sort_replies(places, fields, pipe.execute(raise_on_error=False))
+    """The record at each place: None where there is none, and empty where its key cannot be read."""
+    return list(_reading(client, places))
 
 
 async def read_async(client: redis.asyncio.Redis, places: Sequence[Place]) -> list[bytes | None]:
-    pipe = client.pipeline(transaction=False)
-    fields = _queue_reads(pipe, places)
-    return _sort_replies(places, fields, await pipe.execute(raise_on_error=False))
+    return list(await _reading(client, places))
 
 
 def unsound(client: Redis, places: Sequence[Place]) -> dict[Place, bytes | None]:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from service.games.errors import FailedReplay
 from service.games.game import AnyGame, Occasion, Proof, Rule
@@ -12,6 +12,11 @@ from service.games.numbering import Candidates, daily_candidates, practice_candi
 from service.store import keys
 from service.store.keys import Place
 from service.store.seal import Damaged, seal, unseal
+
+
+class Opened(NamedTuple):
+    proofs: dict[int, Proof]
+    answer: Any
 
 
 @dataclass(slots=True)
@@ -38,14 +43,13 @@ class Slot(ABC):
     def record(self, proofs: Mapping[int, Proof]) -> bytes:
         return seal(self.place, self._pack(proofs))
 
-    def proofs(self, record: bytes) -> dict[int, Proof]:
+    def open(self, record: bytes) -> Opened:
         """Checks the seal and replays each solution. Raises Damaged if either fails."""
         try:
             proofs = self._unpack(unseal(self.place, record))
-            self.answer(proofs)
+            return Opened(proofs, self.answer(proofs))
         except FailedReplay as error:
             raise Damaged(f"record {self.place.field} of {self.place.key} fails its replay: {error}") from None
-        return proofs
 
 
 @dataclass(slots=True)

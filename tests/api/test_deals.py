@@ -3,8 +3,9 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from service.games.numbering import daily_seed
 from tests.harness import Service, midnight_in, wait_for
-from tests.reference import VECTORS
+from tests.reference import SECRET, VECTORS
 
 NP = "/v1/neighbour-pile"
 GAMES = ["neighbour-pile", "accordion"]
@@ -109,6 +110,16 @@ def test_public_routes_and_their_errors_are_open_to_any_origin_and_batches_are_n
     preflight = service.http.options(f"{NP}/solve", headers=asking)
     assert preflight.status_code == 204 and "POST" in preflight.headers["access-control-allow-methods"]
     assert "access-control-allow-origin" not in service.http.options("/v1/batches", headers=asking).headers
+
+
+def test_a_prepared_later_daily_shows_through_no_route(service):
+    later = date.fromisoformat(service.http.get("/v1/service").json()["today"]) + timedelta(days=2)
+    seed = daily_seed(SECRET, "accordion", later, 0)
+    refused = service.http.get(f"/v1/accordion/daily/{later}")
+    assert refused.status_code == 404
+    others = f"/v1/accordion/daily?date={later}", f"/v1/accordion/seeds?first={2**48}", "/readyz", "/metrics"
+    assert not any(str(seed) in answer.text for answer in (refused, *map(service.http.get, others)))
+    assert service.source(f"/v1/accordion/seeds/{seed}") == service.source(f"/v1/accordion/seeds/{seed + 1}")
 
 
 def test_at_midnight_the_day_turns_caches_let_go_and_the_workers_roll_forward(tmp_path):

@@ -19,6 +19,11 @@ def test_a_practice_deal_is_shown_as_cards():
     assert "3C 6C 5C 7H 5S" in shown and "1540" in shown and "expert" in shown
 
 
+def test_a_round_is_shown_with_each_deals_seed():
+    shown = [line.split() for line in dealproof("deal", "1", "--game", "accordion").stdout.splitlines()]
+    assert [line[1] for line in shown if line[:1] == ["seed"]] == ["256", "257", "258"]
+
+
 @pytest.mark.parametrize("game", ["neighbour-pile", "accordion"])
 @pytest.mark.parametrize(
     ("args", "path"), [([], "daily"), (["--date", "2026-01-01"], "daily/2026-01-01"), (["7"], "practice/7")]

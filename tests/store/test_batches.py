@@ -1,14 +1,16 @@
 from collections import Counter
 
 import pytest
+from rq import Queue
 
-from service.games.rows import Rows
+from service.games.rows import CHUNK_ROWS, Rows
 from service.settings import Settings
 from service.store import batches, keys, leases, queues
 from service.store.batch_plan import pack_rows
 from service.store.batch_scripts import MAX_ATTEMPTS
 from service.store.batch_shapes import BatchRequest, Range
 from workers import planner
+from workers.worker import ProvingWorker
 
 RESULT = pack_rows(Rows(b"rows\n", Counter(clearable=3, unclearable=1)))
 
@@ -16,7 +18,9 @@ RESULT = pack_rows(Rows(b"rows\n", Counter(clearable=3, unclearable=1)))
 @pytest.fixture
 def batch(redis):
     """Two chunks."""
-    return batches.StoredBatch(redis, batches.create(redis, BatchRequest("neighbour-pile", "seeds", Range(0, 3000))).id)
+    return batches.StoredBatch(
+        redis, batches.create(redis, BatchRequest("neighbour-pile", "seeds", Range(0, CHUNK_ROWS + 1))).id
+    )
 
 
 def lapse(batch, chunk):
@@ -63,6 +67,13 @@ def test_an_expired_batch_leaves_the_list(batch):
     assert batches.newest(batch.client, 0, 10) == ([], False)
     batches.drop_expired(batch.client)
     assert not batch.client.exists(keys.BATCHES)
+
+
+def test_a_worker_takes_dailies_before_a_batch_that_was_queued_earlier(batch):
+    settings = Settings(daily_secret="secret")
+    planner.plan(batch.client, settings)
+    job, _ = Queue.dequeue_any(ProvingWorker(batch.client, settings).queues, None, batch.client, serializer="json")
+    assert job.func_name == queues.PROVE_DAILIES.function
 
 
 def test_planning_again_adds_no_job_and_a_lost_job_is_queued_again(batch):

@@ -17,30 +17,30 @@ def test_any_flipped_bit_cut_or_move_shows_as_damage(game):
     slot = practice_slot(game, 11, game.rules[0])
     proofs = slot.prove()
     record = slot.record(proofs)
-    assert slot.proofs(record) == proofs
+    assert slot.open(record).proofs == proofs
     flips = [
         record[:at] + bytes([byte ^ 1 << bit]) + record[at + 1 :] for at, byte in enumerate(record) for bit in range(8)
     ]
     for spoiled in *flips, *(record[:cut] for cut in range(len(record))), record + b"\0":
         with pytest.raises(Damaged):
-            slot.proofs(spoiled)
+            slot.open(spoiled)
     with pytest.raises(Damaged):
-        practice_slot(game, 12, game.rules[0]).proofs(record)
+        practice_slot(game, 12, game.rules[0]).open(record)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_good_checksum_does_not_save_a_record_that_fails_its_replay(game):
     slot, other = (seed_slot(game, seed, game.rules[0]) for seed in (256, 512))
     with pytest.raises(Damaged, match="fails its replay"):
-        slot.proofs(slot.record(other.prove()))
+        slot.open(slot.record(other.prove()))
     with pytest.raises(Damaged, match="fails its replay"):
-        slot.proofs(seal(slot.place, b""))
+        slot.open(seal(slot.place, b""))
 
 
 def test_a_deal_record_of_an_unclearable_candidate_is_damaged():
     slot = practice_slot(NP, 11, "when-stuck")
     with pytest.raises(Damaged, match="not proved clearable"):
-        slot.proofs(slot.record({0: NP.prove(practice_seed(11, 0), "when-stuck")}))
+        slot.open(slot.record({0: NP.prove(practice_seed(11, 0), "when-stuck")}))
 
 
 def test_a_daily_is_replaced_only_by_one_who_saw_what_it_holds(redis):

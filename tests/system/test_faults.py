@@ -6,12 +6,14 @@ import httpx
 import pytest
 
 from service.api.redis_link import CALL_SECONDS, READ_SECONDS, REST_SECONDS
+from service.games.rows import CHUNK_ROWS
 from service.store import keys
 from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for
 from tests.reference import SECRET
 
 NP = "/v1/neighbour-pile"
-COUNT = 20_000
+COUNT = 6 * CHUNK_ROWS
+TWO_CHUNKS = CHUNK_ROWS + 100
 SEEDS = {"range": {"first": 0, "count": COUNT}}
 
 
@@ -132,7 +134,7 @@ def test_a_batch_that_redis_lost_is_404_and_the_workers_go_on(tmp_path):
 
 def test_a_damaged_record_is_not_served_but_proved_again_and_logged(tmp_path):
     with Service(tmp_path) as service:
-        redis, batch_id = service.wait_until_prepared().redis, service.submit(range={"first": 0, "count": 3000})
+        redis, batch_id = service.wait_until_prepared().redis, service.submit(range={"first": 0, "count": TWO_CHUNKS})
         rows = service.results(batch_id)
         today = service.http.get("/v1/service").json()["today"]
         places = {
@@ -154,18 +156,21 @@ def test_a_damaged_record_is_not_served_but_proved_again_and_logged(tmp_path):
 
 def test_a_chunk_that_always_fails_ends_its_batch_with_the_cause_and_others_go_on(tmp_path):
     with Service(tmp_path, WORKERS=0) as service:
-        doomed, other = service.submit(items=list(range(3000))), service.submit(range={"first": 0, "count": 3000})
+        doomed, other = (
+            service.submit(items=list(range(TWO_CHUNKS))),
+            service.submit(range={"first": 0, "count": TWO_CHUNKS}),
+        )
         service.redis.hset(keys.batch(doomed).items, "1", b"rubbish")
         with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
             batch = service.wait_until_ended(doomed)
             assert batch["status"] == "failed" and "chunk 1 failed 8 times: Damaged" in batch["error"]
-            assert len(service.results(doomed).splitlines()) == batch["done"] == 2048
-            assert_exactly_once(service, other, 3000)
+            assert len(service.results(doomed).splitlines()) == batch["done"] == CHUNK_ROWS
+            assert_exactly_once(service, other, TWO_CHUNKS)
 
 
 def test_results_that_break_off_do_not_look_whole(tmp_path):
     with Service(tmp_path) as service:
-        batch_id = service.submit(items=list(range(3000)))
+        batch_id = service.submit(items=list(range(TWO_CHUNKS)))
         service.wait_until_ended(batch_id)
         service.redis.hdel(keys.batch(batch_id).results, "1")
         service.redis.hdel(keys.batch(batch_id).items, "1")

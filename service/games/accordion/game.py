@@ -105,8 +105,8 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion]):
         starts = range(0, len(layout.line), _ROW)
         return [(f"piles {start + 1}-{start + _ROW}", layout.line[start : start + _ROW]) for start in starts]
 
-    def layouts(self, deal: AccordionRound) -> list[AccordionLayout]:
-        return [each.layout for each in deal.deals]
+    def parts(self, deal: AccordionRound) -> list[AccordionDeal]:
+        return deal.deals
 
     def read_board(self, text: str) -> AccordionLayout:
         return board.read_board(text)

@@ -116,8 +116,8 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         columns = [(f"column {number}", column) for number, column in enumerate(layout.columns, 1)]
         return [*columns, ("pile", [layout.pile]), ("stock", layout.stock)]
 
-    def layouts(self, deal: NeighbourPileDeal) -> list[NeighbourPileLayout]:
-        return [deal.layout]
+    def parts(self, deal: NeighbourPileDeal) -> list[NeighbourPileDeal]:
+        return [deal]
 
     def read_board(self, text: str) -> NeighbourPileLayout:
         if is_json(text):

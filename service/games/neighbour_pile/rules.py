@@ -70,6 +70,9 @@ def are_neighbours(a: Card, b: Card) -> bool:
 
 
 _FITS = {pile: frozenset(card for card in DECK if are_neighbours(card, pile)) for pile in DECK}
+_COLUMN = {str(index + 1): index for index in range(COLUMNS)}
+# What the nth card of a run scores.
+_WORTH = [min(STEP * n, MOST_FOR_A_CARD) for n in range(len(DECK))]
 
 
 class Position:
@@ -94,40 +97,40 @@ class Position:
         fits = _FITS[self.pile]
         return [column[-1] for column in self.columns if column and column[-1] in fits]
 
-    def play(self, move: str) -> None:
-        """Make a well-formed move, or raise IllegalMove and change nothing."""
-        if self.is_cleared():
-            raise IllegalMove(self.played, "the deal is over")
-        if move == TURN:
-            self._turn_stock()
-        else:
-            self._play_foot(int(move))
-        self.played += 1
+    def play(self, moves: str) -> None:
+        """Make well-formed moves. At an illegal one, raise IllegalMove and stay as the moves before it left things.
 
-    def _turn_stock(self) -> None:
-        if not self.stock:
-            raise self._refusal("empty stock: no card is left to turn")
-        if self.rule == "when-stuck" and (feet := self.fitting_feet()):
-            raise self._refusal(f"a card still fits: {feet[0]} goes on {self.pile}")
-        self.pile = self.stock.pop(0)
-        self.run = 0
-
-    def _play_foot(self, number: int) -> None:
-        column = self.columns[number - 1]
-        if not column:
-            raise self._refusal(f"empty column: column {number} has no card left")
-        if column[-1] not in _FITS[self.pile]:
-            raise self._refusal(f"not a neighbour: {column[-1]} does not go on {self.pile}")
-        self.pile = column.pop()
-        self.run += 1
-        self.score += min(STEP * self.run, MOST_FOR_A_CARD) + (0 if column else COLUMN_BONUS)
+        It is one loop, without a call for each move, because it runs for every deal that is read from Redis.
+        """
+        columns = self.columns
+        for move in moves:
+            fits = _FITS[self.pile]
+            if move == TURN:
+                if not self.stock or not any(columns):
+                    raise self._refusal("empty stock: no card is left to turn")
+                for column in columns if self.rule == "when-stuck" else ():
+                    if column and column[-1] in fits:
+                        raise self._refusal(f"a card still fits: {column[-1]} goes on {self.pile}")
+                self.pile = self.stock.pop(0)
+                self.run = 0
+            else:
+                column = columns[_COLUMN[move]]
+                if not column:
+                    raise self._refusal(f"empty column: column {move} has no card left")
+                if column[-1] not in fits:
+                    raise self._refusal(f"not a neighbour: {column[-1]} does not go on {self.pile}")
+                self.pile = column.pop()
+                self.run += 1
+                self.score += _WORTH[self.run] + (0 if column else COLUMN_BONUS)
+            self.played += 1
 
     def _refusal(self, reason: str) -> IllegalMove:
+        if self.is_cleared():
+            return IllegalMove(self.played, "the deal is over")
         return IllegalMove(self.played, f"{reason}; the deal is over" if self.is_finished() else reason)
 
 
 def replay(layout: NeighbourPileLayout, moves: str, rule: StockRule) -> Position:
     position = Position(layout, rule)
-    for move in moves:
-        position.play(move)
+    position.play(moves)
     return position
