@@ -21,7 +21,7 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
-def start_helper(parent: int, niceness: int) -> None:
+def join_pool(parent: int, niceness: int) -> None:
     """For the processes of a pool: the parent handles Ctrl-C, and they give way to whatever serves deals."""
     die_with(parent)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

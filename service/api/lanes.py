@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from service.api.problems import try_later
 from service.logs import log
-from service.processes import kill_pool, start_helper
+from service.processes import join_pool, kill_pool
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class Lane:
     def _open(self) -> ProcessPoolExecutor:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._processes, context, start_helper, (os.getpid(), self._niceness))
+            self._pool = ProcessPoolExecutor(self._processes, context, join_pool, (os.getpid(), self._niceness))
         return self._pool
 
     def warm(self, work: Callable[..., object], *args: Any) -> None:

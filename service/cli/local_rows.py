@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from service.games.errors import BadInput
 from service.games.rows import Rows, Task, prove_rows
-from service.processes import kill_pool, start_helper
+from service.processes import join_pool, kill_pool
 
 # Small enough for smooth progress and an even finish; large enough to hide the cost of passing it around.
 PART = 256
@@ -25,7 +25,7 @@ def local_rows(task: Task, jobs: int) -> Generator[Rows]:
     if jobs == 1:
         yield from (prove_rows(task.game, task.kind, items, task.rule) for items in parts)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), start_helper, (os.getpid(), 0))
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), join_pool, (os.getpid(), 0))
     flying: deque[Future[Rows]] = deque()
     try:
         for items in parts:
