@@ -6,7 +6,6 @@ Every seed here is counted from 0. The weights were fitted on seeds from 10^12.
 import argparse
 import json
 import random
-import resource
 import subprocess
 import tempfile
 import time
@@ -17,6 +16,7 @@ from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, median
 
+from benchmarks.cpu_time import children_seconds
 from service.games.accordion.game import GAME
 from service.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
 from service.games.accordion.shapes import AccordionQuestion
@@ -97,22 +97,17 @@ def _timed_proof(seed: int) -> tuple[float, bool]:
     return time.process_time() - start, verdict == "clearable"
 
 
-def _children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def _timed_peer(binary: Path, seed: int, cap: float) -> tuple[float, bool]:
     """The lesser of the search time that it reports and its CPU time: no start-up, and no waiting for a core."""
     with tempfile.TemporaryDirectory() as folder:
         board = Path(folder, "deal.json")
         board.write_text(json.dumps({"accordion": [card.replace("T", "10") for card in shuffle(seed)]}))
         options = ["--type", "accordion", "--classify", "--timeout", str(round(cap * 1000))]
-        before = _children_seconds()
+        before = children_seconds()
         run = subprocess.run(
             [binary.resolve(), *options, board], capture_output=True, text=True, check=True, timeout=cap + 60
         )
-        used = _children_seconds() - before
+        used = children_seconds() - before
     _, verdict, milliseconds, *_ = run.stdout.splitlines()[-1].split(", ")
     return min(int(milliseconds) / 1000, used), verdict == "solved"
 

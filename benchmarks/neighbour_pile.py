@@ -1,7 +1,6 @@
 """The `any-time` verdict on PySolFC's Golf deals, beside black-hole-solver. All times are CPU time."""
 
 import argparse
-import resource
 import subprocess
 import tempfile
 import time
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
 
+from benchmarks.cpu_time import children_seconds
 from service.games.cards import RANK
 from service.games.neighbour_pile.board import write_board_text
 from service.games.neighbour_pile.proving import confirm
@@ -48,17 +48,12 @@ def _solve(layout: NeighbourPileLayout) -> tuple[bool, float]:
     return solution is not None, seconds
 
 
-def _children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def _run_peer(program: Path, folder: Path, numbers: Sequence[int], ours: Sequence[bool]) -> float:
     """The seconds that one process takes over these deals, whose verdicts must be ours."""
-    start = _children_seconds()
+    start = children_seconds()
     # It exits with a failure on an unclearable board, so only its output tells.
     run = subprocess.run([program, *FLAGS, *map(str, numbers)], cwd=folder, capture_output=True, text=True)
-    seconds = _children_seconds() - start
+    seconds = children_seconds() - start
     theirs = [line == "Solved!" for line in run.stdout.splitlines() if line in ("Solved!", "Unsolved!")]
     if len(theirs) != len(numbers):
         raise RuntimeError(f"{program} gave {len(theirs)} verdicts for {len(numbers)} deals: {run.stderr}")
