@@ -50,7 +50,7 @@ def plan_practice(client: Redis, game: AnyGame, last: int) -> None:
     every = range(last // ahead.BLOCK + 1)
     start = ahead.cursor(client, game)
     blocks = (every[start:] or every)[:BLOCKS_A_LOOK]
-    for block in ahead.blocks_lacking(client, game, blocks, last):
+    for block, _ in ahead.blocks_lacking(client, game, blocks, last):
         if leases.take(client, practice_lease(game, block), LEASE_SECONDS):
             queues.enqueue(client, queues.PROVE_PRACTICE, game.name, block, last)
             break

@@ -44,8 +44,8 @@ def numbers_lacking(client: Redis, game: AnyGame, numbers: range) -> list[int]:
     return [number for number, place in zip(numbers, places, strict=True) if place in lacking]
 
 
-def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> Iterator[int]:
-    """The blocks with a gap up to number `last`. Full buckets are only counted, which is cheap."""
+def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> Iterator[tuple[int, int]]:
+    """Each block with a gap up to `last`, and its first missing number. Full buckets are only counted, cheaply."""
     per_block = BLOCK // BUCKET
     for start in range(0, len(blocks), 32):
         some = blocks[start : start + 32]
@@ -55,17 +55,14 @@ def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> It
         sizes = iter(pipe.execute(raise_on_error=False))
         for block in some:
             is_full = [next(sizes) for _ in range(per_block)] == [BUCKET] * per_block
-            if not is_full and numbers_lacking(client, game, block_numbers(block, last)):
-                yield block
+            if not is_full and (lacking := numbers_lacking(client, game, block_numbers(block, last))):
+                yield block, lacking[0]
 
 
 def practice_ready(client: Redis, game: AnyGame) -> int:
     """The number up to which every practice deal is stored."""
-    for block in blocks_lacking(client, game, range(MAX_NUMBER // BLOCK + 1), MAX_NUMBER):
-        # A worker may have filled the block since it was found.
-        if lacking := numbers_lacking(client, game, block_numbers(block, MAX_NUMBER)):
-            return lacking[0] - 1
-    return MAX_NUMBER
+    gaps = blocks_lacking(client, game, range(MAX_NUMBER // BLOCK + 1), MAX_NUMBER)
+    return next((number - 1 for _, number in gaps), MAX_NUMBER)
 
 
 def cursor(client: Redis, game: AnyGame) -> int:
