@@ -11,6 +11,7 @@ from service.games.neighbour_pile.game import GAME
 from service.games.neighbour_pile.rules import Position, are_neighbours, replay
 from service.games.neighbour_pile.shapes import NeighbourPileQuestion
 from service.games.numbering import practice_candidates
+from tests.reference import VECTORS
 
 seeds = st.integers(0, 2**53 - 1)
 rules = st.sampled_from(["when-stuck", "any-time"])
@@ -73,11 +74,21 @@ def test_a_proof_survives_packing(seed):
     assert len(GAME.pack(proof)) <= 58
 
 
-def test_when_stuck_hints_from_the_start_reach_par():
+def follow_hints(seed, rule):
     moves = ""
-    while solution := ask(256, moves, "when-stuck").solution:
+    while solution := ask(seed, moves, rule).solution:
         moves += solution[0]
-    assert replay(GAME.lay_out("seeds", 256), moves, "when-stuck").score == 1540
+    return replay(GAME.lay_out("seeds", seed), moves, rule)
+
+
+def test_when_stuck_hints_from_the_start_reach_par():
+    assert follow_hints(256, "when-stuck").score == 1540
+
+
+@pytest.mark.parametrize("vector", VECTORS["neighbour_pile_any_time"])
+def test_any_time_hints_from_the_start_reach_par(vector):
+    end = follow_hints(vector["seed"], "any-time")
+    assert (end.score, end.is_cleared()) == (vector["par"], True)
 
 
 @pytest.mark.parametrize(

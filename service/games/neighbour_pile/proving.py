@@ -80,18 +80,19 @@ def prove_verdict(layout: NeighbourPileLayout, rule: StockRule, seed: int | None
 
 
 def advise(layout: NeighbourPileLayout, moves: str, rule: StockRule) -> NeighbourPileAdvice:
-    position = replay(layout, moves, rule)
-    # The best-scoring line is cheap under when-stuck only.
-    solution = _analyse(position).solution if rule == "when-stuck" else _search(position)
-    if solution is not None:
-        confirm(layout, moves + solution, rule)
-        return NeighbourPileAdvice("neighbour-pile", rule, "clearable", solution, 0)
+    """The best-scoring way to clear after these moves, or else how many of them to take back."""
 
     def is_dead(made: int) -> bool:
         rest = _search(replay(layout, moves[:made], rule))
         if rest is not None:
             confirm(layout, moves[:made] + rest, rule)
         return rest is None
+
+    # A verdict costs far less than the best score, so it comes first.
+    if not is_dead(len(moves)):
+        solution = _analyse(replay(layout, moves, rule)).solution or ""
+        confirm(layout, moves + solution, rule)
+        return NeighbourPileAdvice("neighbour-pile", rule, "clearable", solution, 0)
 
     # Every position before a clearable one is clearable, so a game dies at one move, found by bisection.
     first_dead = bisect_left(range(len(moves)), True, key=is_dead)
