@@ -9,7 +9,7 @@ from benchmarks import accordion, neighbour_pile
 from benchmarks.table import Row, at_least
 from service.games.catalogue import GAMES
 from service.settings import cores
-from service.store.slots import practice_slot
+from service.store.entries import practice_entry
 
 Curves = dict[str, dict[str, list[float]]]
 """Seconds for each deal, by game and then by solver."""
@@ -19,8 +19,8 @@ def _whole_proof_seconds(count: int) -> float:
     game = GAMES["neighbour-pile"]
     began = time.process_time()
     for number in range(1, count + 1):
-        slot = practice_slot(game, number, game.rules[0])
-        slot.record(slot.prove())
+        entry = practice_entry(game, number, game.default_rule)
+        entry.record(entry.prove())
     return (time.process_time() - began) / count
 
 

@@ -1,6 +1,7 @@
 """Settings and their defaults. Each is read from `DEALPROOF_<NAME>`; child processes get them the same way."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -33,6 +34,7 @@ class Settings:
 
     host: str = "127.0.0.1"
     port: int = _whole(8000, 1, 65535)
+    root_path: str = ""
     data_dir: Path = field(default_factory=lambda: user_data_path("dealproof"))
     redis_url: str = field(default="", repr=False)
     redis_memory_mb: int = _whole(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21, 0, 2**30)
@@ -57,6 +59,8 @@ class Settings:
             ) from None
         if self.support_url and not self.support_url.startswith(("https://", "http://", "mailto:")):
             raise BadInput(f"{PREFIX}SUPPORT_URL must begin with https://, http:// or mailto:")
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", self.root_path, re.ASCII):
+            raise BadInput(f"{PREFIX}ROOT_PATH must be a plain path such as /deals, not {quoted(self.root_path)}")
         if self.log_level not in LOG_LEVELS:
             raise BadInput(f"{PREFIX}LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}")
         if not (self.admin_token.isascii() and self.admin_token.isprintable()) or " " in self.admin_token:
@@ -100,6 +104,8 @@ def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
             values[setting.name] = parse_whole(text.strip(), source, allowed)
         elif setting.type is Path:
             values[setting.name] = Path(text).expanduser().resolve()
+        elif setting.name == "root_path":
+            values[setting.name] = text.rstrip("/")
         else:
             values[setting.name] = text.lower() if setting.name == "log_level" else text
     return Settings(**values)

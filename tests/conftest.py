@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.harness import Service
+from tests.harness import ROOT, Service
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -14,3 +14,11 @@ def service(tmp_path_factory):
     """Shared by tests that neither break it nor depend on what else it holds."""
     with Service(tmp_path_factory.mktemp("service")) as running:
         yield running.wait_until_prepared()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    by_folder = {"system": pytest.mark.slow, "web": pytest.mark.browser}
+    for item in items:
+        if marker := by_folder.get(item.path.relative_to(ROOT / "tests").parts[0]):
+            item.add_marker(marker)

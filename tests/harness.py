@@ -15,7 +15,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis, RedisError
 
-from service.cli import private_redis
+from service.cli.supervisor import private_redis
 from tests.reference import SECRET
 
 ROOT = Path(__file__).parents[1]

@@ -5,7 +5,7 @@ from redis import Redis
 from service.games.catalogue import GAMES
 from service.games.game import AnyGame
 from service.settings import Settings
-from service.store import ahead, batches, identity, leases, queues
+from service.store import batches, identity, leases, prepared, queues
 
 EVERY_SECONDS = 1
 LEASE_SECONDS = 20
@@ -23,7 +23,7 @@ def plan(client: Redis, settings: Settings) -> None:
         plan_dailies(client, game, settings)
         plan_practice(client, game, settings.practice_ahead)
     for batch in batches.unfinished(client):
-        batch.offer_turn()
+        batch.enqueue_next_chunk()
     batches.drop_expired(client)
 
 
@@ -38,7 +38,7 @@ def practice_lease(game: AnyGame, block: int) -> str:
 def plan_dailies(client: Redis, game: AnyGame, settings: Settings) -> None:
     if queues.is_waiting(client, queues.PROVE_DAILIES, game.name):
         return
-    days = ahead.days_lacking(client, game, settings, settings.days_ahead)[:DAYS_A_JOB]
+    days = prepared.days_lacking(client, game, settings, settings.days_ahead)[:DAYS_A_JOB]
     if days and leases.take(client, dailies_lease(game), LEASE_SECONDS):
         queues.enqueue(client, queues.PROVE_DAILIES, game.name, [day.isoformat() for day in days])
 
@@ -47,14 +47,14 @@ def plan_practice(client: Redis, game: AnyGame, last: int) -> None:
     """Queue the next block with a gap. Its job queues the one after, so idle workers join in at once."""
     if not last or queues.is_waiting(client, queues.PROVE_PRACTICE, game.name):
         return
-    every = range(last // ahead.BLOCK + 1)
-    start = ahead.cursor(client, game)
+    every = range(last // prepared.BLOCK + 1)
+    start = prepared.cursor(client, game)
     blocks = (every[start:] or every)[:BLOCKS_A_LOOK]
-    for block, _ in ahead.blocks_lacking(client, game, blocks, last):
+    for block, _ in prepared.blocks_lacking(client, game, blocks, last):
         if leases.take(client, practice_lease(game, block), LEASE_SECONDS):
             queues.enqueue(client, queues.PROVE_PRACTICE, game.name, block, last)
             break
     else:
         block = blocks[-1]
     if block + 1 != start:
-        ahead.move_cursor(client, game, block + 1)
+        prepared.move_cursor(client, game, block + 1)

@@ -25,7 +25,7 @@ from workers import jobs, planner
 
 # Workers give way to the API on a machine that they share. At 5, one `/daily` in a hundred waited a scheduler tick.
 NICENESS = 15
-TIDY_SECONDS = 60
+MAINTENANCE_SECONDS = 60
 
 
 class ProvingWorker(Worker):
@@ -44,7 +44,7 @@ class ProvingWorker(Worker):
         )
         self.settings = settings
         self.was_asked_to_stop = False
-        self.planned_at = self.tidied_at = 0.0
+        self.planned_at = self.maintained_at = 0.0
 
     @property
     def dequeue_timeout(self) -> int:
@@ -57,16 +57,16 @@ class ProvingWorker(Worker):
     def run_maintenance_tasks(self) -> None:
         self.planned_at = time.monotonic()
         if not self.connection.hexists(self.key, "birth"):
-            self._sign_in_again()
+            self._register_again()
         try:
             planner.plan(self.connection, self.settings)
         except ForeignStore:
             raise StopRequested from None  # `run` meets it again, and gives the reason.
-        if self.planned_at - self.tidied_at >= TIDY_SECONDS:
-            self.tidied_at = self.planned_at
+        if self.planned_at - self.maintained_at >= MAINTENANCE_SECONDS:
+            self.maintained_at = self.planned_at
             super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
-    def _sign_in_again(self) -> None:
+    def _register_again(self) -> None:
         """Redis was emptied, or was away for longer than it remembers a worker."""
         with self.connection.pipeline() as pipe:
             pipe.hset(self.key, mapping={**self.serialize(), "state": "idle"})

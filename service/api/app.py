@@ -8,8 +8,8 @@ from litestar.types import ASGIApp
 
 from service.api.batch_routes import BatchRoutes
 from service.api.dealer import Dealer
-from service.api.edge import with_edge
 from service.api.game_routes import GameRoutes
+from service.api.middleware import with_cors_and_metrics
 from service.api.openapi import document
 from service.api.operation import Operation, as_handler
 from service.api.pages import page_handlers
@@ -49,4 +49,4 @@ def create_app(settings: Settings) -> ASGIApp:
         logging_config=None,
         debug=False,
     )
-    return with_edge(app)
+    return with_cors_and_metrics(app)

@@ -12,8 +12,8 @@ from service.api.batch_results import Results, count_rows
 from service.api.dealer import Dealer
 from service.api.operation import AnyRequest, Operation
 from service.api.params import Param, choice, whole
-from service.api.problems import Refusal
-from service.api.replies import NEVER, Reply, fresh
+from service.api.problems import ProblemError
+from service.api.replies import NO_STORE, Reply, uncached
 from service.games.errors import quoted
 from service.games.game import VERDICTS, Verdict
 from service.games.rows import Format
@@ -56,21 +56,21 @@ class BatchRoutes:
     async def create(self, _: AnyRequest, body: BatchRequest) -> Reply:
         body.check()
         batch = await self.call(lambda client: batches.create(client, body))
-        return fresh(batch, {"location": f"{PATH}/{batch.id}"}, 202)
+        return uncached(batch, {"location": f"{PATH}/{batch.id}"}, 202)
 
     async def newest(self, _: AnyRequest, offset: int, count: int) -> Reply:
         found, has_more = await self.call(lambda client: batches.newest(client, offset, count))
-        return fresh(BatchPage(found, f"{PATH}?offset={offset + count}&count={count}" if has_more else None))
+        return uncached(BatchPage(found, f"{PATH}?offset={offset + count}&count={count}" if has_more else None))
 
     async def show(self, _: AnyRequest, id: str) -> Reply:
-        return fresh(await self.call(lambda client: StoredBatch(client, id).describe(with_items=True)))
+        return uncached(await self.call(lambda client: StoredBatch(client, id).describe(with_items=True)))
 
     async def cancel(self, _: AnyRequest, id: str) -> Reply:
         def cancel(client: Redis) -> Batch:
             StoredBatch(client, id).cancel()
             return StoredBatch(client, id).describe(with_items=True)
 
-        return fresh(await self.call(cancel))
+        return uncached(await self.call(cancel))
 
     async def results(
         self, request: AnyRequest, id: str, format: Format, verdict: Verdict | None, offset: int
@@ -80,13 +80,13 @@ class BatchRoutes:
 
         batch, plan = await self.call(look)
         if not batch.has_ended():
-            raise Refusal(409, f"batch {id} is {batch.status}, with {batch.done} of {batch.total} rows done")
+            raise ProblemError(409, f"batch {id} is {batch.status}, with {batch.done} of {batch.total} rows done")
         rows = count_rows(Counter({each: getattr(batch, each) for each in VERDICTS}), verdict)
         results = Results(self.dealer, id, plan, batch.status == "finished")
         return ASGIStreamingResponse(
             iterator=iter(()) if request.method == "HEAD" else results.stream(format, verdict, offset),
             media_type=MEDIA_TYPES[format],
-            headers={"cache-control": NEVER, "dealproof-rows": str(max(0, rows - offset))},
+            headers={"cache-control": NO_STORE, "dealproof-rows": str(max(0, rows - offset))},
         )
 
     def operations(self) -> list[Operation]:

@@ -4,15 +4,16 @@ import asyncio
 import time
 from datetime import date
 from email.utils import format_datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.replies import Body, encode
 from service.games.game import AnyGame, Rule
-from service.store.slots import daily_slot
+from service.store.entries import daily_entry
 
 REMEMBERED = 256
 # A cache counts max-age from when the answer reaches it, and in whole seconds.
@@ -65,7 +66,7 @@ class Dailies:
         return (task.result()[0], "memory") if task.done() else await asyncio.shield(task)
 
     async def _fetch(self, day: date, rule: Rule) -> tuple[Daily, Source]:
-        deal, source = await self._dealer.one(daily_slot(self._game, day, rule, self._dealer.settings.daily_secret))
+        deal, source = await self._dealer.one(daily_entry(self._game, day, rule, self._dealer.settings.daily_secret))
         ends = clock.start_of(day + clock.DAY, self._zone)
-        todays = encode(replace(deal, expires_at=ends))
+        todays = encode(replace(cast(Struct, deal), expires_at=ends))
         return Daily(encode(deal), todays, ends.timestamp(), format_datetime(ends, usegmt=True)), source

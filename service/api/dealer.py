@@ -4,21 +4,21 @@ import asyncio
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar, TypeVarTuple
 
 from service.api import metrics
-from service.api.lanes import Lane
 from service.api.redis_link import RedisLink
-from service.games.catalogue import DEFAULT_GAME, GAMES, warm_games
-from service.games.game import ITEMS, AnyGame, Rule
+from service.api.solver_pool import SolverPools
+from service.games.game import ITEMS, AnyGame, Deal, Proof, Rule
 from service.games.numbering import CANDIDATES
 from service.logs import log
 from service.settings import Settings
 from service.store import records
+from service.store.entries import CacheEntry, Loaded, practice_entry, prove_entries, seed_entry
 from service.store.seal import Damaged
-from service.store.slots import Opened, Slot, practice_slot, prove_slots, seed_slot
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 Source: TypeAlias = Literal["memory", "redis", "solver"]
 
 # Random deals come from the prepared numbers, or from this many if fewer are, so that no band is empty.
@@ -27,8 +27,8 @@ LEAST_POOL = 1000
 DRAWS = 64
 
 
-class Found(NamedTuple):
-    answer: Any
+class Found(NamedTuple, Generic[T]):
+    answer: T
     source: Source
 
 
@@ -36,101 +36,96 @@ class Dealer:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.redis = RedisLink(settings.redis_url)
-        # One deal takes a millisecond or so. It has its own lane so as not to wait behind long searches.
-        self._quick = Lane(settings.solvers, waiting=256, niceness=1)
-        self._slow = Lane(settings.solvers, waiting=settings.solver_queue, niceness=10)
+        self.solvers = SolverPools(settings)
 
     def start(self) -> None:
-        first = GAMES[DEFAULT_GAME]
-        self._quick.warm(prove_slots, [practice_slot(first, 1, first.rules[0])])
-        self._slow.warm(warm_games)
+        self.solvers.start()
 
     async def close(self) -> None:
-        self._quick.close()
-        self._slow.close()
+        self.solvers.close()
         await self.redis.close()
 
-    async def search(self, work: Callable[..., T], *args: Any) -> T:
-        return await self._slow.run(work, *args)
+    async def search(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        return await self.solvers.searches.run(work, *args)
 
-    async def _prove(self, slots: Sequence[Slot], held: Sequence[bytes | None]) -> list[Any]:
-        """`held` has what Redis holds in each slot: nothing, or a damaged record to replace."""
-        is_quick = len(slots) == 1 and slots[0].rule == slots[0].game.rules[0]
-        proved = await (self._quick if is_quick else self._slow).run(prove_slots, slots)
+    async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
+        """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
+        is_one_deal = len(entries) == 1 and entries[0].rule == entries[0].game.default_rule
+        proved = await (self.solvers.deals if is_one_deal else self.solvers.searches).run(prove_entries, entries)
         answers = []
-        for slot, old, proofs in zip(slots, held, proved, strict=True):
-            answers.append(slot.answer(proofs))
+        for entry, old, proofs in zip(entries, held, proved, strict=True):
+            answers.append(entry.answer(proofs))
             for proof in proofs.values():
-                metrics.count_proof(slot.game.name, proof.verdict)
+                metrics.count_proof(entry.game.name, proof.verdict)
             if old is not None:
-                new = slot.record(proofs)
-                self.redis.in_background(partial(records.replace, place=slot.place, old=old, new=new))
+                new = entry.record(proofs)
+                self.redis.in_background(partial(records.replace, field=entry.field, old=old, new=new))
         return answers
 
-    async def _settle(self, slot: Slot, record: bytes | None) -> Found:
-        if opened := _open(slot, record):
-            return Found(opened.answer, "redis")
-        return Found(await self.prove_again(slot, record), "solver")
+    async def _load_or_prove(self, entry: CacheEntry[T], record: bytes | None) -> Found[T]:
+        if loaded := _load(entry, record):
+            return Found(loaded.answer, "redis")
+        return Found(await self.prove_again(entry, record), "solver")
 
-    async def prove_again(self, slot: Slot, record: bytes | None) -> Any:
-        (answer,) = await self._prove([slot], [record])
+    async def prove_again(self, entry: CacheEntry[T], record: bytes | None) -> T:
+        (answer,) = await self._prove([entry], [record])
         return answer
 
-    async def one(self, slot: Slot) -> Found:
-        (record,) = await self.redis.read([slot.place]) if slot.is_kept else [None]
-        return await self._settle(slot, record)
+    async def one(self, entry: CacheEntry[T]) -> Found[T]:
+        (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
+        return await self._load_or_prove(entry, record)
 
-    async def many(self, slots: Sequence[Slot]) -> Found:
+    async def many(self, entries: Sequence[CacheEntry[T]]) -> Found[list[T]]:
         """The source is the solver if it had to prove any of them."""
-        held = await self.redis.read([slot.place for slot in slots])
+        held = await self.redis.read([entry.field for entry in entries])
         answers = {}
-        for at, (slot, record) in enumerate(zip(slots, held, strict=True)):
-            if opened := _open(slot, record):
-                answers[at] = opened.answer
+        for at, (entry, record) in enumerate(zip(entries, held, strict=True)):
+            if loaded := _load(entry, record):
+                answers[at] = loaded.answer
                 await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
-        if lacking := [at for at in range(len(slots)) if at not in answers]:
-            proved = await self._prove([slots[at] for at in lacking], [held[at] for at in lacking])
+        if lacking := [at for at in range(len(entries)) if at not in answers]:
+            proved = await self._prove([entries[at] for at in lacking], [held[at] for at in lacking])
             answers.update(zip(lacking, proved, strict=True))
-        return Found([answers[at] for at in range(len(slots))], "solver" if lacking else "redis")
+        return Found([answers[at] for at in range(len(entries))], "solver" if lacking else "redis")
 
-    async def proof(self, game: AnyGame, seed: int, rule: Rule) -> Found:
+    async def proof(self, game: AnyGame, seed: int, rule: Rule) -> Found[Proof]:
         """A practice deal's record holds the proof of its seed, so that is the second place to look."""
-        slot = seed_slot(game, seed, rule)
+        entry = seed_entry(game, seed, rule)
         number, index = divmod(seed, CANDIDATES)
-        if not slot.is_kept or number not in ITEMS["practice"]:
-            return await self.one(slot)
-        practice = practice_slot(game, number, rule)
-        record, dealt = await self.redis.read([slot.place, practice.place])
-        if record is None and (opened := _open(practice, dealt)) and index in opened.proofs:
-            return Found(opened.proofs[index], "redis")
-        return await self._settle(slot, record)
+        if not entry.is_cached or number not in ITEMS["practice"]:
+            return await self.one(entry)
+        practice = practice_entry(game, number, rule)
+        record, dealt = await self.redis.read([entry.field, practice.field])
+        if record is None and (loaded := _load(practice, dealt)) and index in loaded.proofs:
+            return Found(loaded.proofs[index], "redis")
+        return await self._load_or_prove(entry, record)
 
-    async def random(self, game: AnyGame, difficulty: str | None, rule: Rule) -> Found:
-        """Draws numbers until one is in the band, which makes each number in the band equally likely."""
+    async def random(self, game: AnyGame, difficulty: str | None, rule: Rule) -> Found[Deal]:
+        """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
         pool = range(1, max(self.settings.practice_ahead, LEAST_POOL) + 1)
         if difficulty is None:
-            return await self.one(practice_slot(game, random.choice(pool), rule))
-        may_read = True
+            return await self.one(practice_entry(game, random.choice(pool), rule))
+        may_read = True  # Only once, so that a slow Redis cannot delay the answer twice.
         while True:
-            slots = [practice_slot(game, number, game.rules[0]) for number in random.choices(pool, k=DRAWS)]
-            held = await self.redis.read([slot.place for slot in slots]) if may_read else [None] * DRAWS
+            numbers = random.choices(pool, k=DRAWS)
+            entries = [practice_entry(game, number, game.default_rule) for number in numbers]
+            held = await self.redis.read([entry.field for entry in entries]) if may_read else [None] * DRAWS
             may_read = False
-            for slot, record in zip(slots, held, strict=True):
-                found = await self._settle(slot, record)
+            for number, entry, record in zip(numbers, entries, held, strict=True):
+                found = await self._load_or_prove(entry, record)
                 if found.answer.difficulty == difficulty:
-                    is_asked = rule == slot.rule
-                    return found if is_asked else await self.one(practice_slot(game, found.answer.number, rule))
+                    return found if rule == entry.rule else await self.one(practice_entry(game, number, rule))
 
 
 def report_damage(error: Damaged) -> None:
     log.error("damaged record", cause=str(error))
-    metrics.DAMAGED.inc()
+    metrics.count_damaged_record()
 
 
-def _open(slot: Slot, record: bytes | None) -> Opened | None:
+def _load(entry: CacheEntry[T], record: bytes | None) -> Loaded[T] | None:
     """A record, replayed; None if it is missing or damaged."""
     try:
-        return None if record is None else slot.open(record)
+        return None if record is None else entry.load(record)
     except Damaged as error:
         report_damage(error)
         return None

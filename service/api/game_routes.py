@@ -13,10 +13,10 @@ from service.api.dailies import Dailies
 from service.api.dealer import Dealer, Found, Source
 from service.api.operation import AnyRequest, Operation
 from service.api.params import DATE, Param, choice, whole
-from service.api.replies import ASK_FIRST, FOR_A_DAY, SOURCE, Reply, cacheable, encode, fresh
+from service.api.replies import FOR_A_DAY, NO_CACHE, SOURCE, Reply, cacheable, encode, uncached
 from service.api.verified import list_verified
 from service.games.game import ITEMS, VERDICTS, AnyGame, Rule
-from service.store.slots import practice_slot
+from service.store.entries import practice_entry
 
 MAX_DEALS = 100
 MAX_SEEDS = 1000
@@ -46,7 +46,7 @@ class GameRoutes:
         metrics.count_answer(self.game.name, source)
         return {SOURCE: source}
 
-    def _lasting(self, request: AnyRequest, found: Found) -> Reply:
+    def _lasting(self, request: AnyRequest, found: Found[Any]) -> Reply:
         return cacheable(request, encode(found.answer), FOR_A_DAY, self._from(found.source))
 
     def _link(self, path: str, **query: object) -> str:
@@ -62,17 +62,17 @@ class GameRoutes:
         return cacheable(request, daily.dated, FOR_A_DAY, self._from(source))
 
     async def practice(self, request: AnyRequest, number: int, stock_rule: Rule = None) -> Reply:
-        return self._lasting(request, await self.dealer.one(practice_slot(self.game, number, stock_rule)))
+        return self._lasting(request, await self.dealer.one(practice_entry(self.game, number, stock_rule)))
 
     async def page(self, request: AnyRequest, first: int, count: int, stock_rule: Rule = None) -> Reply:
         numbers = ITEMS["practice"][first - 1 :][:count]
-        deals, source = await self.dealer.many([practice_slot(self.game, number, stock_rule) for number in numbers])
+        deals, source = await self.dealer.many([practice_entry(self.game, number, stock_rule) for number in numbers])
         after = self._link("/practice", first=numbers.stop, count=count) if numbers.stop in ITEMS["practice"] else None
         return self._lasting(request, Found(_page_of(self.game.shapes.deal, "deals")(deals, after), source))
 
     async def random(self, _: AnyRequest, difficulty: str | None = None, stock_rule: Rule = None) -> Reply:
         deal, source = await self.dealer.random(self.game, difficulty, stock_rule)
-        return fresh(deal, self._from(source))
+        return uncached(deal, self._from(source))
 
     async def proof(self, request: AnyRequest, seed: int, stock_rule: Rule = None) -> Reply:
         return self._lasting(request, await self.dealer.proof(self.game, seed, stock_rule))
@@ -89,15 +89,15 @@ class GameRoutes:
         seeds, resume = await list_verified(self.dealer, self.game, first, count, verdict, difficulty)
         after = self._link("/seeds", first=resume, count=count, verdict=verdict, difficulty=difficulty)
         page = _page_of(self.game.shapes.summary, "seeds")(seeds, None if resume is None else after)
-        return cacheable(request, encode(page), ASK_FIRST, self._from("redis"))
+        return cacheable(request, encode(page), NO_CACHE, self._from("redis"))
 
     async def solve(self, _: AnyRequest, body: Struct) -> Reply:
         advice: Any = await self.dealer.search(self.game.solve, body)
         metrics.count_proof(self.game.name, advice.verdict)
-        return fresh(advice, self._from("solver"))
+        return uncached(advice, self._from("solver"))
 
     async def replay(self, _: AnyRequest, body: Struct) -> Reply:
-        return fresh(self.game.replay(body))
+        return uncached(self.game.replay(body))
 
     def operations(self) -> list[Operation]:
         game, shapes = self.game, self.game.shapes
@@ -106,8 +106,8 @@ class GameRoutes:
         def option(name: str, about: str, options: Any, default: str | None = None) -> tuple[Param, ...]:
             return (choice(name, about, options, default),) if options else ()
 
-        rule = option("stock_rule", "Changes the figures, never the cards.", rules, game.rules[0])
-        default_rule = option("stock_rule", "Lists are under the default rule.", rules[:1], game.rules[0])
+        rule = option("stock_rule", "Changes the figures, never the cards.", rules, game.default_rule)
+        default_rule = option("stock_rule", "Lists are under the default rule.", rules[:1], game.default_rule)
         band = option("difficulty", "Only this band of `chance`.", game.difficulties)
 
         def operation(name: str, route: str, summary: str, handler: Any, answer: Any, **more: Any) -> Operation:

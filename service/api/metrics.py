@@ -24,7 +24,7 @@ _SECONDS = Histogram(
 )
 _ANSWERS = Counter("dealproof_answers", "Deals and proofs answered.", ["game", "source"], registry=_OWN)
 _PROOFS = Counter("dealproof_proofs", "Proofs made.", ["game", "verdict", "by"], registry=_OWN)
-DAMAGED = Counter("dealproof_damaged_records", "Damaged records that the API met.", registry=_OWN)
+_DAMAGED = Counter("dealproof_damaged_records", "Damaged records that the API met.", registry=_OWN)
 
 
 @cache
@@ -44,6 +44,10 @@ def count_answer(game: str, source: str) -> None:
 
 def count_proof(game: str, verdict: str) -> None:
     _child(_PROOFS, game, verdict, "api").inc()
+
+
+def count_damaged_record() -> None:
+    _DAMAGED.inc()
 
 
 def _gauge(name: str, help: str, values: float | dict[str, int], label: str = "") -> Metric:

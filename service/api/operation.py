@@ -14,7 +14,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp
 
 from service.api.params import Param
-from service.api.problems import Refusal
+from service.api.problems import ProblemError
 from service.games.errors import BadInput
 
 AnyRequest: TypeAlias = Request[Any, Any, Any]
@@ -55,7 +55,7 @@ def _check_token(request: AnyRequest, token: str) -> None:
         detail = "that is not the admin token"
     else:
         return
-    raise Refusal(401, detail, {"www-authenticate": "Bearer"})
+    raise ProblemError(401, detail, {"www-authenticate": "Bearer"})
 
 
 def _read_params(request: AnyRequest, operation: Operation) -> dict[str, Any]:
@@ -77,19 +77,19 @@ def _read_params(request: AnyRequest, operation: Operation) -> dict[str, Any]:
 
 
 async def _read_body(request: AnyRequest, operation: Operation) -> Any:
-    """Decoding by type stops at the first thing out of place, so the type bounds the nesting too."""
+    """Decoding by type stops at the first thing out of field, so the type bounds the nesting too."""
     try:
         raw = await request.body()
     except ClientException:
-        raise Refusal(413, f"the body is over this route's limit of {operation.body_limit} bytes") from None
+        raise ProblemError(413, f"the body is over this route's limit of {operation.body_limit} bytes") from None
     except InternalServerException:
-        raise Refusal(400, "the body was cut short") from None
+        raise ProblemError(400, "the body was cut short") from None
     try:
         return msgspec.json.decode(raw, type=operation.body)
     except msgspec.ValidationError as error:
-        raise Refusal(422, f"the body does not fit this route: {error}") from None
+        raise ProblemError(422, f"the body does not fit this route: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Refusal(400, f"the body is not valid JSON: {error if raw else 'it is empty'}") from None
+        raise ProblemError(400, f"the body is not valid JSON: {error if raw else 'it is empty'}") from None
 
 
 def as_handler(operation: Operation, admin_token: str) -> HTTPRouteHandler:
@@ -99,7 +99,7 @@ def as_handler(operation: Operation, admin_token: str) -> HTTPRouteHandler:
         try:
             values = _read_params(request, operation)
         except BadInput as error:
-            raise Refusal(400, str(error)) from None
+            raise ProblemError(400, str(error)) from None
         if operation.body:
             values["body"] = await _read_body(request, operation)
         return await operation.handler(request, **values)

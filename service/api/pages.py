@@ -11,7 +11,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp
 
 from service.api.operation import AnyRequest
-from service.api.replies import ASK_FIRST, Body, cacheable, tagged
+from service.api.replies import NO_CACHE, Body, cacheable, tagged
 from service.games.catalogue import GAMES
 
 _WEB = Path(__file__).parents[1] / "web"
@@ -39,7 +39,7 @@ def _serve(paths: list[str], bodies: Mapping[str, Body], policy: str) -> HTTPRou
 
     async def page(request: AnyRequest) -> ASGIApp:
         if body := bodies.get(request.scope["path"].rstrip("/") or "/"):
-            return cacheable(request, body, ASK_FIRST, headers)
+            return cacheable(request, body, NO_CACHE, headers)
         raise NotFoundException
 
     return route(paths, http_method=["GET", "HEAD"])(page)

@@ -26,43 +26,43 @@ class Problem(Struct):
     move_index: Annotated[int, Meta(description="The move at fault, counted from 0.")] | UnsetType = UNSET
 
 
-class Refusal(Exception):
+class ProblemError(Exception):
     def __init__(self, status: int, detail: str, headers: dict[str, str] | None = None) -> None:
         self.status = status
         self.detail = detail
         self.headers = headers or {}
 
 
-def try_later(detail: str, seconds: int, status: int = 503) -> Refusal:
-    return Refusal(status, detail, {"retry-after": str(seconds)})
+def try_later(detail: str, seconds: int, status: int = 503) -> ProblemError:
+    return ProblemError(status, detail, {"retry-after": str(seconds)})
 
 
 # The more particular first.
 _STATUSES = {NoSuchDaily: 404, NoSuchBatch: 404, WouldNotFit: 413, BadInput: 422}
 
 
-def _as_refusal(request: Request[Any, Any, Any], error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
+def _as_problem(request: Request[Any, Any, Any], error: Exception) -> ProblemError:
+    if isinstance(error, ProblemError):
         return error
     if isinstance(error, TooManyBatches):
         return try_later(str(error), 30, 429)
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return Refusal(status, str(error))
+            return ProblemError(status, str(error))
     if isinstance(error, HTTPException) and error.status_code < 500:
         path = quoted(request.scope["path"])
         details = {
             404: f"nothing is at {path}: /docs lists the games and their routes",
             405: f"{path} does not take {quoted(request.method)}",
         }
-        return Refusal(error.status_code, details.get(error.status_code, error.detail), error.headers)
+        return ProblemError(error.status_code, details.get(error.status_code, error.detail), error.headers)
     log.error("request failed", route=request.scope.get("path_template"), exc_info=error)
-    return Refusal(500, f"the service failed ({type(error).__name__}) and dealt nothing; its log has more")
+    return ProblemError(500, f"the service failed ({type(error).__name__}) and dealt nothing; its log has more")
 
 
 def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     """No problem may be cached: tomorrow's 404 is tomorrow's deal."""
-    refusal = _as_refusal(request, error)
+    refusal = _as_problem(request, error)
     problem = Problem("about:blank", HTTPStatus(refusal.status).phrase, refusal.status, refusal.detail[:600])
     if isinstance(error, BadMove):
         problem.move_index = error.index

@@ -13,7 +13,7 @@ from service.api.problems import try_later
 from service.logs import log
 from service.store import records
 from service.store.connection import connect, connect_async
-from service.store.keys import Place
+from service.store.keys import HashField
 
 T = TypeVar("T")
 
@@ -31,31 +31,31 @@ class RedisLink:
         self._threads = ThreadPoolExecutor(8, thread_name_prefix="redis")
         self._resting_until = 0.0
         self._is_down = False
-        self._asked: list[tuple[Sequence[Place], asyncio.Future[list[bytes | None]]]] = []
+        self._asked: list[tuple[Sequence[HashField], asyncio.Future[list[bytes | None]]]] = []
         self._fetching: set[asyncio.Task[None]] = set()
 
-    async def read(self, places: Sequence[Place]) -> list[bytes | None]:
-        """For answers that can do without Redis: if it fails, every place is empty.
+    async def read(self, fields: Sequence[HashField]) -> list[bytes | None]:
+        """For answers that can do without Redis: if it fails, every field is empty.
 
         Requests that arrive together share one round trip, which costs more than the reads in it.
         """
         if self._reader is None or time.monotonic() < self._resting_until:
-            return [None] * len(places)
+            return [None] * len(fields)
         if not self._asked:
             task = asyncio.create_task(self._fetch(self._reader))
             self._fetching.add(task)
             task.add_done_callback(self._fetching.discard)
         found: asyncio.Future[list[bytes | None]] = asyncio.get_running_loop().create_future()
-        self._asked.append((places, found))
+        self._asked.append((fields, found))
         return await found
 
     async def _fetch(self, reader: Any) -> None:
         asked, self._asked = self._asked, []
-        places = [place for some, _ in asked for place in some]
-        held: list[bytes | None] = [None] * len(places)
+        fields = [field for some, _ in asked for field in some]
+        held: list[bytes | None] = [None] * len(fields)
         try:
             async with asyncio.timeout(READ_SECONDS):
-                held = await records.read_async(reader, places)
+                held = await records.read_async(reader, fields)
         except (RedisError, OSError) as error:
             self._resting_until = time.monotonic() + REST_SECONDS
             if not self._is_down:

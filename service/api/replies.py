@@ -10,8 +10,8 @@ from service.api.operation import AnyRequest
 JSON = "application/json"
 SOURCE = "dealproof-source"
 
-NEVER = "no-store"
-ASK_FIRST = "no-cache"
+NO_STORE = "no-store"
+NO_CACHE = "no-cache"
 # Cards never change, but which solution is given may, and Accordion's `best` may improve.
 FOR_A_DAY = "public, max-age=86400"
 
@@ -62,7 +62,7 @@ def cacheable(request: AnyRequest, body: Body, cache_control: str, headers: dict
     return Reply(200, headers, body.content, body.media_type)
 
 
-def fresh(value: Any, headers: dict[str, str] | None = None, status: int = 200) -> Reply:
+def uncached(value: Any, headers: dict[str, str] | None = None, status: int = 200) -> Reply:
     """JSON that no cache may keep."""
-    headers = {"cache-control": NEVER, **(headers or {})}
+    headers = {"cache-control": NO_STORE, **(headers or {})}
     return Reply(status, headers, _ENCODER.encode(value))

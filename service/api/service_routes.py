@@ -10,8 +10,8 @@ from service import clock
 from service.api import metrics
 from service.api.dealer import Dealer
 from service.api.operation import AnyRequest, Operation
-from service.api.problems import Refusal
-from service.api.replies import NEVER, Reply, fresh
+from service.api.problems import ProblemError
+from service.api.replies import NO_STORE, Reply, uncached
 from service.games.catalogue import GAMES
 from service.store.identity import ForeignStore
 from service.store.overview import Overview, survey
@@ -54,7 +54,7 @@ class ServiceRoutes:
     async def _survey(self) -> tuple[Overview | None, str]:
         try:
             store = await self.redis.call(lambda client: survey(client, self.settings))
-        except Refusal:
+        except ProblemError:
             return None, "not answering" if self.settings.redis_url else "not installed"
         except ForeignStore:
             return None, "filled with another secret or by a later release"
@@ -63,19 +63,19 @@ class ServiceRoutes:
     async def about(self, _: AnyRequest) -> Reply:
         now, settings = clock.now(), self.settings
         today = clock.day_at(now, settings.zone)
-        return fresh(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
+        return uncached(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
 
     async def health(self, _: AnyRequest) -> Reply:
-        return fresh(Health("ok"))
+        return uncached(Health("ok"))
 
     async def readiness(self, _: AnyRequest) -> Reply:
         store, redis = await self._survey()
         workers, days = (len(store.workers), store.days_ready) if store else (None, None)
-        return fresh(Readiness("ready" if redis == "ok" else "degraded", redis, workers, days))
+        return uncached(Readiness("ready" if redis == "ok" else "degraded", redis, workers, days))
 
     async def metrics(self, _: AnyRequest) -> Reply:
         store, _state = await self._survey()
-        return Reply(200, {"cache-control": NEVER}, metrics.render(store), _PROMETHEUS_TEXT)
+        return Reply(200, {"cache-control": NO_STORE}, metrics.render(store), _PROMETHEUS_TEXT)
 
     def operations(self) -> list[Operation]:
         tag = "Service"

@@ -11,8 +11,8 @@ from service.games.game import ITEMS, AnyGame
 from service.games.numbering import DAILY_SEEDS, FIRST_DAY, daily_seed
 from service.settings import MAX_DAYS_AHEAD
 from service.store import keys, seed_list
+from service.store.entries import seed_entry
 from service.store.seal import Damaged, unseal
-from service.store.slots import seed_slot
 
 # A day deals a later candidate than these less than once in ten billion days.
 _LIKELY_CANDIDATES = 16
@@ -34,10 +34,10 @@ async def _hidden(dealer: Dealer, game: AnyGame, scan: seed_list.Scan) -> frozen
 
 async def _summary(dealer: Dealer, game: AnyGame, seed: int, record: bytes) -> Any:
     try:
-        return game.summarise(seed, unseal(keys.place_of(game.name, "seeds", seed), record))
+        return game.summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
     except (Damaged, FailedReplay) as error:
         report_damage(Damaged(str(error)))
-        proof = await dealer.prove_again(seed_slot(game, seed, game.rules[0]), record)
+        proof = await dealer.prove_again(seed_entry(game, seed, game.default_rule), record)
         return game.summarise(seed, game.pack(proof))
 
 

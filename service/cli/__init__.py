@@ -1,1 +1,1 @@
-"""The `dealproof` command, and the supervisor behind `serve`. Heavy imports wait until a command runs."""
+"""The `dealproof` command, and the supervisor behind `serve`."""

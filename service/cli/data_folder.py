@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from service.errors import CannotRun
 from service.games.errors import BadInput
 from service.settings import Settings
 
@@ -23,12 +24,12 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "serve.lock").open("a")
     except OSError as error:
-        raise BadInput(f"cannot use the data folder {folder}: {error.strerror}; set DEALPROOF_DATA_DIR") from None
+        raise CannotRun(f"cannot use the data folder {folder}: {error.strerror}; set DEALPROOF_DATA_DIR") from None
     with lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise BadInput(f"another dealproof serve is already using the data folder {folder}") from None
+            raise CannotRun(f"another dealproof serve is already using the data folder {folder}") from None
         yield
 
 

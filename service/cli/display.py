@@ -1,13 +1,14 @@
 """Cards and figures on a terminal."""
 
-from typing import Any
+from typing import cast
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 from rich.console import Console
 from rich.text import Text
 
 from service.games.game import AnyGame
+from service.games.text_forms import text_forms
 
 
 class Terminal(Console):
@@ -19,15 +20,15 @@ class Terminal(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError
 
-    def print_figures(self, shape: Any) -> None:
+    def print_figures(self, shape: object) -> None:
         """The plain fields of a deal or a proof, which are each game's own."""
-        for name, value in asdict(shape).items():
+        for name, value in asdict(cast(Struct, shape)).items():
             if name not in ("game", "solution", "layout", "deals") and value is not UNSET:
                 shown = "none" if value is None else f"{value:.4g}" if isinstance(value, float) else value
                 self.print(f"{name.replace('_', ' '):<12} {shown}")
 
-    def print_layout(self, game: AnyGame, layout: Any) -> None:
+    def print_layout(self, game: AnyGame, layout: Struct) -> None:
         self.print()
-        for label, cards in game.picture(layout):
+        for label, cards in text_forms(game).picture(layout):
             faces = (Text(card, "red" if card[1] in "DH" else "") for card in cards)
             self.print(Text(f"{label:<12}", "dim"), *faces)

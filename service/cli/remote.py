@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from service.games.errors import BadInput
+from service.errors import CannotRun
 
 # Long enough for a service or its Redis to be restarted.
 PATIENCE_SECONDS = 120
@@ -15,13 +15,13 @@ PATIENCE_SECONDS = 120
 
 @contextmanager
 def connected(url: str, token: str = "") -> Iterator[httpx.Client]:
-    """Any failure to reach the service leaves as BadInput."""
+    """Any failure to reach the service leaves as CannotRun."""
     headers = {"authorization": f"Bearer {token}"} if token else {}
     try:
         with httpx.Client(base_url=with_scheme(url), headers=headers, timeout=60) as client:
             yield client
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise BadInput(f"cannot reach the service at --url: {error or type(error).__name__}") from None
+        raise CannotRun(f"cannot reach the service at --url: {error or type(error).__name__}") from None
 
 
 def with_scheme(url: str) -> str:
@@ -41,16 +41,14 @@ def check(answer: httpx.Response) -> httpx.Response:
     answer.read()
     is_problem = answer.headers.get("content-type") == "application/problem+json"
     detail = answer.json()["detail"] if is_problem else answer.reason_phrase
-    raise BadInput(f"the service answered {answer.status_code}: {detail}")
+    raise CannotRun(f"the service answered {answer.status_code}: {detail}")
 
 
 def as_json(answer: httpx.Response) -> Any:
     try:
         return check(answer).json()
-    except BadInput:
-        raise
     except ValueError:
-        raise BadInput("the answer is not JSON: is --url a dealproof service?") from None
+        raise CannotRun("the answer is not JSON: is --url a dealproof service?") from None
 
 
 def get_patiently(client: httpx.Client, path: str) -> Any:

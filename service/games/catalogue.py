@@ -1,11 +1,13 @@
 """Every game that the service deals. A new game is one more line here."""
 
+from typing import cast
+
 from service.games.accordion.game import GAME as ACCORDION
 from service.games.errors import BadInput, quoted
 from service.games.game import AnyGame
 from service.games.neighbour_pile.game import GAME as NEIGHBOUR_PILE
 
-GAMES: dict[str, AnyGame] = {game.name: game for game in (NEIGHBOUR_PILE, ACCORDION)}
+GAMES: dict[str, AnyGame] = {game.name: cast(AnyGame, game) for game in (NEIGHBOUR_PILE, ACCORDION)}
 DEFAULT_GAME = NEIGHBOUR_PILE.name
 
 

@@ -1,13 +1,12 @@
-"""The one interface behind which every game stands. Store, workers and batches know nothing else of a game."""
+"""What the service needs of a game. Store, workers and API know nothing else of one."""
 
 import datetime as dt
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from service.games.cards import Card
 from service.games.errors import BadInput, quoted
 from service.games.numbering import MAX_NUMBER, Candidates
 from service.games.shuffle import MAX_SEED
@@ -28,17 +27,59 @@ ITEMS: dict[Kind, range] = {
 ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}
 
 
-class Proof(Protocol):
-    """What every game's proof has. `seed` is None where the layout did not come from one."""
+# Each game has msgspec types of its own. These protocols name the fields that other packages may read from them.
+
+
+class Summary(Protocol):
+    """A verdict and its figures. `seed` is None where the layout did not come from one."""
 
     @property
     def seed(self) -> int | None: ...
     @property
     def verdict(self) -> Verdict: ...
     @property
-    def layout(self) -> Any: ...
+    def par(self) -> int | None: ...
     @property
-    def solution(self) -> Any: ...
+    def difficulty(self) -> str | None: ...
+
+
+class Proof(Summary, Protocol):
+    @property
+    def layout(self) -> Struct: ...
+    @property
+    def solution(self) -> Sequence[object] | None: ...
+
+
+class Row(Summary, Protocol):
+    @property
+    def item(self) -> int: ...
+    @property
+    def solution(self) -> Sequence[object] | None: ...
+
+
+class Deal(Protocol):
+    @property
+    def par(self) -> int: ...
+    @property
+    def difficulty(self) -> str | None: ...
+
+
+class Advice(Protocol):
+    @property
+    def verdict(self) -> Verdict: ...
+
+
+class Outcome(Protocol):
+    @property
+    def cleared(self) -> bool: ...
+
+
+class Unrated(Struct):
+    """A base for the types of a game that has no difficulty bands. It adds nothing to their JSON."""
+
+    @property
+    def difficulty(self) -> None:
+        return None
 
 
 class Occasion(NamedTuple):
@@ -52,13 +93,13 @@ class Occasion(NamedTuple):
 class Shapes(NamedTuple):
     """A game's msgspec types, from which its operations in the OpenAPI document are typed."""
 
-    deal: type[Struct]
-    proof: type[Struct]
-    summary: type[Struct]
-    row: type[Struct]
+    deal: type[Deal]
+    proof: type[Proof]
+    summary: type[Summary]
+    row: type[Row]
     question: type[Struct]
-    advice: type[Struct]
-    outcome: type[Struct]
+    advice: type[Advice]
+    outcome: type[Outcome]
 
 
 class Step(NamedTuple):
@@ -89,9 +130,12 @@ class Game(ABC, Generic[L, P, Q]):
     kinds: ClassVar[tuple[Kind, ...]] = ("seeds", "practice")
     round_size: ClassVar[int] = 1
     """How many seeds a practice number or a date deals."""
-    score_name: ClassVar[str] = "score"
     row_bytes: ClassVar[int]
     """An upper estimate of what one row takes in Redis, compressed as a result or packed as a record."""
+
+    @property
+    def default_rule(self) -> Rule:
+        return self.rules[0]
 
     # Searching
 
@@ -103,11 +147,16 @@ class Game(ABC, Generic[L, P, Q]):
     def prove_layout(self, layout: L, rule: Rule, seed: int | None = None) -> P: ...
 
     @abstractmethod
-    def choose(self, candidates: Candidates, rule: Rule) -> dict[int, P]:
-        """The proofs of the seeds dealt, by candidate index. The choice never depends on `rule`."""
+    def choose(
+        self, candidates: Candidates, rule: Rule, difficulty: str | None = None, redeals: int = 0
+    ) -> dict[int, P]:
+        """The proofs of the seeds dealt, by candidate index. The choice never depends on `rule`.
+
+        `difficulty` allows only that band, and each redeal passes over the seeds that would have been dealt.
+        """
 
     @abstractmethod
-    def solve(self, question: Q) -> Struct: ...
+    def solve(self, question: Q) -> Advice: ...
 
     def prove(self, seed: int, rule: Rule) -> P:
         return self.prove_layout(self.lay_out("seeds", seed), rule, seed)
@@ -122,70 +171,64 @@ class Game(ABC, Generic[L, P, Q]):
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> L: ...
 
     @abstractmethod
-    def replay(self, question: Q) -> Struct: ...
+    def replay(self, question: Q) -> Outcome: ...
 
     # Storing
 
     @abstractmethod
     def pack(self, proof: P) -> bytes:
-        """A stored format: at most 58 bytes, so that Redis keeps a sealed record in a compact hash."""
+        """A stored format: at most 58 bytes, so that a seed's sealed record stays within Redis's 64 for packing."""
 
     @abstractmethod
     def unpack(self, seed: int, rule: Rule, packed: bytes) -> P:
         """The proof again, with its solution replayed. Bytes that are no proof raise FailedReplay."""
 
     @abstractmethod
-    def summarise(self, seed: int, packed: bytes) -> Struct:
+    def summarise(self, seed: int, packed: bytes) -> Summary:
         """Seed, verdict and figures under the default rule, without the cost of a shuffle."""
 
-    # Showing
+    # Answering
 
     @abstractmethod
-    def deal(self, proofs: Sequence[P], occasion: Occasion) -> Struct: ...
+    def deal(self, proofs: Sequence[P], occasion: Occasion) -> Deal: ...
 
     @abstractmethod
-    def row(self, proof: P, kind: Kind, item: int) -> Struct: ...
+    def row(self, proof: P, kind: Kind, item: int) -> Row: ...
 
     @abstractmethod
     def solution_text(self, solution: Any) -> str:
         """A solution as one CSV cell."""
 
-    @abstractmethod
-    def steps(self, proof: P) -> Iterator[Step]: ...
-
-    @abstractmethod
-    def picture(self, layout: L) -> list[tuple[str, Sequence[Card]]]:
-        """The layout as labelled rows of cards, for a terminal."""
-
-    @abstractmethod
-    def parts(self, deal: Any) -> Sequence[Any]:
-        """What has a `layout` in the answer of `deal`: the deal itself, or each deal of a round."""
-
-    @abstractmethod
-    def read_board(self, text: str) -> L:
-        """A checked layout from a board file: this API's JSON, or another solver's format."""
-
-    @abstractmethod
-    def write_board(self, layout: L) -> str: ...
+    def examples(self) -> Mapping[str, object]:
+        """JSON for the API's documentation, by schema name. A schema may go without."""
+        return {}
 
     # Options
 
     def parse_rule(self, rule: str | None) -> Rule:
         """The rule asked for, or the default. A game without stock rules refuses the option by name."""
         if rule is None:
-            return self.rules[0]
-        if self.rules == (None,):
+            return self.default_rule
+        if self.default_rule is None:
             raise BadInput(f"stock_rule does not apply to {self.name}, which has no stock")
         if rule not in self.rules:
             raise BadInput(f"stock_rule must be {' or '.join(map(str, self.rules))}, not {quoted(rule)}")
         return rule
+
+    def check_difficulty(self, difficulty: str | None) -> None:
+        if difficulty is None or difficulty in self.difficulties:
+            return
+        if not self.difficulties:
+            raise BadInput(f"difficulty does not apply to {self.name}, which has no bands")
+        raise BadInput(f"difficulty must be {' or '.join(self.difficulties)}, not {quoted(difficulty)}")
 
     def check_kind(self, kind: Kind) -> None:
         if kind not in self.kinds:
             raise BadInput(f"kind {kind} does not apply to {self.name}: use {' or '.join(self.kinds)}")
 
 
-AnyGame: TypeAlias = Game[Any, Any, Any]
+AnyGame: TypeAlias = Game[Struct, Proof, Struct]
+"""A game as the other packages see it. They hand it back only its own layouts, proofs and questions."""
 
 
 def either(seed: int | None, layout: L | None) -> int | L:

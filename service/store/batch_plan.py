@@ -40,7 +40,7 @@ class Plan(Struct):
 
     @property
     def fills_cache(self) -> bool:
-        return self.cache and self.kind != "pysol" and self.rule == find_game(self.game).rules[0]
+        return self.cache and self.kind != "pysol" and self.rule == find_game(self.game).default_rule
 
 
 def make_plan(request: BatchRequest) -> Plan:

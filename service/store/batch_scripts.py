@@ -17,7 +17,7 @@ local lease_end = now + {LEASE_SECONDS}
 local function get(field) return redis.call('HGET', state, field) end
 local function is_open() return get('status') == 'queued' or get('status') == 'running' end
 local function lapsed() return redis.call('ZRANGEBYSCORE', leases, '-inf', now, 'LIMIT', 0, 1)[1] end
-local function has_fresh() return tonumber(get('next') or 0) < tonumber(get('chunks') or 0) end
+local function has_unclaimed() return tonumber(get('next') or 0) < tonumber(get('chunks') or 0) end
 local function close(status)
   redis.call('DEL', leases)
   redis.call('SREM', unfinished, id)
@@ -39,14 +39,14 @@ return 1
 
 HAS_WORK = f"""{_PRELUDE}
 if not is_open() then redis.call('SREM', unfinished, id) return 0 end
-return (lapsed() or has_fresh()) and 1 or 0
+return (lapsed() or has_unclaimed()) and 1 or 0
 """
 
 CLAIM = f"""{_PRELUDE}
 if not is_open() then return nil end
 local chunk = lapsed()
 if not chunk then
-  if not has_fresh() then return nil end
+  if not has_unclaimed() then return nil end
   chunk = redis.call('HINCRBY', state, 'next', 1) - 1
 end
 if redis.call('HINCRBY', state, 'attempts:' .. chunk, 1) > {MAX_ATTEMPTS} then
@@ -87,7 +87,7 @@ for i = 4, #ARGV, 2 do
   redis.call('HINCRBY', state, ARGV[i], ARGV[i + 1])
   redis.call('HINCRBY', state, 'done', ARGV[i + 1])
 end
-if not has_fresh() and redis.call('ZCARD', leases) == 0 then close('finished') end
+if not has_unclaimed() and redis.call('ZCARD', leases) == 0 then close('finished') end
 return 1
 """
 

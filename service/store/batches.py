@@ -13,10 +13,10 @@ from redis.exceptions import OutOfMemoryError
 from service.games.game import VERDICTS
 from service.logs import log
 from service.store import batch_scripts as scripts
-from service.store import keys, queues
+from service.store import keys, lua, queues
 from service.store.batch_plan import Plan, Result, make_plan, pack_items, unpack_items
 from service.store.batch_shapes import Batch, BatchRequest, Range
-from service.store.keys import Place
+from service.store.keys import HashField
 from service.store.seal import Damaged, seal, unseal
 
 # Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
@@ -45,31 +45,31 @@ class StoredBatch:
 
     def _run(self, script: str, *args: str | bytes | int) -> Any:
         names = [*self.keys, keys.UNFINISHED, keys.BATCHES]
-        return self.client.eval(script, len(names), *names, self.id, *args)
+        return lua.run(self.client, script, names, [self.id, *args])
 
-    def _read(self, place: Place) -> bytes | None:
-        record: Any = self.client.hget(*place)
+    def _read(self, field: HashField) -> bytes | None:
+        record: Any = self.client.hget(*field)
         return record  # type: ignore[no-any-return]
 
     def _write_new(self, plan: Plan, items: Sequence[int]) -> bool:
-        state: list[Any] = ["plan", seal(self._plan_place, msgspec.json.encode(plan)), "chunks", plan.chunks]
+        state: list[Any] = ["plan", seal(self._plan_field, msgspec.json.encode(plan)), "chunks", plan.chunks]
         lists: list[Any] = []
         for chunk, start in enumerate(range(0, len(items), plan.chunk_size)):
             payload = pack_items(items[start : start + plan.chunk_size])
-            lists += chunk, seal(Place(self.keys.items, str(chunk)), payload)
+            lists += chunk, seal(HashField(self.keys.items, str(chunk)), payload)
         return bool(self._run(scripts.CREATE, len(state), *state, *lists))
 
     @property
-    def _plan_place(self) -> Place:
-        return Place(self.keys.state, "plan")
+    def _plan_field(self) -> HashField:
+        return HashField(self.keys.state, "plan")
 
     def _open_plan(self, record: bytes | None) -> Plan:
         if record is None:
             raise NoSuchBatch(f"there is no batch {self.id}: it never existed, has expired, or Redis lost it")
-        return msgspec.json.decode(unseal(self._plan_place, record), type=Plan)
+        return msgspec.json.decode(unseal(self._plan_field, record), type=Plan)
 
     def plan(self) -> Plan:
-        return self._open_plan(self._read(self._plan_place))
+        return self._open_plan(self._read(self._plan_field))
 
     def describe(self, with_items: bool = False) -> Batch:
         state: Any = self.client.hgetall(self.keys.state)
@@ -89,26 +89,26 @@ class StoredBatch:
     def items(self, plan: Plan, chunk: int) -> Sequence[int]:
         if plan.first is not None:
             return range(plan.first, plan.first + plan.count)[chunk * plan.chunk_size :][: plan.chunk_size]
-        place = Place(self.keys.items, str(chunk))
-        return unpack_items(unseal(place, self._read(place)))
+        field = HashField(self.keys.items, str(chunk))
+        return unpack_items(unseal(field, self._read(field)))
 
     def result(self, chunk: int) -> Result | None:
-        place = Place(self.keys.results, str(chunk))
-        record = self._read(place)
-        return None if record is None else Result(unseal(place, record))
+        field = HashField(self.keys.results, str(chunk))
+        record = self._read(field)
+        return None if record is None else Result(unseal(field, record))
 
     def repair(self, chunk: int, result: Result) -> None:
         """Put back a damaged result of a batch that has ended. It expires with the batch."""
-        place = Place(self.keys.results, str(chunk))
+        field = HashField(self.keys.results, str(chunk))
         left: Any = self.client.ttl(self.keys.state)
         if left > 0:
             pipe = self.client.pipeline()
-            pipe.hset(*place, seal(place, result.payload))
-            pipe.expire(place.key, left)
+            pipe.hset(*field, seal(field, result.payload))
+            pipe.expire(field.key, left)
             pipe.execute()
 
-    def offer_turn(self) -> None:
-        """Queue a job if a chunk is free and none is queued. One job a batch makes batches take turns."""
+    def enqueue_next_chunk(self) -> None:
+        """Enqueue a job if a chunk is free. A batch has at most one job waiting, so batches share the workers."""
         if self._run(scripts.HAS_WORK) and not queues.is_waiting(self.client, queues.TAKE_TURN, self.id):
             queues.enqueue(self.client, queues.TAKE_TURN, self.id)
 
@@ -126,7 +126,7 @@ class StoredBatch:
 
     def commit(self, chunk: int, result: Result) -> bool:
         counts: list[Any] = [part for pair in result.verdicts.items() for part in pair]
-        record = seal(Place(self.keys.results, str(chunk)), result.payload)
+        record = seal(HashField(self.keys.results, str(chunk)), result.payload)
         return bool(self._run(scripts.COMMIT, chunk, record, *counts))
 
     def cancel(self) -> None:
@@ -222,5 +222,5 @@ def create(client: Redis, request: BatchRequest) -> Batch:
     described = batch.describe()
     described.items = request.items or msgspec.UNSET
     with suppress(RedisError):
-        batch.offer_turn()
+        batch.enqueue_next_chunk()
     return described

@@ -4,13 +4,13 @@ from typing import Any
 
 from redis import Redis
 
-from service.games.errors import BadInput
+from service.errors import CannotRun
 from service.settings import Settings
 from service.store import keys
 from service.store.seal import FORMAT
 
 
-class ForeignStore(BadInput):
+class ForeignStore(CannotRun):
     """This Redis belongs to another secret, or to a later release."""
 
 

@@ -17,11 +17,11 @@ CURSORS = "dealproof:planner:cursors"
 ALL = "all"
 
 
-class Place(NamedTuple):
-    """A field of a hash."""
+class HashField(NamedTuple):
+    """Where a record is: the key of a Redis hash, and the name of a field in it."""
 
     key: str
-    field: str
+    name: str
 
 
 class BatchKeys(NamedTuple):
@@ -42,12 +42,12 @@ def dailies(game: str, rule: Rule, secret: str) -> str:
     return f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
 
 
-def bucket(game: str, kind: Kind, number: int | str) -> str:
-    return f"dealproof:{game}:{kind}:{number}"
+def bucket(game: str, kind: Kind, number: int | str, difficulty: str | None = None) -> str:
+    return f"dealproof:{game}:{kind}-{difficulty}:{number}" if difficulty else f"dealproof:{game}:{kind}:{number}"
 
 
-def place_of(game: str, kind: Kind, item: int) -> Place:
-    return Place(bucket(game, kind, item // BUCKET), str(item % BUCKET))
+def field_of(game: str, kind: Kind, item: int, difficulty: str | None = None) -> HashField:
+    return HashField(bucket(game, kind, item // BUCKET, difficulty), str(item % BUCKET))
 
 
 def seed_index(game: str, tag: str) -> str:

@@ -1,4 +1,4 @@
-"""Short-lived marks on the planner's work, so that two workers do not plan the same thing."""
+"""Locks that expire, on the planner's work, so that two workers do not plan the same thing."""
 
 from redis import Redis
 

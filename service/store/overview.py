@@ -11,7 +11,7 @@ from service.clock import now
 from service.games.catalogue import GAMES
 from service.games.game import Verdict
 from service.settings import Settings
-from service.store import ahead, identity, keys, queues
+from service.store import identity, keys, prepared, queues
 
 # Workers beat at least every five seconds. RQ goes on listing a dead one for over a minute.
 SILENCE_SECONDS = 20
@@ -65,7 +65,7 @@ def survey(client: Redis, settings: Settings) -> Overview:
     return Overview(
         memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0),
         memory.get("maxmemory", 0),
-        {name: ahead.days_ready(client, game, settings) for name, game in GAMES.items()},
+        {name: prepared.days_ready(client, game, settings) for name, game in GAMES.items()},
         {name: queues.queue(client, name).count for name in queues.BY_PRIORITY},
         live_workers(client),
         unfinished,

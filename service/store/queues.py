@@ -33,7 +33,7 @@ def _prefix(job: JobType, subject: str) -> str:
 
 
 def is_waiting(client: Redis, job: JobType, subject: str) -> bool:
-    """Whether such a job for this game or batch is in its queue, which holds one for each, so is short."""
+    """Whether such a job for this game or batch is waiting. Reading the whole queue is cheap: it has one for each."""
     return any(name.startswith(_prefix(job, subject)) for name in queue(client, job.queue).get_job_ids())
 
 

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import redis.asyncio
 from redis import Redis
 
-from service.store.keys import Place
+from service.store import lua
+from service.store.keys import HashField
 from service.store.seal import is_sound
 
 # A key of another type is damage too, and would refuse every write.
@@ -24,7 +24,7 @@ redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
 return 1
 """
 )
-# One command for any number of places, since the client spends more on a command than Redis does on a read.
+# One command for any number of fields, since the client spends more on a command than Redis does on a read.
 _READ = """
 local found = {}
 for i, key in ipairs(KEYS) do
@@ -35,36 +35,32 @@ return found
 """
 
 
-def _reading(client: Redis | redis.asyncio.Redis, places: Sequence[Place]) -> Any:
-    return client.eval(_READ, len(places), *(key for key, _ in places), *(field for _, field in places))
+def read(client: Redis, fields: Sequence[HashField]) -> list[bytes | None]:
+    """The record in each field: None where there is none, and empty where its key cannot be read."""
+    return list(lua.run(client, _READ, [field.key for field in fields], [field.name for field in fields]))
 
 
-def read(client: Redis, places: Sequence[Place]) -> list[bytes | None]:
-    """The record at each place: None where there is none, and empty where its key cannot be read."""
-    return list(_reading(client, places))
+async def read_async(client: redis.asyncio.Redis, fields: Sequence[HashField]) -> list[bytes | None]:
+    return list(await client.register_script(_READ)([field.key for field in fields], [field.name for field in fields]))
 
 
-async def read_async(client: redis.asyncio.Redis, places: Sequence[Place]) -> list[bytes | None]:
-    return list(await _reading(client, places))
+def unsound(client: Redis, fields: Sequence[HashField]) -> dict[HashField, bytes | None]:
+    """The fields whose record is missing or fails its checksum, with what they hold."""
+    held = zip(fields, read(client, fields), strict=True)
+    return {field: record for field, record in held if not is_sound(field, record)}
 
 
-def unsound(client: Redis, places: Sequence[Place]) -> dict[Place, bytes | None]:
-    """The places whose record is missing or fails its checksum, with what they hold."""
-    held = zip(places, read(client, places), strict=True)
-    return {place: record for place, record in held if not is_sound(place, record)}
-
-
-def write(client: Redis, records: Iterable[tuple[Place, bytes]]) -> None:
-    """For practice deals and seeds, which a fresh proof may always replace."""
+def write(client: Redis, records: Iterable[tuple[HashField, bytes]]) -> None:
+    """For practice deals and seeds, which a new proof may always replace."""
     buckets: dict[str, list[str | bytes]] = defaultdict(list)
-    for (key, field), record in records:
-        buckets[key] += field, record
+    for field, record in records:
+        buckets[field.key] += field.name, record
     pipe = client.pipeline(transaction=False)
     for key, pairs in buckets.items():
-        pipe.eval(_WRITE, 1, key, *pairs)
+        lua.run(pipe, _WRITE, [key], pairs)
     pipe.execute()
 
 
-def replace(client: Redis, place: Place, old: bytes | None, new: bytes) -> bool:
-    """Write only if the place still holds `old`. Dailies are written this way, so a sound one stays."""
-    return bool(client.eval(_REPLACE, 1, place.key, place.field, old or b"", new))
+def replace(client: Redis, field: HashField, old: bytes | None, new: bytes) -> bool:
+    """Write only if the field still holds `old`. Dailies are written this way, so a sound one stays."""
+    return bool(lua.run(client, _REPLACE, [field.key], [field.name, old or b"", new]))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from redis import Redis
 
-from service.games.game import VERDICTS, AnyGame, Proof
+from service.games.game import VERDICTS, AnyGame, Proof, Summary
 from service.store import keys
 from service.store.keys import BUCKET
 
@@ -21,9 +21,9 @@ class Scan(NamedTuple):
     """The seed from which to scan on, if any is left."""
 
 
-def tags(proof: Any) -> set[str]:
+def tags(proof: Summary) -> set[str]:
     """What a proof or a summary can be found by."""
-    return {keys.ALL, proof.verdict, getattr(proof, "difficulty", None) or keys.ALL}
+    return {keys.ALL, proof.verdict, proof.difficulty or keys.ALL}
 
 
 def every_index(game: AnyGame) -> list[str]:

@@ -68,7 +68,7 @@ def test_an_ended_batch_expires_in_seven_days_and_its_seeds_do_not(service):
     assert service.http.delete(f"/v1/batches/{batch_id}", headers=ADMIN).json()["status"] == "finished"
     lives = [service.redis.ttl(key) for key in service.redis.scan_iter(f"dealproof:batch:{batch_id}*")]
     assert lives == pytest.approx([7 * 86400] * 3, abs=600)
-    assert service.redis.ttl(keys.place_of("neighbour-pile", "seeds", 70_000_000).key) == -1
+    assert service.redis.ttl(keys.field_of("neighbour-pile", "seeds", 70_000_000).key) == -1
 
 
 @pytest.mark.parametrize("game", ["neighbour-pile", "accordion"])

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from service.cli import seed_file
-from service.cli.choices import reading
+from service.cli.arguments import reading
+from service.cli.bulk import seed_file
 from service.games.errors import BadInput
 
 SEEDS = [256, 7, 256, 9007199254740991]

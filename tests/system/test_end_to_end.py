@@ -78,7 +78,7 @@ def test_status_audit_and_purge(tmp_path):
 
         sound = service.run("audit")
         assert (sound.returncode, sound.stdout) == (0, f"{9 + 80 + 601 + 3} records replayed, 0 failed\n")
-        service.redis.hset(*keys.place_of("neighbour-pile", "seeds", 300), b"rubbish")
+        service.redis.hset(*keys.field_of("neighbour-pile", "seeds", 300), b"rubbish")
         spoiled = service.run("audit", "--repair")
         assert spoiled.returncode == 1 and "record 44 of dealproof:neighbour-pile:seeds:2" in spoiled.stdout
         assert service.run("audit").returncode == 0

@@ -138,20 +138,20 @@ def test_a_damaged_record_is_not_served_but_proved_again_and_logged(tmp_path):
         redis, batch_id = service.wait_until_prepared().redis, service.submit(range={"first": 0, "count": TWO_CHUNKS})
         rows = service.results(batch_id)
         today = service.http.get("/v1/service").json()["today"]
-        places = {
-            f"{NP}/practice/3": keys.place_of("neighbour-pile", "practice", 3),
-            "/v1/accordion/practice?count=5": keys.place_of("accordion", "practice", 4),
-            f"{NP}/seeds/9": keys.place_of("neighbour-pile", "seeds", 9),
-            f"{NP}/seeds?first=20": keys.place_of("neighbour-pile", "seeds", 21),
+        fields = {
+            f"{NP}/practice/3": keys.field_of("neighbour-pile", "practice", 3),
+            "/v1/accordion/practice?count=5": keys.field_of("accordion", "practice", 4),
+            f"{NP}/seeds/9": keys.field_of("neighbour-pile", "seeds", 9),
+            f"{NP}/seeds?first=20": keys.field_of("neighbour-pile", "seeds", 21),
             f"/v1/batches/{batch_id}/results": (keys.batch(batch_id).results, "1"),
             f"{NP}/daily": (keys.dailies("neighbour-pile", "when-stuck", SECRET), today),
         }
-        for path, place in places.items():
-            expected, sound = service.http.get(path, headers=ADMIN).text, redis.hget(*place)
-            redis.hset(*place, sound[:9] + bytes([sound[9] ^ 4]) + sound[10:])
+        for path, field in fields.items():
+            expected, sound = service.http.get(path, headers=ADMIN).text, redis.hget(*field)
+            redis.hset(*field, sound[:9] + bytes([sound[9] ^ 4]) + sound[10:])
             assert service.http.get(path, headers=ADMIN).text == expected
-            wait_for(lambda place=place, sound=sound: redis.hget(*place) == sound, what=path)
-            assert any("damaged record" in line and place[0] in line for line in service.log().splitlines()), path
+            wait_for(lambda field=field, sound=sound: redis.hget(*field) == sound, what=path)
+            assert any("damaged record" in line and field[0] in line for line in service.log().splitlines()), path
         assert service.results(batch_id) == rows
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from service.cli import supervisor
+from service.cli.supervisor import supervisor
 from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, is_alive, wait_for
 from tests.reference import SECRET
 

@@ -1,11 +1,13 @@
 """Accordion behind the game interface."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
+import msgspec
 from msgspec.structs import asdict
 
-from service.games.accordion import board, proving, record, rules
+from service.games.accordion import proving, record, rules
 from service.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from service.games.accordion.shapes import (
     AccordionAdvice,
@@ -17,16 +19,13 @@ from service.games.accordion.shapes import (
     AccordionRow,
     AccordionSummary,
 )
-from service.games.cards import Card
-from service.games.game import Game, Kind, Occasion, Rule, Shapes, Step, either
+from service.games.accordion.text_forms import AccordionTextForms
+from service.games.game import Game, Kind, Occasion, Rule, Shapes, either
 from service.games.numbering import Candidates
 from service.games.shuffle import shuffle
 
-_ROW = 13
-"""Cards in a row of the picture, so that it fits a terminal."""
 
-
-class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion]):
+class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], AccordionTextForms):
     name = "accordion"
     title = "Accordion"
     shapes = Shapes(
@@ -39,7 +38,6 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion]):
         AccordionOutcome,
     )
     round_size = 3
-    score_name = "piles"
     row_bytes = 250
 
     def warm(self) -> None:
@@ -50,8 +48,12 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion]):
     def prove_layout(self, layout: AccordionLayout, rule: Rule, seed: int | None = None) -> AccordionProof:
         return proving.prove(layout, seed)
 
-    def choose(self, candidates: Candidates, rule: Rule) -> dict[int, AccordionProof]:
-        return {index: self.prove(candidates(index), rule) for index in range(self.round_size)}
+    def choose(
+        self, candidates: Candidates, rule: Rule, difficulty: str | None = None, redeals: int = 0
+    ) -> dict[int, AccordionProof]:
+        self.check_difficulty(difficulty)
+        first = redeals * self.round_size
+        return {index: self.prove(candidates(index), rule) for index in range(first, first + self.round_size)}
 
     def solve(self, question: AccordionQuestion) -> AccordionAdvice:
         return proving.advise(self._line(question), rules.parse_moves(question.moves))
@@ -97,22 +99,8 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion]):
     def solution_text(self, solution: Sequence[AccordionMove]) -> str:
         return " ".join(f"{move.card}>{move.onto}" for move in solution)
 
-    def steps(self, proof: AccordionProof) -> Iterator[Step]:
-        for made, move in enumerate(proof.solution, 1):
-            yield Step(f"{move.card} onto {move.onto}", len(proof.layout.line) - made)
-
-    def picture(self, layout: AccordionLayout) -> list[tuple[str, Sequence[Card]]]:
-        starts = range(0, len(layout.line), _ROW)
-        return [(f"piles {start + 1}-{start + _ROW}", layout.line[start : start + _ROW]) for start in starts]
-
-    def parts(self, deal: AccordionRound) -> list[AccordionDeal]:
-        return deal.deals
-
-    def read_board(self, text: str) -> AccordionLayout:
-        return board.read_board(text)
-
-    def write_board(self, layout: AccordionLayout) -> str:
-        return board.write_board(layout)
+    def examples(self) -> dict[str, object]:
+        return msgspec.json.decode(Path(__file__).with_name("examples.json").read_bytes(), type=dict[str, object])
 
 
 GAME = Accordion()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from service.games.accordion.rules import AccordionLayout, AccordionMove
-from service.games.game import Kind, Seed, Verdict
+from service.games.game import Kind, Seed, Unrated, Verdict
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -29,7 +29,7 @@ class AccordionDeal(Struct):
     par: Par
 
 
-class AccordionRound(Struct, kw_only=True):
+class AccordionRound(Unrated, kw_only=True):
     """Three deals, scored by the total of piles left; lower is better. It has a `number` or a `date`."""
 
     game: Name
@@ -40,7 +40,7 @@ class AccordionRound(Struct, kw_only=True):
     deals: list[AccordionDeal]
 
 
-class AccordionProof(Struct):
+class AccordionProof(Unrated):
     """The verdict on a layout. Unless that is `unknown`, no play leaves fewer piles than `best`."""
 
     game: Name
@@ -52,7 +52,7 @@ class AccordionProof(Struct):
     par: Par
 
 
-class AccordionSummary(Struct):
+class AccordionSummary(Unrated):
     """A verified seed with its verdict and figures."""
 
     seed: Seed
@@ -61,7 +61,7 @@ class AccordionSummary(Struct):
     par: Par
 
 
-class AccordionRow(Struct):
+class AccordionRow(Unrated):
     """A result of a batch. A practice number gives three rows."""
 
     game: Name

@@ -1,19 +1,19 @@
 """Neighbour Pile behind the game interface."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, cast
 
+import msgspec
 from msgspec.structs import asdict
 
-from service.games.board_json import find_layout, is_json, parse_json
-from service.games.cards import Card
 from service.games.errors import FailedReplay
-from service.games.game import Game, Kind, Occasion, Rule, Shapes, Step, Verdict, either
+from service.games.game import Game, Kind, Occasion, Rule, Shapes, either
 from service.games.neighbour_pile import proving, record, rules
-from service.games.neighbour_pile.board import read_board_text, write_board_text
 from service.games.neighbour_pile.pysol import pysol_layout
 from service.games.neighbour_pile.rules import NeighbourPileLayout, StockRule
 from service.games.neighbour_pile.shapes import (
+    ExactVerdict,
     NeighbourPileAdvice,
     NeighbourPileDeal,
     NeighbourPileOutcome,
@@ -22,11 +22,12 @@ from service.games.neighbour_pile.shapes import (
     NeighbourPileRow,
     NeighbourPileSummary,
 )
+from service.games.neighbour_pile.text_forms import NeighbourPileTextForms
 from service.games.numbering import CANDIDATES, Candidates
 from service.games.shuffle import shuffle
 
 
-class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQuestion]):
+class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQuestion], NeighbourPileTextForms):
     name = "neighbour-pile"
     title = "Neighbour Pile"
     shapes = Shapes(
@@ -55,12 +56,16 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         prove = proving.prove_verdict if rule == "any-time" else proving.prove
         return prove(layout, cast(StockRule, rule), seed)
 
-    def choose(self, candidates: Candidates, rule: Rule) -> dict[int, NeighbourPileProof]:
+    def choose(
+        self, candidates: Candidates, rule: Rule, difficulty: str | None = None, redeals: int = 0
+    ) -> dict[int, NeighbourPileProof]:
         for index in range(CANDIDATES):
             proof = self.prove(candidates(index), "when-stuck")
-            if proof.verdict == "clearable":
-                return {index: proof if rule == "when-stuck" else self.prove(candidates(index), rule)}
-        raise FailedReplay(f"the solver cleared none of {CANDIDATES} candidates")
+            if proof.verdict == "clearable" and difficulty in (None, proof.difficulty):
+                if not redeals:
+                    return {index: proof if rule == "when-stuck" else self.prove(candidates(index), rule)}
+                redeals -= 1
+        raise FailedReplay(f"too few of the {CANDIDATES} candidates are {difficulty or 'clearable'}")
 
     def solve(self, question: NeighbourPileQuestion) -> NeighbourPileAdvice:
         return proving.advise(self._layout(question), rules.parse_moves(question.moves), question.stock_rule)
@@ -86,7 +91,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
 
     def summarise(self, seed: int, packed: bytes) -> NeighbourPileSummary:
         par, ceiling, chance, _ = record.unpack(packed)
-        verdict: Verdict = "unclearable" if par is None else "clearable"
+        verdict: ExactVerdict = "unclearable" if par is None else "clearable"
         band = proving.difficulty(chance)
         return NeighbourPileSummary(seed, "when-stuck", verdict, par, ceiling, chance, band)
 
@@ -98,34 +103,16 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         return NeighbourPileDeal(**fields, **occasion._asdict())
 
     def row(self, proof: NeighbourPileProof, kind: Kind, item: int) -> NeighbourPileRow:
-        fields = asdict(proof)
-        del fields["layout"]
-        return NeighbourPileRow(**fields, kind=kind, item=item)
+        figures = proof.par, proof.ceiling, proof.chance, proof.difficulty
+        return NeighbourPileRow(
+            proof.game, kind, item, proof.seed, proof.stock_rule, proof.verdict, proof.solution, *figures
+        )
 
     def solution_text(self, solution: str) -> str:
         return solution
 
-    def steps(self, proof: NeighbourPileProof) -> Iterator[Step]:
-        position = rules.Position(proof.layout, proof.stock_rule)
-        for move in proof.solution or "":
-            position.play(move)
-            source = "the stock" if move == rules.TURN else f"column {move}"
-            yield Step(f"{position.pile} from {source}", position.score)
-
-    def picture(self, layout: NeighbourPileLayout) -> list[tuple[str, Sequence[Card]]]:
-        columns = [(f"column {number}", column) for number, column in enumerate(layout.columns, 1)]
-        return [*columns, ("pile", [layout.pile]), ("stock", layout.stock)]
-
-    def parts(self, deal: NeighbourPileDeal) -> list[NeighbourPileDeal]:
-        return [deal]
-
-    def read_board(self, text: str) -> NeighbourPileLayout:
-        if is_json(text):
-            return rules.parse_layout(find_layout(parse_json(text), self.name, NeighbourPileLayout))
-        return read_board_text(text)
-
-    def write_board(self, layout: NeighbourPileLayout) -> str:
-        return write_board_text(layout)
+    def examples(self) -> dict[str, object]:
+        return msgspec.json.decode(Path(__file__).with_name("examples.json").read_bytes(), type=dict[str, object])
 
 
 GAME = NeighbourPile()

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from service.games.cards import RANK
 from service.games.errors import FailedReplay, IllegalMove
-from service.games.game import Verdict
 from service.games.neighbour_pile.record import Record
 from service.games.neighbour_pile.rules import NeighbourPileLayout, Position, StockRule, replay
-from service.games.neighbour_pile.shapes import Difficulty, NeighbourPileAdvice, NeighbourPileProof
+from service.games.neighbour_pile.shapes import Difficulty, ExactVerdict, NeighbourPileAdvice, NeighbourPileProof
 
 if TYPE_CHECKING:
     from service.games.neighbour_pile.solver import Board
@@ -39,7 +38,7 @@ def confirmed_proof(
     score = None if solution is None else confirm(layout, solution, rule)
     if score != par:
         raise FailedReplay(f"solution {solution} scores {score}, not par {par}")
-    verdict: Verdict = "unclearable" if solution is None else "clearable"
+    verdict: ExactVerdict = "unclearable" if solution is None else "clearable"
     return NeighbourPileProof(
         "neighbour-pile", seed, rule, layout, verdict, solution, par, ceiling, chance, difficulty(chance)
     )
@@ -75,7 +74,7 @@ def prove_verdict(layout: NeighbourPileLayout, rule: StockRule, seed: int | None
     solution = _search(Position(layout, rule))
     if solution is not None:
         confirm(layout, solution, rule)
-    verdict: Verdict = "unclearable" if solution is None else "clearable"
+    verdict: ExactVerdict = "unclearable" if solution is None else "clearable"
     return NeighbourPileProof("neighbour-pile", seed, rule, layout, verdict, solution, None, None, None, None)
 
 

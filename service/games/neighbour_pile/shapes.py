@@ -5,10 +5,11 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from service.games.game import Kind, Seed, Verdict
+from service.games.game import Kind, Seed
 from service.games.neighbour_pile.rules import NeighbourPileLayout, StockRule
 
 Name: TypeAlias = Literal["neighbour-pile"]
+ExactVerdict: TypeAlias = Literal["clearable", "unclearable"]
 Difficulty: TypeAlias = Literal["gentle", "easy", "medium", "hard", "expert"]
 Moves: TypeAlias = Annotated[
     str, Meta(max_length=256, description="`1` to `7` plays that column's foot; `S` turns the stock.")
@@ -43,7 +44,7 @@ class NeighbourPileProof(Struct):
     seed: Seed | None
     stock_rule: StockRule
     layout: NeighbourPileLayout
-    verdict: Verdict
+    verdict: ExactVerdict
     solution: Moves | None
     par: Par | None
     ceiling: Ceiling | None
@@ -56,7 +57,7 @@ class NeighbourPileSummary(Struct):
 
     seed: Seed
     stock_rule: StockRule
-    verdict: Verdict
+    verdict: ExactVerdict
     par: Par | None
     ceiling: Ceiling
     chance: Chance
@@ -71,7 +72,7 @@ class NeighbourPileRow(Struct):
     item: int
     seed: Seed | None
     stock_rule: StockRule
-    verdict: Verdict
+    verdict: ExactVerdict
     solution: Moves | None
     par: Par | None
     ceiling: Ceiling | None
@@ -96,7 +97,7 @@ class NeighbourPileAdvice(Struct):
 
     game: Name
     stock_rule: StockRule
-    verdict: Verdict
+    verdict: ExactVerdict
     solution: Moves | None
     undo: int | None
 

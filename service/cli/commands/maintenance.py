@@ -1,6 +1,6 @@
 """`dealproof status`, `audit` and `purge`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -9,14 +9,17 @@ from redis import Redis, RedisError
 from rich.table import Table
 
 from service import clock
-from service.cli import choices
+from service.cli import arguments
 from service.cli.display import Terminal
-from service.cli.serving import attached
+from service.cli.flags import Game, Span, StoreFlags
+from service.cli.startup import settings_of_service
+from service.errors import CannotRun
 from service.games.catalogue import GAMES
 from service.games.errors import BadInput, quoted
 from service.games.game import Kind
 from service.settings import Settings
-from service.store import ahead, batches, identity, records, upkeep
+from service.store import batches, identity, maintenance, prepared, records
+from service.store.batch_audit import audit_batch
 from service.store.connection import connect
 from service.store.overview import survey
 from service.store.seal import Damaged
@@ -25,14 +28,14 @@ SHOWN_BATCHES = 50
 
 
 @contextmanager
-def _store(settings: Settings) -> Iterator[tuple[Redis, Settings]]:
-    settings = attached(settings)
+def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, Settings]]:
+    settings = settings_of_service((flags or StoreFlags()).settings())
     try:
         with connect(settings.redis_url) as client:
             identity.check(client, settings.daily_secret)
             yield client, settings
     except RedisError as error:
-        raise BadInput(f"Redis cannot be used: {error}") from None
+        raise CannotRun(f"Redis cannot be used: {error}") from None
 
 
 def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> None:
@@ -44,10 +47,10 @@ def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> 
         terminal.print(table)
 
 
-def status(settings: Settings, format: Literal["text", "json"]) -> None:
-    with _store(settings) as (client, settings):
+def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None = None) -> None:
+    with _store(flags) as (client, settings):
         store = survey(client, settings)
-        practice = {name: ahead.practice_ready(client, game) for name, game in GAMES.items()}
+        practice = {name: prepared.practice_ready(client, game) for name, game in GAMES.items()}
         newest, _ = batches.newest(client, 0, SHOWN_BATCHES)
     yesterday = clock.today(settings.zone) - clock.DAY
     games = [
@@ -83,40 +86,55 @@ def status(settings: Settings, format: Literal["text", "json"]) -> None:
     _print_table(terminal, "Batches", [{name: getattr(batch, name) for name in columns} for batch in newest])
 
 
-def audit(settings: Settings, repair: bool) -> bool:
-    """Prints each record that fails, and says whether all were sound."""
+def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
+    """
+    Args:
+        repair: Also prove each failed record again.
+    """
     checked = failed = repaired = 0
-    with _store(settings) as (client, settings):
+    with _store(flags) as (client, settings):
         for game in GAMES.values():
-            for found in upkeep.every_record(client, game, settings.daily_secret):
+            for found in maintenance.every_record(client, game, settings.daily_secret):
                 checked += 1
                 try:
                     if isinstance(found, Damaged):
                         raise found
-                    slot, record = found
-                    slot.open(record)
+                    entry, record = found
+                    entry.load(record)
                 except Damaged as error:
                     failed += 1
                     print(error)
                     if repair and error is not found:
-                        repaired += records.replace(client, slot.place, record, slot.record(slot.prove()))
+                        repaired += records.replace(client, entry.field, record, entry.record(entry.prove()))
         for batch in batches.every(client):
-            for fault in upkeep.audit_batch(batch):
+            for fault in audit_batch(batch):
                 checked += 1
                 if fault:
                     failed += 1
                     print(fault)
     print(f"{checked:,} records replayed, {failed:,} failed" + (f", {repaired:,} repaired" if repair else ""))
-    return not failed
+    return 1 if failed else 0
 
 
-def purge(settings: Settings, spans: Mapping[Kind, str | None], batch: str | None, name: str | None) -> None:
-    game, _ = choices.parse_game(name, None)
-    span = choices.pick_one(game, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
-    with _store(settings) as (client, _):
+def purge(
+    *,
+    seeds: Span = None,
+    practice: Span = None,
+    batch: str | None = None,
+    game: Game = None,
+    flags: StoreFlags | None = None,
+) -> None:
+    """
+    Args:
+        batch: The id of a batch.
+    """
+    chosen, _ = arguments.parse_game(game, None)
+    spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice}
+    span = arguments.pick_one(chosen, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
+    with _store(flags) as (client, _):
         if span:
-            removed = upkeep.purge(client, game, span[0], choices.parse_span(*span))
-            print(f"{game.title}: {removed:,} {'seeds' if span[0] == 'seeds' else 'practice deals'} removed")
+            removed = maintenance.purge(client, chosen, span[0], arguments.parse_span(*span))
+            print(f"{chosen.title}: {removed:,} {'seeds' if span[0] == 'seeds' else 'practice deals'} removed")
         elif batch and batch.isalnum() and batches.StoredBatch(client, batch).forget():
             print(f"batch {batch} removed")
         else:

@@ -25,8 +25,8 @@ _PREFLIGHT = [
 ]
 
 
-def with_edge(app: ASGIApp) -> ASGIApp:
-    async def edge(scope: Any, receive: Any, send: Any) -> None:
+def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
+    async def middleware(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         began = perf_counter()
@@ -42,4 +42,4 @@ def with_edge(app: ASGIApp) -> ASGIApp:
 
         await app(scope, receive, send_on)
 
-    return edge
+    return middleware

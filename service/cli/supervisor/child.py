@@ -1,10 +1,10 @@
-"""The entry point of the supervisor's Python children: `python -m service.cli.child api|worker PARENT_PID`."""
+"""What the supervisor's Python children run: `python -m service.cli.supervisor.child api|worker PARENT_PID`."""
 
 import os
 import sys
 from typing import Any
 
-from service.games.errors import BadInput
+from service.errors import CannotRun
 from service.logs import configure_logging, log
 from service.processes import REFUSED, die_with
 from service.settings import Settings, load_settings
@@ -54,7 +54,7 @@ def main(role: str, parent: str) -> None:
             from workers.worker import run
 
             run(settings)
-    except BadInput as error:
+    except CannotRun as error:
         log.error("refusing to run", role=role, cause=str(error))
         sys.exit(REFUSED)
 

@@ -8,7 +8,7 @@ from collections.abc import Generator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from service.games.errors import BadInput
+from service.errors import CannotRun
 from service.games.rows import Rows, Task, prove_rows
 from service.processes import join_pool, kill_pool
 
@@ -26,15 +26,15 @@ def local_rows(task: Task, jobs: int) -> Generator[Rows]:
         yield from (prove_rows(task.game, task.kind, items, task.rule) for items in parts)
         return
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), join_pool, (os.getpid(), 0))
-    flying: deque[Future[Rows]] = deque()
+    pending: deque[Future[Rows]] = deque()
     try:
         for items in parts:
-            flying.append(pool.submit(prove_rows, task.game, task.kind, items, task.rule))
-            if len(flying) >= 4 * jobs:
-                yield flying.popleft().result()
-        while flying:
-            yield flying.popleft().result()
+            pending.append(pool.submit(prove_rows, task.game, task.kind, items, task.rule))
+            if len(pending) >= 4 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     except BrokenProcessPool:
-        raise BadInput("a solver process was killed, perhaps for lack of memory: try fewer --jobs") from None
+        raise CannotRun("a solver process was killed, perhaps for lack of memory: try fewer --jobs") from None
     finally:
         kill_pool(pool)

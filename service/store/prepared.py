@@ -11,8 +11,8 @@ from service.games.game import AnyGame
 from service.games.numbering import MAX_NUMBER
 from service.settings import MAX_DAYS_AHEAD, Settings
 from service.store import keys, records
+from service.store.entries import daily_entry
 from service.store.keys import BUCKET
-from service.store.slots import daily_slot
 
 BLOCK = 4 * BUCKET
 """Practice numbers are proved ahead in blocks of this many, aligned with the buckets."""
@@ -22,8 +22,8 @@ def days_lacking(client: Redis, game: AnyGame, settings: Settings, ahead: int) -
     """Of today and the next `ahead` days, those without a sound record under every rule."""
     first = today(settings.zone)
     days = [first + n * DAY for n in range(ahead + 1)]
-    places = [daily_slot(game, day, rule, settings.daily_secret).place for day in days for rule in game.rules]
-    return sorted({date.fromisoformat(place.field) for place in records.unsound(client, places)})
+    fields = [daily_entry(game, day, rule, settings.daily_secret).field for day in days for rule in game.rules]
+    return sorted({date.fromisoformat(field.name) for field in records.unsound(client, fields)})
 
 
 def days_ready(client: Redis, game: AnyGame, settings: Settings) -> int:
@@ -39,9 +39,9 @@ def block_numbers(block: int, last: int) -> range:
 
 
 def numbers_lacking(client: Redis, game: AnyGame, numbers: range) -> list[int]:
-    places = [keys.place_of(game.name, "practice", number) for number in numbers]
-    lacking = records.unsound(client, places)
-    return [number for number, place in zip(numbers, places, strict=True) if place in lacking]
+    fields = [keys.field_of(game.name, "practice", number) for number in numbers]
+    lacking = records.unsound(client, fields)
+    return [number for number, field in zip(numbers, fields, strict=True) if field in lacking]
 
 
 def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> Iterator[tuple[int, int]]:

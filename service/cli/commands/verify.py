@@ -7,28 +7,30 @@ from collections.abc import Generator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from service.cli import choices
+from service.cli import arguments
+from service.cli.bulk.local_rows import local_rows
+from service.cli.bulk.seed_file import read_seeds
 from service.cli.data_folder import ADMIN_TOKEN, read_secret
-from service.cli.local_rows import local_rows
+from service.cli.flags import Game, InputFile, Span, StockRule
 from service.cli.output import writing
-from service.cli.seed_file import read_seeds
 from service.games.errors import BadInput
 from service.games.game import VERDICTS, Kind, Verdict
-from service.games.rows import Format, Rows, Task, header, render, rows_per_item
+from service.games.rows import Rows, Task, header, render, rows_per_item
 from service.settings import cores, load_settings
 
 MAX_JOBS = 1024
 
 
 def parse_task(file: str | None, spans: Mapping[Kind, str | None], name: str | None, stock_rule: str | None) -> Task:
-    game, rule = choices.parse_game(name, stock_rule)
-    if span := choices.pick_one(game, spans, file, "a file, --seeds A..B, --practice A..B and --pysol A..B"):
-        return Task(game, span[0], choices.parse_span(*span), rule)
-    with choices.reading(file or "") as stream:
+    game, rule = arguments.parse_game(name, stock_rule)
+    if span := arguments.pick_one(game, spans, file, "a file, --seeds A..B, --practice A..B and --pysol A..B"):
+        return Task(game, span[0], arguments.parse_span(*span), rule)
+    with arguments.reading(file or "") as stream:
         return Task(game, "seeds", read_seeds(stream), rule)
 
 
@@ -44,13 +46,30 @@ def _token(url: str, data_dir: Path | None) -> str:
 
 
 def verify(
-    task: Task,
-    jobs: int | None,
-    format: Format | None,
-    out: Path | None,
-    url: str | None,
-    data_dir: Path | None,
+    file: InputFile = None,
+    /,
+    *,
+    seeds: Span = None,
+    practice: Span = None,
+    pysol: Span = None,
+    game: Game = None,
+    stock_rule: StockRule = None,
+    jobs: int | None = None,
+    format: Literal["ndjson", "csv"] | None = None,
+    out: Path | None = None,
+    url: str | None = None,
+    data_dir: Path | None = None,
 ) -> None:
+    """
+    Args:
+        file: Seeds, one a line or in a table's `seed` column; - for standard input.
+        jobs: Processes to use here. Default: one for each core.
+        format: Default: csv if --out ends in .csv, otherwise ndjson.
+        out: Write the rows to this file, once all are done.
+        url: Run it as a batch on the service at this address, with DEALPROOF_ADMIN_TOKEN.
+        data_dir: For a service on this machine, the data folder that holds its admin token.
+    """
+    task = parse_task(file, {"seeds": seeds, "practice": practice, "pysol": pysol}, game, stock_rule)
     if jobs is not None and url:
         raise BadInput("--jobs does not apply with --url: the service's workers do the work")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
@@ -72,7 +91,7 @@ def verify(
     show = partial(progress.update, bar, refresh=True)
     parts: Generator[Rows]
     if url:
-        from service.cli.remote_rows import remote_rows
+        from service.cli.bulk.remote_rows import remote_rows
 
         parts = remote_rows(task, url, _token(url, data_dir), lambda rows: show(advance=rows))
     else:

@@ -11,7 +11,7 @@ from functools import partial
 from types import FrameType
 from typing import Self
 
-from service.games.errors import BadInput
+from service.errors import CannotRun
 from service.logs import log
 from service.processes import REFUSED, die_with
 
@@ -52,7 +52,7 @@ class Child:
         if status is None:
             return
         if status == REFUSED:
-            raise BadInput(f"the {self.name} refused to run; the line above says why")
+            raise CannotRun(f"the {self.name} refused to run; the line above says why")
         now = time.monotonic()
         if self._due is None:
             self.kill()
@@ -114,7 +114,7 @@ class Supervisor:
 
     def start(self, role: str, environment: Mapping[str, str]) -> Child:
         # -P keeps a `service` or `workers` folder in the current directory from being imported instead.
-        command = [sys.executable, "-P", "-m", "service.cli.child", role, str(os.getpid())]
+        command = [sys.executable, "-P", "-m", "service.cli.supervisor.child", role, str(os.getpid())]
         self._others.append(Child(role, command, {**os.environ, **environment}))
         return self._others[-1]
 

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from redis import RedisError
 
-from service.cli.supervisor import Supervisor
-from service.games.errors import BadInput
+from service.cli.supervisor.supervisor import Supervisor
+from service.errors import CannotRun
 from service.settings import Settings
 from service.store.connection import connect
 
@@ -36,7 +36,7 @@ def socket_path(folder: Path) -> Path:
     stand_in.mkdir(mode=0o700, exist_ok=True)
     held = stand_in.lstat()
     if held.st_uid != os.getuid() or held.st_mode & 0o077:
-        raise BadInput(f"{stand_in} is not private to this user: remove it, or use a shorter DEALPROOF_DATA_DIR")
+        raise CannotRun(f"{stand_in} is not private to this user: remove it, or use a shorter DEALPROOF_DATA_DIR")
     return stand_in / "redis.sock"
 
 
@@ -83,5 +83,5 @@ def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
     child = supervisor.start_redis([server, *(part for name in options for part in (f"--{name}", str(options[name])))])
     if not supervisor.wait_until_up(child, lambda: _answers(address)):
         lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
-        raise BadInput(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
+        raise CannotRun(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
     return address

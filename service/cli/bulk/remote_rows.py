@@ -11,7 +11,7 @@ import httpx
 import msgspec
 
 from service.cli import remote
-from service.games.errors import BadInput
+from service.errors import CannotRun
 from service.games.game import Verdict
 from service.games.rows import CHUNK_ROWS, Rows, Task
 from service.store.batch_shapes import MAX_LIST, MAX_RANGE
@@ -40,7 +40,7 @@ def _finish(client: httpx.Client, path: str, advance: Callable[[int], None]) -> 
             if batch["status"] == "finished":
                 return done
             if batch["ended_at"]:
-                raise BadInput(f"batch {batch['id']} ended as {batch['status']}: {batch['error'] or 'not by us'}")
+                raise CannotRun(f"batch {batch['id']} ended as {batch['status']}: {batch['error'] or 'not by us'}")
             time.sleep(POLL_SECONDS)
     except BaseException:
         with suppress(httpx.HTTPError):
@@ -62,7 +62,7 @@ def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
             return
         time.sleep(1)
         remote.get_patiently(client, path)
-    raise BadInput(f"the service sent {have} of {total} rows; they stay at {path}/results")
+    raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 
 def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]) -> Generator[Rows]:

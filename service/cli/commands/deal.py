@@ -2,18 +2,22 @@
 
 import sys
 from datetime import date
-from typing import Any, Literal, TypeAlias
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
+from cyclopts import Parameter
 
 from service import clock
-from service.cli import choices
+from service.cli import arguments
 from service.cli.data_folder import DAILY_SECRET, read_secret
 from service.cli.display import Terminal
+from service.cli.flags import Game, StockRule
 from service.games.errors import BadInput
 from service.games.game import AnyGame, Occasion, Rule
 from service.games.numbering import daily_candidates, practice_candidates
-from service.settings import Settings
+from service.games.text_forms import text_forms
+from service.settings import Settings, load_settings
 
 Wanted: TypeAlias = int | date | None
 """A practice number, a day, or today."""
@@ -27,7 +31,7 @@ def parse_wanted(which: str | None, practice: str | None, day: str | None, daily
     if which is not None:
         practice, day = (None, which) if "-" in which[1:] or "/" in which else (which, None)
     if practice is not None:
-        return choices.parse_item("practice", practice)
+        return arguments.parse_item("practice", practice)
     return None if day is None else clock.parse_day(day)
 
 
@@ -68,18 +72,47 @@ def show(
     url: str | None,
     settings: Settings,
 ) -> None:
-    game, rule = choices.parse_game(name, stock_rule)
+    game, rule = arguments.parse_game(name, stock_rule)
     deal = _deal_from(url, game, wanted, rule) if url else _deal_here(game, wanted, rule, settings)
     if format == "json":
         sys.stdout.buffer.write(msgspec.json.encode(deal) + b"\n")
     elif format == "board":
-        sys.stdout.writelines(game.write_board(part.layout) for part in game.parts(deal))
+        sys.stdout.writelines(text_forms(game).write_board(part.layout) for part in text_forms(game).parts(deal))
     else:
         terminal = Terminal()
         terminal.print(game.title, style="bold")
         terminal.print_figures(deal)
-        for part in game.parts(deal):
+        for part in text_forms(game).parts(deal):
             if part is not deal:
                 terminal.print()
                 terminal.print_figures(part)
             terminal.print_layout(game, part.layout)
+
+
+def deal(
+    which: str | None = None,
+    /,
+    *,
+    practice: Annotated[str | None, Parameter(alias="--number")] = None,
+    date: str | None = None,
+    daily: bool = False,
+    game: Game = None,
+    stock_rule: StockRule = None,
+    format: Literal["cards", "json", "board"] = "cards",
+    url: str | None = None,
+    data_dir: Path | None = None,
+    timezone: str | None = None,
+) -> None:
+    """
+    Args:
+        which: A practice number, or a date as YYYY-MM-DD. Default: today's daily.
+        practice: A practice number.
+        date: The daily of this date.
+        daily: Today's daily.
+        format: Cards to read, the API's JSON, or a board file for another solver.
+        url: Ask the service at this address. Without it, a daily needs the service's secret.
+        data_dir: The data folder that holds the daily secret.
+        timezone: Where the day turns at midnight. Default: UTC.
+    """
+    settings = load_settings({"data_dir": data_dir, "timezone": timezone})
+    show(parse_wanted(which, practice, date, daily), game, stock_rule, format, url, settings)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO, TypeAlias
 
 import msgspec
 
-from service.cli.choices import check_is_text, parse_item
+from service.cli.arguments import check_is_text, parse_item
 from service.games.errors import BadInput, quoted
 
 MAX_SEEDS = 10_000_000

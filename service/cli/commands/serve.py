@@ -1,0 +1,90 @@
+"""`dealproof serve` and `dealproof worker`."""
+
+import errno
+import socket
+import sys
+from dataclasses import replace
+
+import httpx
+
+from service.cli import data_folder
+from service.cli.flags import ServeFlags, WorkerFlags
+from service.cli.startup import claim_store, settings_of_service, with_secrets
+from service.cli.supervisor import private_redis
+from service.cli.supervisor.supervisor import Supervisor
+from service.errors import CannotRun
+from service.games.catalogue import DEFAULT_GAME
+from service.games.errors import BadInput
+from service.logs import configure_logging, log
+from service.settings import Settings
+
+
+def _check_port(settings: Settings) -> None:
+    """Granian shares a port with another Granian without complaint, so ask before it binds."""
+    try:
+        family, kind, _, _, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[0]
+        with socket.socket(family, kind) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(address)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotRun(f"port {settings.port} is already in use: choose another with --port") from None
+        raise CannotRun(f"cannot listen on {settings.host} port {settings.port}: {error.strerror}") from None
+
+
+def _address(settings: Settings) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
+
+
+def _answers(client: httpx.Client, address: str) -> bool:
+    try:
+        return client.get(f"{address}/healthz").is_success
+    except httpx.TransportError:
+        return False
+
+
+def serve(*, flags: ServeFlags | None = None) -> None:
+    settings = (flags or ServeFlags()).settings()
+    configure_logging(settings.log_level)
+    with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
+        settings = data_folder.with_kept_secrets(settings)
+        _check_port(settings)
+        if not settings.redis_url:
+            if server := private_redis.find_server():
+                settings = replace(settings, redis_url=private_redis.start(supervisor, server, settings))
+            else:
+                log.warning(
+                    f"redis-server is not on PATH: {private_redis.HOW_TO_INSTALL}. "
+                    "Meanwhile deals are proved on the spot, and batches are unavailable."
+                )
+        settings = with_secrets(settings)
+        if settings.redis_url:
+            claim_store(settings)
+        metrics = data_folder.empty_metrics_folder(settings.data_dir)
+        api = supervisor.start("api", {**settings.as_environment(), "PROMETHEUS_MULTIPROC_DIR": str(metrics)})
+        address = _address(settings)
+        with httpx.Client(trust_env=False, timeout=0.5) as client:
+            if not supervisor.wait_until_up(api, lambda: _answers(client, address)):
+                raise CannotRun("the API would not start; the lines above say why")
+        for _ in range(settings.workers if settings.redis_url else 0):
+            supervisor.start("worker", settings.as_environment())
+        print(f"dealproof is serving at {address}")
+        print(f"  today's deal  {address}/v1/{DEFAULT_GAME}/daily")
+        print(f"  API docs      {address}/docs")
+        print(f"  data folder   {settings.data_dir}")
+        sys.stdout.flush()
+        supervisor.run_for_ever()
+
+
+def worker(*, flags: WorkerFlags | None = None) -> None:
+    settings = (flags or WorkerFlags()).settings()
+    configure_logging(settings.log_level)
+    settings = settings_of_service(settings)
+    if not settings.workers:
+        raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
+    claim_store(settings)
+    with Supervisor() as supervisor:
+        for _ in range(settings.workers):
+            supervisor.start("worker", settings.as_environment())
+        supervisor.run_for_ever()

@@ -1,0 +1,89 @@
+"""Flags that several commands share."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from cyclopts import Parameter
+
+from service.games.catalogue import DEFAULT_GAME, GAMES
+from service.games.errors import BadInput
+from service.settings import Settings, load_settings
+
+
+def setting(help: str, default: object) -> Parameter:
+    """The flag itself defaults to None, so that the environment can speak."""
+    return Parameter(help=f"{help} Default: {default}.")
+
+
+_BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
+
+Game: TypeAlias = Annotated[str | None, setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)]
+StockRule: TypeAlias = Annotated[
+    str | None, Parameter(help="Neighbour Pile only: when-stuck (the default) or any-time.")
+]
+Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Neighbour Pile only: deal from one band: {_BANDS}.")]
+Span: TypeAlias = Annotated[
+    str | None, Parameter(help="A range, A..B, with both ends included.", allow_leading_hyphen=True)
+]
+InputFile: TypeAlias = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class FolderFlags:
+    data_dir: Annotated[
+        Path | None, setting("Where the secrets and the private Redis live.", "the user's data folder")
+    ] = None
+    timezone: Annotated[str | None, setting("Where the day turns at midnight.", Settings.timezone)] = None
+
+    def settings(self) -> Settings:
+        return load_settings(asdict(self))
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class StoreFlags(FolderFlags):
+    redis_url: str | None = None
+    "Use this Redis, not a private one. A URL with a password goes in DEALPROOF_REDIS_URL instead."
+
+    def settings(self) -> Settings:
+        if self.redis_url and ("@" in self.redis_url or "password=" in self.redis_url):
+            raise BadInput("other users can read a command line: put a URL with a password in DEALPROOF_REDIS_URL")
+        return super().settings()
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class WorkerFlags(StoreFlags):
+    workers: Annotated[int | None, setting("RQ workers to start.", f"the cores less one, here {Settings.workers}")] = (
+        None
+    )
+    practice_ahead: Annotated[int | None, setting("Practice deals to keep proved.", Settings.practice_ahead)] = None
+    days_ahead: Annotated[int | None, setting("Days after today to keep proved.", Settings.days_ahead)] = None
+    log_level: Annotated[str | None, setting("debug, info, warning or error.", Settings.log_level)] = None
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class ServeFlags(WorkerFlags):
+    host: Annotated[str | None, setting("The address to listen on.", Settings.host)] = None
+    port: Annotated[int | None, setting("The port to listen on.", Settings.port)] = None
+    root_path: str | None = None
+    "The path prefix, such as /deals, that a proxy takes off each request."
+    api_processes: Annotated[int | None, setting("Processes that answer HTTP.", Settings.api_processes)] = None
+    solvers: Annotated[
+        int | None,
+        setting("Processes for hints, for each API process; as many again prove single deals.", Settings.solvers),
+    ] = None
+    solver_queue: Annotated[
+        int | None, setting("Requests that may wait for those; more get 503.", Settings.solver_queue)
+    ] = None
+    redis_memory_mb: Annotated[
+        int | None,
+        setting(
+            "The private Redis's memory limit; 0 for none.", f"half of the memory, here {Settings.redis_memory_mb}"
+        ),
+    ] = None
+    support_url: str | None = None
+    "Where the browser client's 'Something not working?' link goes."

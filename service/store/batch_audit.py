@@ -1,0 +1,39 @@
+"""Replaying the stored results of a batch, for `dealproof audit`."""
+
+from collections.abc import Iterator
+
+from service.games.catalogue import find_game
+from service.games.errors import BadInput
+from service.games.rows import decode_rows
+from service.store.batch_plan import Plan, Result
+from service.store.batches import NoSuchBatch, StoredBatch
+from service.store.seal import Damaged
+
+
+def _replay_rows(plan: Plan, result: Result) -> None:
+    game = find_game(plan.game)
+    rule = {"stock_rule": plan.rule} if plan.rule else {}
+    for row in decode_rows(game, result.ndjson):
+        if row.solution is not None:
+            layout = game.lay_out("pysol", row.item) if row.seed is None else game.lay_out("seeds", row.seed)
+            outcome = game.replay(game.shapes.question(layout=layout, moves=row.solution, **rule))
+            if outcome.cleared != (row.verdict == "clearable"):
+                raise BadInput(f"the solution of item {row.item} does not bear out its verdict")
+
+
+def audit_batch(batch: StoredBatch) -> Iterator[Damaged | None]:
+    """For each stored chunk of results, what is wrong with it, if anything."""
+    try:
+        plan = batch.plan()
+    except NoSuchBatch:
+        return
+    except Damaged as error:
+        yield error
+        return
+    for chunk in range(plan.chunks):
+        try:
+            if result := batch.result(chunk):
+                _replay_rows(plan, result)
+                yield None
+        except (Damaged, BadInput) as error:
+            yield Damaged(f"chunk {chunk} of batch {batch.id}: {error}")

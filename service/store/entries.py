@@ -1,0 +1,134 @@
+"""Cache entries. Each is one deal or seed, and knows where Redis holds it, how to prove it, and its stored form."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from service.games.errors import FailedReplay
+from service.games.game import AnyGame, Deal, Kind, Occasion, Proof, Rule
+from service.games.numbering import Candidates, daily_candidates, practice_candidates
+from service.store import keys
+from service.store.keys import HashField
+from service.store.seal import Damaged, seal, unseal
+
+A = TypeVar("A", covariant=True)
+
+
+class Loaded(NamedTuple, Generic[A]):
+    proofs: dict[int, Proof]
+    answer: A
+
+
+@dataclass(slots=True)
+class CacheEntry(ABC, Generic[A]):
+    """A is the type of what the API hands out for it."""
+
+    game: AnyGame
+    rule: Rule
+    field: HashField
+    is_cached: bool
+    """False if Redis never holds it under this rule. `field` then belongs to the default rule's record."""
+
+    @abstractmethod
+    def prove(self) -> dict[int, Proof]: ...
+
+    @abstractmethod
+    def _pack(self, proofs: Mapping[int, Proof]) -> bytes: ...
+
+    @abstractmethod
+    def _unpack(self, payload: bytes) -> dict[int, Proof]: ...
+
+    @abstractmethod
+    def answer(self, proofs: Mapping[int, Proof]) -> A: ...
+
+    def record(self, proofs: Mapping[int, Proof]) -> bytes:
+        return seal(self.field, self._pack(proofs))
+
+    def load(self, record: bytes) -> Loaded[A]:
+        """Checks the checksum and replays each solution. Raises Damaged if either fails."""
+        try:
+            proofs = self._unpack(unseal(self.field, record))
+            return Loaded(proofs, self.answer(proofs))
+        except FailedReplay as error:
+            raise Damaged(f"record {self.field.name} of {self.field.key} fails its replay: {error}") from None
+
+
+AnyEntry: TypeAlias = CacheEntry[object]
+
+
+@dataclass(slots=True)
+class SeedEntry(CacheEntry[Proof]):
+    seed: int
+
+    def prove(self) -> dict[int, Proof]:
+        return {0: self.game.prove(self.seed, self.rule)}
+
+    def _pack(self, proofs: Mapping[int, Proof]) -> bytes:
+        return self.game.pack(proofs[0])
+
+    def _unpack(self, payload: bytes) -> dict[int, Proof]:
+        return {0: self.game.unpack(self.seed, self.rule, payload)}
+
+    def answer(self, proofs: Mapping[int, Proof]) -> Proof:
+        return proofs[0]
+
+
+@dataclass(slots=True, repr=False)
+class DealEntry(CacheEntry[Deal]):
+    """For each seed dealt: its candidate index in a byte, a length in a byte, and the game's packed proof.
+
+    The seed itself is not stored, so a copy of Redis does not give away later dailies' seeds.
+    """
+
+    candidates: Candidates
+    occasion: Occasion
+    difficulty: str | None = None
+    redeals: int = 0
+
+    def prove(self) -> dict[int, Proof]:
+        return self.game.choose(self.candidates, self.rule, self.difficulty, self.redeals)
+
+    def _pack(self, proofs: Mapping[int, Proof]) -> bytes:
+        packed = {index: self.game.pack(proof) for index, proof in proofs.items()}
+        return b"".join(bytes([index, len(proof)]) + proof for index, proof in packed.items())
+
+    def _unpack(self, payload: bytes) -> dict[int, Proof]:
+        proofs = {}
+        while len(payload) >= 2:
+            index, end = payload[0], 2 + payload[1]
+            proofs[index] = proof = self.game.unpack(self.candidates(index), self.rule, payload[2:end])
+            if self.difficulty not in (None, proof.difficulty):
+                raise FailedReplay(f"it is not {self.difficulty}")
+            payload = payload[end:]
+        if len(proofs) != self.game.round_size:
+            raise FailedReplay(f"it holds {len(proofs)} proofs")
+        return proofs
+
+    def answer(self, proofs: Mapping[int, Proof]) -> Deal:
+        return self.game.deal(list(proofs.values()), self.occasion)
+
+
+def seed_entry(game: AnyGame, seed: int, rule: Rule) -> SeedEntry:
+    return SeedEntry(game, rule, keys.field_of(game.name, "seeds", seed), rule == game.default_rule, seed)
+
+
+def practice_entry(game: AnyGame, number: int, rule: Rule, difficulty: str | None = None) -> DealEntry:
+    field, is_cached = keys.field_of(game.name, "practice", number, difficulty), rule == game.default_rule
+    return DealEntry(game, rule, field, is_cached, practice_candidates(number), Occasion(number), difficulty)
+
+
+def item_entry(game: AnyGame, kind: Kind, item: int, difficulty: str | None = None) -> AnyEntry:
+    """The entry of a seed or a practice number, under the default rule."""
+    rule = game.default_rule
+    return seed_entry(game, item, rule) if kind == "seeds" else practice_entry(game, item, rule, difficulty)
+
+
+def daily_entry(game: AnyGame, day: date, rule: Rule, secret: str) -> DealEntry:
+    field = HashField(keys.dailies(game.name, rule, secret), day.isoformat())
+    return DealEntry(game, rule, field, True, daily_candidates(secret, game.name, day), Occasion(date=day))
+
+
+def prove_entries(entries: Iterable[AnyEntry]) -> list[dict[int, Proof]]:
+    return [entry.prove() for entry in entries]
