@@ -55,8 +55,9 @@ def analyse(board: Board, any_time: bool) -> Figures:
     figures = _analyse_when_stuck(packed)
     if not any_time:
         return figures
+    may_clear = figures.par is not None or find_solution(board, any_time=True) is not None
     runs = np.empty(17, np.int64)
-    count, par, ceiling = any_time_figures.sweep(packed, runs)
+    count, par, ceiling = any_time_figures.sweep(packed, runs, may_clear)
     if par < 0:
         return Figures(None, ceiling, figures.chance, None)
     return Figures(par, ceiling, figures.chance, _spell_out(board, runs[:count].tolist()))

@@ -34,12 +34,22 @@ def _pick(context: Any, condition: Any, yes: Any, no: Any) -> Any:
     return types.uint64(types.boolean, types.uint64, types.uint64), emit
 
 
+def _lesser_bytes(context: Any, a: Any, b: Any) -> Any:
+    def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
+        left, right = (code.bitcast(word, ir.VectorType(ir.IntType(8), 8)) for word in args)
+        return code.bitcast(code.select(code.icmp_unsigned("<", left, right), left, right), ir.IntType(64))
+
+    return types.int64(types.int64, types.int64), emit
+
+
 lowest: Callable[[int], int] = _intrinsic(_lowest)
 """The place of the lowest set bit, unsigned."""
 ones: Callable[[int], int] = _intrinsic(_ones)
 """How many bits are set."""
 pick: Callable[[bool, int, int], int] = _intrinsic(_pick)
 """`yes if condition else no`, unsigned and without a branch: for conditions too random to predict."""
+lesser_bytes: Callable[[int, int], int] = _intrinsic(_lesser_bytes)
+"""The lesser of two words in each of their eight bytes."""
 
 
 @inline
