@@ -8,14 +8,21 @@ groups:
         labels: {severity: page}
         annotations: {summary: "The API is not answering."}
       - alert: DealproofFailingRequests
-        expr: sum(rate(dealproof_requests_total{status="500"}[10m])) > 0
+        # A route's series begins with its first 500, so it never rises from 0. Hence the second clause, for a series
+        # that is new, and the third, for one that has come back with its old count after a restart.
+        expr: |
+          count(
+            increase(dealproof_requests_total{status="500"}[10m]) > 0
+            or (dealproof_requests_total{status="500"} unless last_over_time(dealproof_requests_total[5m] offset 10m))
+            or (dealproof_requests_total{status="500"} and on (instance) resets(dealproof_requests_total[10m]) > 0)
+          )
         labels: {severity: page}
         annotations: {summary: "Requests fail with 500. The log may show a solution that the rules refused."}
       - alert: DealproofRedisAway
         expr: dealproof_redis_up == 0
         for: 5m
         labels: {severity: ticket}
-        annotations: {summary: "Redis is away. Deals are proved on the spot, and batches wait."}
+        annotations: {summary: "Redis cannot be used; /readyz says why. Deals are proved on the spot, and batches wait."}
       - alert: DealproofRedisNearlyFull
         expr: dealproof_redis_memory_bytes / (dealproof_redis_memory_limit_bytes > 0) > 0.9
         for: 10m
@@ -36,7 +43,7 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: "Damaged records were met and proved again. Run dealproof audit."}
       - alert: DealproofSolversSaturated
-        expr: sum(rate(dealproof_requests_total{route=~".*/solve", status="503"}[10m])) > 0.5
+        expr: sum(rate(dealproof_requests_total{route=~".*/(solve|prove)", status="503"}[10m])) > 0.5
         for: 15m
         labels: {severity: ticket}
-        annotations: {summary: "Hints are being refused. Raise DEALPROOF_SOLVERS."}
+        annotations: {summary: "Hints or proofs of layouts are being refused. Raise DEALPROOF_SOLVERS."}

@@ -2,12 +2,12 @@
 #   docker compose up -d --scale worker=4
 x-dealproof: &dealproof
   image: dealproof
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
+  # The api service builds the image for both. Two builds of one name can collide.
+  pull_policy: never
   init: true
   restart: unless-stopped
-  depends_on: [redis]
+  # The API and the workers must read the same calendar: docker compose exec api dealproof calendar week
+  volumes: ["data:/data"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
@@ -34,16 +34,22 @@ services:
 
   api:
     <<: *dealproof
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    depends_on: [redis]
     command: [serve, --workers, "0"]
     environment:
       <<: *settings
       DEALPROOF_ADMIN_TOKEN: ${DEALPROOF_ADMIN_TOKEN:?make one with openssl rand -hex 32}
       DEALPROOF_API_PROCESSES: ${DEALPROOF_API_PROCESSES:-1}
+      DEALPROOF_ROOT_PATH: ${DEALPROOF_ROOT_PATH:-}
       DEALPROOF_SUPPORT_URL: ${DEALPROOF_SUPPORT_URL:-}
     networks: [store, front]
 
   worker:
     <<: *dealproof
+    depends_on: [redis, api]
     command: [worker, --workers, "1"]
     environment: *settings
     networks: [store]
@@ -69,4 +75,5 @@ networks:
   front: {}
 
 volumes:
+  data: {}
   redis: {}
