@@ -2,6 +2,8 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+from time import time as timestamp
 from zoneinfo import ZoneInfo
 
 from service.games.errors import BadInput, quoted
@@ -29,8 +31,14 @@ def day_at(instant: datetime, zone: ZoneInfo) -> date:
     return next(day for day in (local + DAY, local, local - DAY) if start_of(day, zone) <= instant)
 
 
+@lru_cache(maxsize=4)
+def _day_at_second(second: int, zone: ZoneInfo) -> date:
+    return day_at(datetime.fromtimestamp(second, UTC), zone)
+
+
 def today(zone: ZoneInfo) -> date:
-    return day_at(now(), zone)
+    """Worked out once a second, because every request for a daily asks. Days begin on a whole second."""
+    return _day_at_second(int(timestamp()), zone)
 
 
 def parse_day(text: str) -> date:

@@ -1,50 +1,52 @@
 """The app factory."""
 
 import gc
+from functools import cache
 
-from litestar import Litestar
+from litestar import Litestar, Router
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 
-from service.api.batch_routes import BatchRoutes
-from service.api.dealer import Dealer
-from service.api.game_routes import GameRoutes
+from service.api.backend import Backend, provide
+from service.api.batch_routes import batch_router
+from service.api.game_routes import game_router
 from service.api.middleware import with_cors_and_metrics
 from service.api.openapi import document
-from service.api.operation import Operation, as_handler
 from service.api.pages import page_handlers
 from service.api.problems import answer_problem
-from service.api.service_routes import ServiceRoutes
+from service.api.requests import StrictRequest, check_parameters
+from service.api.service_routes import service_router
 from service.games.catalogue import GAMES
 from service.settings import Settings
 
-
-def _operations(dealer: Dealer) -> list[Operation]:
-    groups: list[GameRoutes | BatchRoutes | ServiceRoutes] = [GameRoutes(dealer, game) for game in GAMES.values()]
-    groups += BatchRoutes(dealer), ServiceRoutes(dealer)
-    return [operation for group in groups for operation in group.operations()]
+BODY_LIMIT = 16 * 1024
 
 
-def openapi_json() -> bytes:
-    return document(_operations(Dealer(Settings())))
+def _api(backend: Backend) -> Router:
+    games = [game_router(backend, game) for game in GAMES.values()]
+    return Router(
+        "/",
+        route_handlers=[*games, batch_router(backend.settings.admin_token), service_router()],
+        dependencies={"backend": provide(backend), "settings": provide(backend.settings)},
+        before_request=check_parameters,
+        request_class=StrictRequest,
+        request_max_body_size=BODY_LIMIT,
+    )
+
+
+@cache
+def openapi_json(root_path: str = "") -> bytes:
+    return document(_api(Backend(Settings())), root_path)
 
 
 def create_app(settings: Settings) -> ASGIApp:
-    dealer = Dealer(settings)
-    operations = _operations(dealer)
-
-    async def start() -> None:
-        dealer.start()
-        gc.freeze()  # Full collections would otherwise walk every imported module while requests wait.
-
+    backend = Backend(settings)
     app = Litestar(
-        [
-            *(as_handler(each, settings.admin_token) for each in operations),
-            *page_handlers(document(operations)),
-        ],
+        [_api(backend), *page_handlers(settings.root_path, openapi_json)],
         exception_handlers={Exception: answer_problem, HTTPException: answer_problem},
-        on_startup=[start],
-        on_shutdown=[dealer.close],
+        # Unless frozen, every imported module would be walked by full collections while requests wait.
+        on_startup=[backend.start, lambda: gc.freeze()],
+        on_shutdown=[backend.close],
         openapi_config=None,
         logging_config=None,
         debug=False,

@@ -7,7 +7,8 @@ from functools import partial
 
 from redis import Redis
 
-from service.api.dealer import Dealer, report_damage
+from service.api.backend import Backend
+from service.api.dealer import report_damage
 from service.games.catalogue import find_game
 from service.games.game import AnyGame, Verdict
 from service.games.rows import Format, header, prove_rows, render
@@ -17,9 +18,9 @@ from service.store.seal import Damaged
 
 
 class Results:
-    def __init__(self, dealer: Dealer, batch_id: str, plan: Plan, is_whole: bool) -> None:
+    def __init__(self, backend: Backend, batch_id: str, plan: Plan, is_whole: bool) -> None:
         """`is_whole` says that the batch finished, so that a missing chunk is damage."""
-        self._dealer = dealer
+        self._backend = backend
         self._id = batch_id
         self._plan = plan
         self._is_whole = is_whole
@@ -35,13 +36,13 @@ class Results:
         return result
 
     async def _result(self, chunk: int) -> Result | None:
-        redis, plan = self._dealer.redis, self._plan
+        redis, plan = self._backend.redis, self._plan
         try:
             return await redis.call(partial(self._stored, chunk))
         except Damaged as error:
             report_damage(error)
         items = await redis.call(lambda client: StoredBatch(client, self._id).items(plan, chunk))
-        result = pack_rows(await self._dealer.search(prove_rows, self._game, plan.kind, items, plan.rule))
+        result = pack_rows(await self._backend.search(prove_rows, self._game, plan.kind, items, plan.rule))
         redis.in_background(lambda client: StoredBatch(client, self._id).repair(chunk, result))
         return result
 

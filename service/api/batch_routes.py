@@ -1,19 +1,24 @@
-"""The routes for batches. All need the admin token."""
+"""The routes for batches. Their docstrings are public, in openapi.json."""
 
+import hmac
 import re
 from collections import Counter
-from typing import Any
+from typing import Annotated, Any, cast
 
-from litestar.response.streaming import ASGIStreamingResponse
+from litestar import Router, delete, get, post
+from litestar.connection import ASGIConnection
+from litestar.di import NamedDependency
+from litestar.handlers import BaseRouteHandler
+from litestar.params import PathParameter, QueryParameter
+from litestar.response import Stream
 from msgspec import Struct
 from redis import Redis
 
+from service.api.backend import Backend
 from service.api.batch_results import Results, count_rows
-from service.api.dealer import Dealer
-from service.api.operation import AnyRequest, Operation
-from service.api.params import Param, choice, whole
-from service.api.problems import ProblemError
-from service.api.replies import NO_STORE, Reply, uncached
+from service.api.problems import ProblemError, problem
+from service.api.replies import NO_STORE, Reply, documented, uncached
+from service.api.requests import AnyRequest
 from service.games.errors import quoted
 from service.games.game import VERDICTS, Verdict
 from service.games.rows import Format
@@ -27,8 +32,13 @@ PATH = "/v1/batches"
 # Room for the longest list of the largest seeds, indented.
 BODY_LIMIT = 4 * 1024 * 1024
 MEDIA_TYPES = {"ndjson": "application/x-ndjson", "csv": "text/csv"}
+
+_MAX_OFFSET = 2**31 - 1
 _ID_PATTERN = "^[0-9a-f]{16}$"
-_OFFSETS = range(2**31)
+_NO_REDIS = {503: problem("Redis cannot be used.")}
+_NO_BATCH = {404: problem("There is no such batch: it never existed, has expired, or Redis lost it."), **_NO_REDIS}
+
+BatchId = Annotated[str, PathParameter(description="The batch's id.", schema_extra={"pattern": _ID_PATTERN})]
 
 
 class BatchPage(Struct):
@@ -38,125 +48,117 @@ class BatchPage(Struct):
     next: str | None
 
 
-def _parse_id(text: str) -> str:
+def _stored(client: Redis, batch_id: str) -> StoredBatch:
     """An id becomes part of a Redis key, so nothing else gets that far."""
-    if not re.fullmatch(_ID_PATTERN, text):
-        raise NoSuchBatch(f"there is no batch {quoted(text)}: an id is 16 hexadecimal digits")
-    return text
+    if not re.fullmatch(_ID_PATTERN, batch_id):
+        raise NoSuchBatch(f"there is no batch {quoted(batch_id)}: an id is 16 hexadecimal digits")
+    return StoredBatch(client, batch_id)
 
 
-_ID = Param("id", "The batch's id.", {"type": "string", "pattern": _ID_PATTERN}, _parse_id, None, "3f2a9c1e5b7d8046")
+@post(
+    operation_id="create_batch",
+    summary="Have the workers verify many seeds or deals",
+    status_code=202,
+    request_max_body_size=BODY_LIMIT,
+    response_headers=[documented("Location", "The path of the batch.")],
+    responses={
+        413: problem("The body is over 4 MiB, or the batch would not fit in Redis's memory limit."),
+        422: problem("The body does not fit."),
+        429: problem(f"{MAX_UNFINISHED} batches are unfinished."),
+        **_NO_REDIS,
+    },
+)
+async def create_batch(backend: NamedDependency[Backend], data: BatchRequest) -> Reply[Batch]:
+    """Ask for the batch at `Location` until it has ended, then fetch its results."""
+    data.check()
+    batch = await backend.redis.call(lambda client: batches.create(client, data))
+    return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"}, 202)
 
 
-class BatchRoutes:
-    def __init__(self, dealer: Dealer) -> None:
-        self.dealer = dealer
-        self.call = dealer.redis.call
+@get(operation_id="list_batches", summary="The batches, newest first", responses=_NO_REDIS)
+async def list_batches(
+    backend: NamedDependency[Backend],
+    offset: Annotated[int, QueryParameter(ge=0, le=_MAX_OFFSET, description="How many batches to skip.")] = 0,
+    count: Annotated[int, QueryParameter(ge=1, le=100, description="The most batches on a page.")] = 100,
+) -> Reply[BatchPage]:
+    """A batch is kept for seven days after it ends. This list leaves out `items`."""
+    found, has_more = await backend.redis.call(lambda client: batches.newest(client, offset, count))
+    after = f"{backend.settings.root_path}{PATH}?offset={offset + count}&count={count}"
+    return uncached(BatchPage(found, after if has_more else None))
 
-    async def create(self, _: AnyRequest, body: BatchRequest) -> Reply:
-        body.check()
-        batch = await self.call(lambda client: batches.create(client, body))
-        return uncached(batch, {"location": f"{PATH}/{batch.id}"}, 202)
 
-    async def newest(self, _: AnyRequest, offset: int, count: int) -> Reply:
-        found, has_more = await self.call(lambda client: batches.newest(client, offset, count))
-        return uncached(BatchPage(found, f"{PATH}?offset={offset + count}&count={count}" if has_more else None))
+@get("/{id:str}", operation_id="get_batch", summary="A batch's progress", responses=_NO_BATCH)
+async def get_batch(backend: NamedDependency[Backend], id: BatchId) -> Reply[Batch]:
+    """`done` counts rows, out of `total`. The batch has ended once `ended_at` is set."""
+    return uncached(await backend.redis.call(lambda client: _stored(client, id).describe(with_items=True)))
 
-    async def show(self, _: AnyRequest, id: str) -> Reply:
-        return uncached(await self.call(lambda client: StoredBatch(client, id).describe(with_items=True)))
 
-    async def cancel(self, _: AnyRequest, id: str) -> Reply:
-        def cancel(client: Redis) -> Batch:
-            StoredBatch(client, id).cancel()
-            return StoredBatch(client, id).describe(with_items=True)
+@delete("/{id:str}", operation_id="cancel_batch", summary="Cancel a batch", status_code=200, responses=_NO_BATCH)
+async def cancel_batch(backend: NamedDependency[Backend], id: BatchId) -> Reply[Batch]:
+    """It keeps the rows that it has. A batch that has ended stays as it is."""
 
-        return uncached(await self.call(cancel))
+    def cancel(client: Redis) -> Batch:
+        batch = _stored(client, id)
+        batch.cancel()
+        return batch.describe(with_items=True)
 
-    async def results(
-        self, request: AnyRequest, id: str, format: Format, verdict: Verdict | None, offset: int
-    ) -> ASGIStreamingResponse:
-        def look(client: Redis) -> tuple[Batch, Plan]:
-            return StoredBatch(client, id).describe(), StoredBatch(client, id).plan()
+    return uncached(await backend.redis.call(cancel))
 
-        batch, plan = await self.call(look)
-        if not batch.has_ended():
-            raise ProblemError(409, f"batch {id} is {batch.status}, with {batch.done} of {batch.total} rows done")
-        rows = count_rows(Counter({each: getattr(batch, each) for each in VERDICTS}), verdict)
-        results = Results(self.dealer, id, plan, batch.status == "finished")
-        return ASGIStreamingResponse(
-            iterator=iter(()) if request.method == "HEAD" else results.stream(format, verdict, offset),
-            media_type=MEDIA_TYPES[format],
-            headers={"cache-control": NO_STORE, "dealproof-rows": str(max(0, rows - offset))},
-        )
 
-    def operations(self) -> list[Operation]:
-        def operation(name: str, route: str, summary: str, handler: Any, answer: Any, **more: Any) -> Operation:
-            method, path = route.split()
-            problems = {503: "Redis is not answering, or is out of memory.", **more.pop("problems", {})}
-            if "{id}" in path:
-                problems[404] = "There is no such batch: it never existed, has expired, or Redis lost it."
-            return Operation(
-                name,
-                method,
-                path,
-                summary,
-                handler,
-                answer,
-                "Batches",
-                is_admin=True,
-                problems=problems,
-                **more,
-            )
+@get(
+    "/{id:str}/results",
+    operation_id="get_batch_results",
+    summary="A batch's rows, in item order",
+    response_description="The rows, one a line.",
+    response_headers=[documented("Dealproof-Rows", "How many rows follow. If fewer arrive, resume with `offset`.")],
+    responses={409: problem("The batch has not ended."), **_NO_BATCH},
+)
+async def get_batch_results(
+    request: AnyRequest,
+    backend: NamedDependency[Backend],
+    id: BatchId,
+    format: Annotated[
+        Format, QueryParameter(enum=list(MEDIA_TYPES), description="CSV has a header, and an empty cell for null.")
+    ] = "ndjson",
+    verdict: Annotated[str | None, QueryParameter(enum=VERDICTS, description="Only rows with this verdict.")] = None,
+    offset: Annotated[
+        int, QueryParameter(ge=0, le=_MAX_OFFSET, description="To resume: how many of these rows you already have.")
+    ] = 0,
+) -> Stream:
+    """NDJSON, with a NeighbourPileRow or an AccordionRow on each line, or CSV with the same fields."""
 
-        return [
-            operation(
-                "create_batch",
-                f"POST {PATH}",
-                "Have the workers verify many seeds or deals",
-                self.create,
-                Batch,
-                body=BatchRequest,
-                body_limit=BODY_LIMIT,
-                status=202,
-                headers=("Location",),
-                problems={
-                    413: "The body is over 4 MiB, or the batch would not fit in Redis's memory limit.",
-                    429: f"{MAX_UNFINISHED} batches are unfinished.",
-                },
-            ),
-            operation(
-                "list_batches",
-                f"GET {PATH}",
-                "The batches, newest first",
-                self.newest,
-                BatchPage,
-                params=(
-                    whole("offset", "How many batches to skip.", _OFFSETS, 0),
-                    whole("count", "The most batches on a page.", range(1, 101), 100),
-                ),
-            ),
-            operation("get_batch", f"GET {PATH}/{{id}}", "A batch's progress", self.show, Batch, params=(_ID,)),
-            operation(
-                "cancel_batch",
-                f"DELETE {PATH}/{{id}}",
-                "Cancel a batch, unless it has ended; it keeps the rows that it has",
-                self.cancel,
-                Batch,
-                params=(_ID,),
-            ),
-            operation(
-                "get_batch_results",
-                f"GET {PATH}/{{id}}/results",
-                "A batch's rows in item order: a NeighbourPileRow or an AccordionRow on each line",
-                self.results,
-                tuple(MEDIA_TYPES.values()),
-                params=(
-                    _ID,
-                    choice("format", "CSV has a header, and an empty cell for null.", list(MEDIA_TYPES), "ndjson"),
-                    choice("verdict", "Only rows with this verdict.", VERDICTS),
-                    whole("offset", "To resume: how many rows of this answer you already have.", _OFFSETS, 0),
-                ),
-                headers=("Dealproof-Rows",),
-                problems={409: "The batch has not ended."},
-            ),
-        ]
+    def look(client: Redis) -> tuple[Batch, Plan]:
+        batch = _stored(client, id)
+        return batch.describe(), batch.plan()
+
+    batch, plan = await backend.redis.call(look)
+    if not batch.has_ended():
+        raise ProblemError(409, f"batch {id} is {batch.status}, with {batch.done} of {batch.total} rows done")
+    only = cast(Verdict | None, verdict)
+    rows = count_rows(Counter({each: getattr(batch, each) for each in VERDICTS}), only)
+    results = Results(backend, id, plan, batch.status == "finished")
+    return Stream(
+        () if "is_head" in request.scope else results.stream(format, only, offset),
+        media_type=MEDIA_TYPES[format],
+        headers={"cache-control": NO_STORE, "dealproof-rows": str(max(0, rows - offset))},
+    )
+
+
+def batch_router(admin_token: str) -> Router:
+    async def require_admin_token(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
+        scheme, _space, given = connection.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            detail = "this route needs the header 'Authorization: Bearer <admin token>'"
+        elif not hmac.compare_digest(given.strip().encode(), admin_token.encode()) or not admin_token:
+            detail = "that is not the admin token"
+        else:
+            return
+        raise ProblemError(401, detail, {"www-authenticate": "Bearer"})
+
+    return Router(
+        PATH,
+        route_handlers=[create_batch, list_batches, get_batch, cancel_batch, get_batch_results],
+        guards=[require_admin_token],
+        security=[{"adminToken": []}],
+        tags=["Batches"],
+    )

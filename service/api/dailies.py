@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from service import clock
 from service.api.dealer import Dealer, Source
-from service.api.replies import Body, encode
-from service.games.game import AnyGame, Rule
+from service.api.replies import FOR_A_DAY, Body, encode
+from service.games.game import Deal, Rule
 from service.store.entries import daily_entry
 
 REMEMBERED = 256
@@ -21,41 +21,28 @@ MARGIN_SECONDS = 2
 
 
 class Daily(NamedTuple):
-    dated: Body
-    todays: Body
+    dated: Body[Deal]
+    todays: Body[Deal]
     """The same deal with `expires_at`."""
     ends: float
     expires: str
 
-    def cache_control(self) -> str:
-        return f"public, max-age={max(0, int(self.ends - time.time()) - MARGIN_SECONDS)}, must-revalidate"
-
 
 class Dailies:
-    def __init__(self, dealer: Dealer, game: AnyGame) -> None:
-        self._dealer = dealer
-        self._game = game
-        self._zone = dealer.settings.zone
+    def __init__(self, dealer: Dealer) -> None:
+        self.dealer = dealer
+        self.game = dealer.game
+        self.zone = dealer.backend.settings.zone
         self._known: dict[tuple[date, Rule], asyncio.Task[tuple[Daily, Source]]] = {}
-        self._today = (date.min, 0.0, 0.0)
 
-    def today(self) -> date:
-        day, begins, ends = self._today
-        if not begins <= time.time() < ends:
-            day = clock.today(self._zone)
-            begins, ends = (clock.start_of(each, self._zone).timestamp() for each in (day, day + clock.DAY))
-            self._today = day, begins, ends
-        return day
-
-    async def current(self, rule: Rule) -> tuple[Daily, Source]:
+    async def today(self, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
         """Today's deal, even if midnight passes while it is being fetched."""
         while True:
-            day = self.today()
-            found = await self.on(day, rule)
-            if day == self.today():
-                return found
+            daily, source = await self.on(clock.today(self.zone), rule, difficulty)
+            if time.time() < daily.ends:
+                return daily, source
 
-    async def on(self, day: date, rule: Rule) -> tuple[Daily, Source]:
+    async def on(self, day: date, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
         """Requests that arrive together, as at midnight, share one fetch."""
         task = self._known.pop((day, rule), None)
         if task is None or (task.done() and task.exception()):
@@ -66,7 +53,17 @@ class Dailies:
         return (task.result()[0], "memory") if task.done() else await asyncio.shield(task)
 
     async def _fetch(self, day: date, rule: Rule) -> tuple[Daily, Source]:
-        deal, source = await self._dealer.one(daily_entry(self._game, day, rule, self._dealer.settings.daily_secret))
-        ends = clock.start_of(day + clock.DAY, self._zone)
-        todays = encode(replace(cast(Struct, deal), expires_at=ends))
-        return Daily(encode(deal), todays, ends.timestamp(), format_datetime(ends, usegmt=True)), source
+        deal, source = await self.dealer.one(
+            daily_entry(self.game, day, rule, self.dealer.backend.settings.daily_secret)
+        )
+        ends = clock.start_of(day + clock.DAY, self.zone)
+        todays = cast(Deal, replace(cast(Struct, deal), expires_at=ends))
+        return Daily(encode(deal), encode(todays), ends.timestamp(), format_datetime(ends, usegmt=True)), source
+
+    def caching_until_midnight(self, daily: Daily) -> tuple[str, dict[str, str]]:
+        """Cache-Control, and Expires."""
+        seconds = max(0, int(daily.ends - time.time()) - MARGIN_SECONDS)
+        return f"public, max-age={seconds}, must-revalidate", {"expires": daily.expires}
+
+    def caching_by_date(self) -> str:
+        return FOR_A_DAY

@@ -2,23 +2,20 @@
 
 import asyncio
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar, TypeVarTuple
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from service.api import metrics
-from service.api.redis_link import RedisLink
-from service.api.solver_pool import SolverPools
+from service.api.backend import Backend
 from service.games.game import ITEMS, AnyGame, Deal, Proof, Rule
 from service.games.numbering import CANDIDATES
 from service.logs import log
-from service.settings import Settings
 from service.store import records
 from service.store.entries import CacheEntry, Loaded, practice_entry, prove_entries, seed_entry
 from service.store.seal import Damaged
 
 T = TypeVar("T")
-Args = TypeVarTuple("Args")
 Source: TypeAlias = Literal["memory", "redis", "solver"]
 
 # Random deals come from the prepared numbers, or from this many if fewer are, so that no band is empty.
@@ -33,30 +30,23 @@ class Found(NamedTuple, Generic[T]):
 
 
 class Dealer:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.redis = RedisLink(settings.redis_url)
-        self.solvers = SolverPools(settings)
+    """One for each game."""
 
-    def start(self) -> None:
-        self.solvers.start()
-
-    async def close(self) -> None:
-        self.solvers.close()
-        await self.redis.close()
-
-    async def search(self, work: Callable[[*Args], T], *args: *Args) -> T:
-        return await self.solvers.searches.run(work, *args)
+    def __init__(self, backend: Backend, game: AnyGame) -> None:
+        self.backend = backend
+        self.game = game
+        self.redis = backend.redis
 
     async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
         """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
-        is_one_deal = len(entries) == 1 and entries[0].rule == entries[0].game.default_rule
-        proved = await (self.solvers.deals if is_one_deal else self.solvers.searches).run(prove_entries, entries)
+        is_one_deal = len(entries) == 1 and entries[0].rule == self.game.default_rule
+        solvers = self.backend.solvers
+        proved = await (solvers.deals if is_one_deal else solvers.searches).run(prove_entries, entries)
         answers = []
         for entry, old, proofs in zip(entries, held, proved, strict=True):
             answers.append(entry.answer(proofs))
             for proof in proofs.values():
-                metrics.count_proof(entry.game.name, proof.verdict)
+                metrics.count_proof(self.game.name, proof.verdict)
             if old is not None:
                 new = entry.record(proofs)
                 self.redis.in_background(partial(records.replace, field=entry.field, old=old, new=new))
@@ -88,33 +78,33 @@ class Dealer:
             answers.update(zip(lacking, proved, strict=True))
         return Found([answers[at] for at in range(len(entries))], "solver" if lacking else "redis")
 
-    async def proof(self, game: AnyGame, seed: int, rule: Rule) -> Found[Proof]:
+    async def proof(self, seed: int, rule: Rule) -> Found[Proof]:
         """A practice deal's record holds the proof of its seed, so that is the second place to look."""
-        entry = seed_entry(game, seed, rule)
+        entry = seed_entry(self.game, seed, rule)
         number, index = divmod(seed, CANDIDATES)
         if not entry.is_cached or number not in ITEMS["practice"]:
             return await self.one(entry)
-        practice = practice_entry(game, number, rule)
+        practice = practice_entry(self.game, number, rule)
         record, dealt = await self.redis.read([entry.field, practice.field])
         if record is None and (loaded := _load(practice, dealt)) and index in loaded.proofs:
             return Found(loaded.proofs[index], "redis")
         return await self._load_or_prove(entry, record)
 
-    async def random(self, game: AnyGame, difficulty: str | None, rule: Rule) -> Found[Deal]:
+    async def random(self, difficulty: str | None, rule: Rule) -> Found[Deal]:
         """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
-        pool = range(1, max(self.settings.practice_ahead, LEAST_POOL) + 1)
+        pool = range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
         if difficulty is None:
-            return await self.one(practice_entry(game, random.choice(pool), rule))
+            return await self.one(practice_entry(self.game, random.choice(pool), rule))
         may_read = True  # Only once, so that a slow Redis cannot delay the answer twice.
         while True:
             numbers = random.choices(pool, k=DRAWS)
-            entries = [practice_entry(game, number, game.default_rule) for number in numbers]
+            entries = [practice_entry(self.game, number, self.game.default_rule) for number in numbers]
             held = await self.redis.read([entry.field for entry in entries]) if may_read else [None] * DRAWS
             may_read = False
             for number, entry, record in zip(numbers, entries, held, strict=True):
                 found = await self._load_or_prove(entry, record)
                 if found.answer.difficulty == difficulty:
-                    return found if rule == entry.rule else await self.one(practice_entry(game, number, rule))
+                    return found if rule == entry.rule else await self.one(practice_entry(self.game, number, rule))
 
 
 def report_damage(error: Damaged) -> None:

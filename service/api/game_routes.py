@@ -1,202 +1,252 @@
-"""The routes that every game has."""
+"""The routes that every game has. Their docstrings are public, in openapi.json."""
+
+from __future__ import annotations  # So that each game's router can give the names below its own types.
 
 import datetime as dt
-from functools import cache
-from typing import Any
+from typing import Annotated, TypeVar
 from urllib.parse import urlencode
 
-from msgspec import Struct, defstruct
+from litestar import Router, get, post
+from litestar.di import NamedDependency
+from litestar.openapi.spec import Example
+from litestar.params import PathParameter, QueryParameter
+from litestar.types import OperationIDCreator
 
 from service import clock
 from service.api import metrics
+from service.api.backend import Backend, provide
 from service.api.dailies import Dailies
 from service.api.dealer import Dealer, Found, Source
-from service.api.operation import AnyRequest, Operation
-from service.api.params import DATE, Param, choice, whole
-from service.api.replies import FOR_A_DAY, NO_CACHE, SOURCE, Reply, cacheable, encode, uncached
+from service.api.game_types import (
+    DatedDeal,
+    DealPage,
+    DefaultStockRule,
+    Difficulty,
+    LayoutQuestion,
+    PracticeDeal,
+    Question,
+    StockRule,
+    SummaryPage,
+    TodaysDeal,
+    types_of,
+)
+from service.api.problems import problem
+from service.api.replies import FOR_A_DAY, NO_CACHE, Reply, cacheable, documented, encode, uncached
+from service.api.requests import AnyRequest
 from service.api.verified import list_verified
-from service.games.game import ITEMS, VERDICTS, AnyGame, Rule
+from service.games.game import ITEMS, VERDICTS, Advice, AnyGame, Outcome, Proof
+from service.games.numbering import MAX_NUMBER
+from service.games.shuffle import MAX_SEED
 from service.store.entries import practice_entry
 
-MAX_DEALS = 100
-MAX_SEEDS = 1000
+T = TypeVar("T")
 
-_NUMBER = whole("number", "A practice number.", ITEMS["practice"], example=1)
-_SEED = whole("seed", "Any seed.", ITEMS["seeds"], example=256)
-_BUSY = {503: "It had to be proved on the spot, and the solvers are busy."}
-_BAD_POSITION = "The body does not fit, or a card or a move is wrong. For a move, `move_index` says which."
-_CACHED = ("Dealproof-Source", "ETag", "Cache-Control")
-
-
-@cache
-def _page_of(shape: type[Struct], name: str) -> type[Struct]:
-    about = "`next` is the path and query of the following page, or null after the last."
-    fields: Any = [(name, list[shape]), ("next", str | None)]  # type: ignore[valid-type]
-    return defstruct(f"{shape.__name__}Page", fields, namespace={"__doc__": about})
+_SOURCE = [documented("Dealproof-Source", "Where this answer came from: `memory`, `redis` or `solver`.")]
+_CACHED = [
+    *_SOURCE,
+    documented("ETag", "Send it back in `If-None-Match` to get 304."),
+    documented("Cache-Control", "For `/daily`, never past midnight."),
+]
+_BUSY = {503: problem("It had to be proved on the spot, and the solvers are busy.")}
+_BAD_POSITION = {422: problem("The body does not fit, or a card or a move is wrong. `move_index` says which move.")}
 
 
-class GameRoutes:
-    def __init__(self, dealer: Dealer, game: AnyGame) -> None:
-        self.dealer = dealer
-        self.game = game
-        self.base = f"/v1/{game.name}"
-        self.dailies = Dailies(dealer, game)
+def _id(name: str) -> OperationIDCreator:
+    """The game's part of the path, then the name: `neighbour_pile_daily`."""
+    return lambda handler, method, path: f"{path[1]}_{name}".replace("-", "_")
 
-    def _from(self, source: Source) -> dict[str, str]:
-        metrics.count_answer(self.game.name, source)
-        return {SOURCE: source}
 
-    def _lasting(self, request: AnyRequest, found: Found[Any]) -> Reply:
-        return cacheable(request, encode(found.answer), FOR_A_DAY, self._from(found.source))
+def _source(dealer: Dealer, source: Source) -> dict[str, str]:
+    metrics.count_answer(dealer.game.name, source)
+    return {"dealproof-source": source}
 
-    def _link(self, path: str, **query: object) -> str:
-        return f"{self.base}{path}?{urlencode({name: value for name, value in query.items() if value is not None})}"
 
-    async def daily(self, request: AnyRequest, stock_rule: Rule = None) -> Reply:
-        daily, source = await self.dailies.current(stock_rule)
-        return cacheable(request, daily.todays, daily.cache_control(), {"expires": daily.expires, **self._from(source)})
+def _for_a_day(request: AnyRequest, dealer: Dealer, found: Found[T]) -> Reply[T]:
+    return cacheable(request, encode(found.answer), FOR_A_DAY, _source(dealer, found.source))
 
-    async def dated(self, request: AnyRequest, date: dt.date, stock_rule: Rule = None) -> Reply:
-        clock.check_has_begun(date, self.dealer.settings.zone)
-        daily, source = await self.dailies.on(date, stock_rule)
-        return cacheable(request, daily.dated, FOR_A_DAY, self._from(source))
 
-    async def practice(self, request: AnyRequest, number: int, stock_rule: Rule = None) -> Reply:
-        return self._lasting(request, await self.dealer.one(practice_entry(self.game, number, stock_rule)))
+def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"{dealer.backend.settings.root_path}{request.scope['path_template']}?{urlencode(given)}"
 
-    async def page(self, request: AnyRequest, first: int, count: int, stock_rule: Rule = None) -> Reply:
-        numbers = ITEMS["practice"][first - 1 :][:count]
-        deals, source = await self.dealer.many([practice_entry(self.game, number, stock_rule) for number in numbers])
-        after = self._link("/practice", first=numbers.stop, count=count) if numbers.stop in ITEMS["practice"] else None
-        return self._lasting(request, Found(_page_of(self.game.shapes.deal, "deals")(deals, after), source))
 
-    async def random(self, _: AnyRequest, difficulty: str | None = None, stock_rule: Rule = None) -> Reply:
-        deal, source = await self.dealer.random(self.game, difficulty, stock_rule)
-        return uncached(deal, self._from(source))
+@get("/daily", operation_id=_id("daily"), summary="Today's deal", response_headers=_CACHED, responses=_BUSY)
+async def daily(
+    request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
+) -> Reply[TodaysDeal]:
+    """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
+    found, source = await dailies.today(stock_rule or dailies.game.default_rule, difficulty)
+    cache_control, expires = dailies.caching_until_midnight(found)
+    return cacheable(request, found.todays, cache_control, expires | _source(dailies.dealer, source))
 
-    async def proof(self, request: AnyRequest, seed: int, stock_rule: Rule = None) -> Reply:
-        return self._lasting(request, await self.dealer.proof(self.game, seed, stock_rule))
 
-    async def seeds(
-        self,
-        request: AnyRequest,
-        first: int,
-        count: int,
-        verdict: str | None,
-        difficulty: str | None = None,
-        **_: Rule,
-    ) -> Reply:
-        seeds, resume = await list_verified(self.dealer, self.game, first, count, verdict, difficulty)
-        after = self._link("/seeds", first=resume, count=count, verdict=verdict, difficulty=difficulty)
-        page = _page_of(self.game.shapes.summary, "seeds")(seeds, None if resume is None else after)
-        return cacheable(request, encode(page), NO_CACHE, self._from("redis"))
+@get(
+    "/daily/{date:str}",
+    operation_id=_id("daily_on"),
+    summary="The deal of a day that has begun",
+    response_headers=_CACHED,
+    responses={404: problem("The day is before 2000, or has not begun."), **_BUSY},
+)
+async def daily_on(
+    request: AnyRequest,
+    dailies: NamedDependency[Dailies],
+    date: Annotated[
+        dt.date, PathParameter(description="From 2000-01-01 to today.", examples=[Example(value="2026-01-01")])
+    ],
+    stock_rule: StockRule = None,
+    difficulty: Difficulty = None,
+) -> Reply[DatedDeal]:
+    """Once a day has begun, its cards never change. No route gives a later day's."""
+    clock.check_has_begun(date, dailies.zone)
+    found, source = await dailies.on(date, stock_rule or dailies.game.default_rule, difficulty)
+    return cacheable(request, found.dated, dailies.caching_by_date(), _source(dailies.dealer, source))
 
-    async def solve(self, _: AnyRequest, body: Struct) -> Reply:
-        advice: Any = await self.dealer.search(self.game.solve, body)
-        metrics.count_proof(self.game.name, advice.verdict)
-        return uncached(advice, self._from("solver"))
 
-    async def replay(self, _: AnyRequest, body: Struct) -> Reply:
-        return uncached(self.game.replay(body))
+@get(
+    "/practice",
+    operation_id=_id("practice_page"),
+    summary="Practice deals in a row",
+    response_headers=_CACHED,
+    responses=_BUSY,
+)
+async def practice_page(
+    request: AnyRequest,
+    dealer: NamedDependency[Dealer],
+    first: Annotated[int, QueryParameter(ge=1, le=MAX_NUMBER, description="The first practice number.")] = 1,
+    count: Annotated[int, QueryParameter(ge=1, le=100, description="How many deals.")] = 20,
+    stock_rule: DefaultStockRule = None,
+    difficulty: Difficulty = None,
+) -> Reply[DealPage]:
+    """For offline packs. Each deal is the one that `/practice/{number}` gives."""
+    game, numbers = dealer.game, ITEMS["practice"][first - 1 :][:count]
+    deals, source = await dealer.many([practice_entry(game, each, game.default_rule, difficulty) for each in numbers])
+    after = _link(request, dealer, first=numbers.stop, count=count, difficulty=difficulty)
+    return _for_a_day(
+        request, dealer, Found({"deals": deals, "next": after if numbers[-1] < MAX_NUMBER else None}, source)
+    )
 
-    def operations(self) -> list[Operation]:
-        game, shapes = self.game, self.game.shapes
-        rules = [rule for rule in game.rules if rule]
 
-        def option(name: str, about: str, options: Any, default: str | None = None) -> tuple[Param, ...]:
-            return (choice(name, about, options, default),) if options else ()
+@get(
+    "/practice/random",
+    operation_id=_id("practice_random"),
+    summary="A random practice deal",
+    response_headers=_SOURCE,
+    responses=_BUSY,
+)
+async def practice_random(
+    dealer: NamedDependency[Dealer], difficulty: Difficulty = None, stock_rule: StockRule = None
+) -> Reply[PracticeDeal]:
+    """Its `number` is enough to fetch it again, or to share it."""
+    deal, source = await dealer.random(difficulty, stock_rule or dealer.game.default_rule)
+    return uncached(deal, _source(dealer, source))
 
-        rule = option("stock_rule", "Changes the figures, never the cards.", rules, game.default_rule)
-        default_rule = option("stock_rule", "Lists are under the default rule.", rules[:1], game.default_rule)
-        band = option("difficulty", "Only this band of `chance`.", game.difficulties)
 
-        def operation(name: str, route: str, summary: str, handler: Any, answer: Any, **more: Any) -> Operation:
-            method, path = route.split()
-            more = {"headers": _CACHED, "problems": _BUSY, **more}
-            operation_id = f"{game.name}-{name}".replace("-", "_")
-            return Operation(operation_id, method, self.base + path, summary, handler, answer, game.title, **more)
+@get(
+    "/practice/{number:str}",
+    operation_id=_id("practice"),
+    summary="A practice deal",
+    response_headers=_CACHED,
+    responses=_BUSY,
+)
+async def practice(
+    request: AnyRequest,
+    dealer: NamedDependency[Dealer],
+    number: Annotated[
+        int, PathParameter(ge=1, le=MAX_NUMBER, description="A practice number.", examples=[Example(value=1)])
+    ],
+    stock_rule: StockRule = None,
+    difficulty: Difficulty = None,
+) -> Reply[PracticeDeal]:
+    """A number means the same cards for ever, on every service. So does a number with a difficulty."""
+    entry = practice_entry(dealer.game, number, stock_rule or dealer.game.default_rule, difficulty)
+    return _for_a_day(request, dealer, await dealer.one(entry))
 
-        return [
-            operation("daily", "GET /daily", "Today's deal", self.daily, shapes.deal, params=rule),
-            operation(
-                "daily-on",
-                "GET /daily/{date}",
-                "The deal of a day that has begun",
-                self.dated,
-                shapes.deal,
-                params=(DATE, *rule),
-                problems={404: "The day is before 2000, or has not begun.", **_BUSY},
-            ),
-            operation(
-                "practice-page",
-                "GET /practice",
-                "Practice deals in a row, for offline packs",
-                self.page,
-                _page_of(shapes.deal, "deals"),
-                params=(
-                    whole("first", "The first practice number.", ITEMS["practice"], 1),
-                    whole("count", "How many deals.", range(1, MAX_DEALS + 1), 20),
-                    *default_rule,
-                ),
-            ),
-            operation(
-                "practice-random",
-                "GET /practice/random",
-                "A random practice deal",
-                self.random,
-                shapes.deal,
-                params=(*band, *rule),
-                headers=("Dealproof-Source",),
-            ),
-            operation(
-                "practice",
-                "GET /practice/{number}",
-                "A practice deal",
-                self.practice,
-                shapes.deal,
-                params=(_NUMBER, *rule),
-            ),
-            operation(
-                "verified-seeds",
-                "GET /seeds",
-                "The seeds that batches have verified",
-                self.seeds,
-                _page_of(shapes.summary, "seeds"),
-                params=(
-                    whole("first", "The lowest seed to list.", ITEMS["seeds"], 0),
-                    whole("count", "The most seeds on a page.", range(1, MAX_SEEDS + 1), 100),
-                    choice("verdict", "Only this verdict.", VERDICTS),
-                    *band,
-                    *default_rule,
-                ),
-                problems={503: "Redis is not answering."},
-            ),
-            operation(
-                "proof",
-                "GET /seeds/{seed}",
-                "The proof of a seed",
-                self.proof,
-                shapes.proof,
-                params=(_SEED, *rule),
-            ),
-            operation(
-                "solve",
-                "POST /solve",
-                "A hint, or how many moves to take back",
-                self.solve,
-                shapes.advice,
-                body=shapes.question,
-                headers=("Dealproof-Source",),
-                problems={422: _BAD_POSITION, 503: "The solvers are busy."},
-            ),
-            operation(
-                "replay",
-                "POST /replay",
-                "The score of some moves",
-                self.replay,
-                shapes.outcome,
-                body=shapes.question,
-                headers=(),
-                problems={422: _BAD_POSITION},
-            ),
-        ]
+
+@get(
+    "/seeds",
+    operation_id=_id("verified_seeds"),
+    summary="The seeds that batches have verified",
+    response_headers=_CACHED,
+    responses={503: problem("Redis cannot be used.")},
+)
+async def verified_seeds(
+    request: AnyRequest,
+    dealer: NamedDependency[Dealer],
+    first: Annotated[int, QueryParameter(ge=0, le=MAX_SEED, description="The lowest seed to list.")] = 0,
+    count: Annotated[int, QueryParameter(ge=1, le=1000, description="The most seeds on a page.")] = 100,
+    verdict: Annotated[str | None, QueryParameter(enum=VERDICTS, description="Only this verdict.")] = None,
+    difficulty: Difficulty = None,
+    stock_rule: DefaultStockRule = None,
+) -> Reply[SummaryPage]:
+    """In rising order, without the seeds of dailies. A filtered page may be short and still have a `next`."""
+    seeds, resume = await list_verified(dealer, first, count, verdict, difficulty)
+    after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
+    page = {"seeds": seeds, "next": None if resume is None else after}
+    return cacheable(request, encode(page), NO_CACHE, _source(dealer, "redis"))
+
+
+@get(
+    "/seeds/{seed:str}",
+    operation_id=_id("proof"),
+    summary="The proof of a seed",
+    response_headers=_CACHED,
+    responses=_BUSY,
+)
+async def proof(
+    request: AnyRequest,
+    dealer: NamedDependency[Dealer],
+    seed: Annotated[int, PathParameter(ge=0, le=MAX_SEED, description="Any seed.", examples=[Example(value=256)])],
+    stock_rule: StockRule = None,
+) -> Reply[Proof]:
+    """Its layout, verdict and figures, and a solution that the rules have replayed."""
+    return _for_a_day(request, dealer, await dealer.proof(seed, stock_rule or dealer.game.default_rule))
+
+
+@post(
+    "/prove",
+    operation_id=_id("prove"),
+    summary="The proof of your own layout",
+    status_code=200,
+    response_headers=_SOURCE,
+    responses={422: problem("The body does not fit, or a card is wrong."), **_BUSY},
+)
+async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Reply[Proof]:
+    """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
+    found = await dealer.backend.search(dealer.game.prove_question, data)
+    metrics.count_proof(dealer.game.name, found.verdict)
+    return uncached(found, _source(dealer, "solver"))
+
+
+@post(
+    "/solve",
+    operation_id=_id("solve"),
+    summary="A hint, or how many moves to take back",
+    status_code=200,
+    response_headers=_SOURCE,
+    responses=_BAD_POSITION | _BUSY,
+)
+async def solve(dealer: NamedDependency[Dealer], data: Question) -> Reply[Advice]:
+    """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
+    advice = await dealer.backend.search(dealer.game.solve, data)
+    metrics.count_proof(dealer.game.name, advice.verdict)
+    return uncached(advice, _source(dealer, "solver"))
+
+
+@post(
+    "/replay", operation_id=_id("replay"), summary="The score of some moves", status_code=200, responses=_BAD_POSITION
+)
+async def replay(dealer: NamedDependency[Dealer], data: Question) -> Reply[Outcome]:
+    """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
+    return uncached(dealer.game.replay(data))
+
+
+def game_router(backend: Backend, game: AnyGame) -> Router:
+    dealer = Dealer(backend, game)
+    handlers = daily, daily_on, practice_page, practice_random, practice, verified_seeds, proof, prove, solve, replay
+    return Router(
+        f"/v1/{game.name}",
+        route_handlers=handlers,
+        dependencies={"dealer": provide(dealer), "dailies": provide(Dailies(dealer))},
+        signature_namespace=types_of(game),
+        tags=[game.title],
+    )

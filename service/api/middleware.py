@@ -1,4 +1,7 @@
-"""The one middleware: CORS for the public routes, and counting. It stands outside routing, so it sees errors too."""
+"""The one middleware: HEAD, CORS for the public routes, and metrics. It wraps the app, so it sees errors too.
+
+Litestar's own CORS and Prometheus middleware would double the cost of a request.
+"""
 
 from time import perf_counter
 from typing import Any
@@ -25,6 +28,10 @@ _PREFLIGHT = [
 ]
 
 
+def _allow_head(name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    return name, value.replace(b"GET", b"GET, HEAD") if name == b"allow" else value
+
+
 def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
     async def middleware(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
@@ -33,11 +40,18 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
         method = scope["method"] if scope["method"] in _METHODS else "other"
         added = _ALWAYS if scope["path"].startswith(_PRIVATE) else _PREFLIGHT if method == "OPTIONS" else _PUBLIC
 
+        if method == "HEAD":
+            scope = {**scope, "method": "GET", "is_head": True}
+
         async def send_on(message: Any) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *added]
+                if method == "OPTIONS" or message["status"] == 405:
+                    message["headers"] = [_allow_head(*header) for header in message["headers"]]
                 route = scope.get("path_template") or "none"
                 metrics.count_request(route, method, message["status"], perf_counter() - began)
+            elif method == "HEAD":
+                message["body"] = b""
             await send(message)
 
         await app(scope, receive, send_on)

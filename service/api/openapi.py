@@ -1,127 +1,129 @@
-"""The OpenAPI document, built from the operations and their msgspec types."""
+"""The OpenAPI document: Litestar's, patched where it would mislead a reader or a generated client."""
 
-from collections.abc import Sequence
-from http import HTTPStatus
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
+from litestar import Litestar, Router
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.spec import Components, SecurityScheme, Server
+from litestar.routes import HTTPRoute
 
 from service.api import problems
-from service.api.operation import Operation
-from service.api.params import Param
-from service.api.problems import Problem
+from service.api.batch_routes import MEDIA_TYPES
 from service.api.replies import JSON
 from service.api.service_routes import VERSION
 from service.games.catalogue import GAMES
 
-EXAMPLES = Path(__file__).with_name("examples.json")
+Json: TypeAlias = dict[str, Any]
 
 _ABOUT = """Patience deals proved clearable ahead of time. A practice number or a date means the same cards for ever.
 
+For a hint, send the moves so far to `/solve`: the hint is the first move of `solution`.
 Every error is `application/problem+json`, and its `detail` names the cause. Every GET also answers HEAD.
-Only the batch routes need a token; the others are open to any origin."""
 
-_HEADERS: dict[str, dict[str, Any]] = {
-    "Dealproof-Source": {
-        "description": "Where this answer came from.",
-        "schema": {"type": "string", "enum": ["memory", "redis", "solver"]},
-    },
-    "Dealproof-Rows": {
-        "description": "How many rows follow. If fewer arrive, resume with `offset`.",
-        "schema": {"type": "integer"},
-    },
-    "ETag": {"description": "Send it back in `If-None-Match` to get 304.", "schema": {"type": "string"}},
-    "Cache-Control": {"description": "For `/daily`, never past midnight.", "schema": {"type": "string"}},
-    "Location": {"description": "The path of the batch.", "schema": {"type": "string"}},
-    "Retry-After": {"description": "Seconds to wait before trying again.", "schema": {"type": "integer"}},
-}
+Only the batch routes need a token; the others are open to any origin. Press Authorize and paste it in.
+"""
+_TOKEN = "The admin token is in the file `admin-token` in the service's data folder, or in `DEALPROOF_ADMIN_TOKEN`."
 
 
-def _reference(shape: type) -> dict[str, Any]:
-    return {"schema": {"$ref": f"#/components/schemas/{shape.__name__}"}}
+def _patch_responses(operation: Json) -> None:
+    """Litestar describes its own errors, and knows nothing of the guard, 304 or the formats of a stream."""
+    responses = operation["responses"]
+    errors = {"400": "A parameter is wrong or does not apply here, or the body is not plain UTF-8 JSON."}
+    responses.pop("400", None)
+    if "security" in operation:
+        errors["401"] = "The admin token is missing or wrong."
+    if any(parameter["in"] == "path" for parameter in operation.get("parameters", ())):
+        errors["404"] = "Nothing is at this path."
+    if "requestBody" in operation:
+        errors |= {"413": "The body is too large.", "415": "The body has a Content-Encoding."}
+    for status, description in errors.items():
+        content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        responses.setdefault(status, {"description": description, "content": content})
+    for status in responses.keys() & {"429", "503"}:
+        responses[status]["headers"] = {"Retry-After": {"description": "In seconds.", "schema": {"type": "integer"}}}
+    headers = responses.get("200", {}).get("headers", {})
+    if "ETag" in headers:
+        responses["304"] = {"description": "The copy named in `If-None-Match` is still right."}
+    if "Dealproof-Rows" in headers:
+        responses["200"]["content"] = {each: {"schema": {"type": "string"}} for each in MEDIA_TYPES.values()}
+    for response in responses.values():
+        if headers := response.pop("headers", None):
+            response["headers"] = dict(sorted(headers.items()))  # Litestar's order differs from run to run.
+    operation["responses"] = dict(sorted(responses.items()))
 
 
-def _parameter(param: Param, is_in_path: bool) -> dict[str, Any]:
-    return {
-        "name": param.name,
-        "in": "path" if is_in_path else "query",
-        "required": is_in_path,
-        "description": param.description,
-        "schema": param.schema if param.default is None else {**param.schema, "default": param.default},
-        **({} if param.example is None else {"example": param.example}),
-    }
+def _patch_parameter(parameter: Json) -> None:
+    """An option can be left out, but is never null. Bounds are whole numbers, which Litestar writes as floats."""
+    schema = parameter["schema"]
+    if schema.pop("oneOf", None):
+        schema["type"] = "string"
+    schema |= {bound: int(schema[bound]) for bound in ("minimum", "maximum") if bound in schema}
 
 
-def _problems(operation: Operation) -> dict[int, str]:
-    found = {400: "A parameter is wrong or does not apply here, or the body is not JSON."}
-    if operation.in_path:
-        found[404] = "Nothing is at this path."
-    if operation.is_admin:
-        found[401] = "The admin token is missing or wrong."
-    if operation.body:
-        found[413] = f"The body is over {operation.body_limit} bytes."
-        found[422] = "The body does not fit."
-    return found | operation.problems
+def _add_example(part: Json, examples: Json) -> None:
+    """To a request body or a response, by the name of its schema."""
+    if (content := part.get("content", {}).get(JSON)) and (
+        name := content["schema"]["$ref"].split("/")[-1]
+    ) in examples:
+        content["example"] = examples[name]
 
 
-def _describe(operation: Operation, examples: dict[str, Any]) -> dict[str, Any]:
-    def content(shape: Any) -> dict[str, Any]:
-        if isinstance(shape, tuple):
-            return {media_type: {"schema": {"type": "string"}} for media_type in shape}
-        return {JSON: {**_reference(shape), "example": examples.get(operation.id) or examples[shape.__name__]}}
-
-    responses: dict[int, Any] = {
-        operation.status: {
-            "description": HTTPStatus(operation.status).phrase,
-            "headers": {name: _HEADERS[name] for name in operation.headers},
-            "content": content(operation.answer),
-        }
-    }
-    if "ETag" in operation.headers:
-        responses[304] = {"description": "The copy named in `If-None-Match` is still right."}
-    for status, about in _problems(operation).items():
-        responses[status] = {"description": about, "content": {problems.MEDIA_TYPE: _reference(Problem)}}
-        if status in (429, 503):
-            responses[status]["headers"] = {"Retry-After": _HEADERS["Retry-After"]}
-    return {
-        "operationId": operation.id,
-        "summary": operation.summary,
-        "tags": [operation.tag],
-        "parameters": [_parameter(param, param.name in operation.in_path) for param in operation.params],
-        **({"requestBody": {"required": True, "content": content(operation.body)}} if operation.body else {}),
-        **({"security": [{"adminToken": []}]} if operation.is_admin else {}),
-        "responses": {str(status): responses[status] for status in sorted(responses)},
-    }
+def _shapes(app: Litestar) -> Iterator[type]:
+    for route in app.routes:
+        for handler in route.route_handlers if isinstance(route, HTTPRoute) else ():
+            signature = handler.parsed_fn_signature
+            fields = [signature.parameters.get("data"), *signature.return_type.inner_types]
+            yield from (field.annotation for field in fields if field and field.is_subclass_of(msgspec.Struct))
+    for game in GAMES.values():
+        yield from (game.shapes.deal, game.shapes.row)
+    yield problems.Problem
 
 
-def _schemas(operations: Sequence[Operation], examples: dict[str, Any]) -> dict[str, Any]:
-    rows: list[Any] = [game.shapes.row for game in GAMES.values()]
-    used = [shape for each in operations for shape in (each.answer, each.body) if isinstance(shape, type)]
-    _, schemas = msgspec.json.schema_components([*used, *rows, Problem], ref_template="#/components/schemas/{name}")
-    for shape in (*rows, Problem):
-        schemas[shape.__name__]["examples"] = [examples[shape.__name__]]
+def _schemas(app: Litestar) -> Json:
+    """From msgspec, because Litestar's leave out docstrings and `forbid_unknown_fields`."""
+    _, schemas = msgspec.json.schema_components(list(_shapes(app)), ref_template="#/components/schemas/{name}")
+    for schema in schemas.values():
+        for name, field in schema["properties"].items():
+            # openapi-typescript takes a property with a default for a required one, which is true only of answers.
+            if "default" in field:
+                default = field.pop("default")
+                if schema.get("additionalProperties", True):
+                    schema["required"].append(name)
+                elif default is not None:
+                    said = f"Default: `{msgspec.json.encode(default).decode()}`."
+                    field["description"] = f"{field.get('description', '')} {said}".lstrip()
     # The store knows games only by the catalogue, so its types cannot list them.
     rules = [rule for game in GAMES.values() for rule in game.rules if rule]
-    schemas["BatchRequest"]["properties"]["game"] = {"type": "string", "enum": list(GAMES)}
-    schemas["BatchRequest"]["properties"]["stock_rule"] = {
-        "anyOf": [{"type": "string", "enum": rules}, {"type": "null"}]
-    }
+    request = schemas["BatchRequest"]["properties"]
+    request["game"] = {"type": "string", "enum": list(GAMES)}
+    request["stock_rule"] = {"anyOf": [{"type": "string", "enum": rules}, {"type": "null"}]}
     return dict(sorted(schemas.items()))
 
 
-def document(operations: Sequence[Operation]) -> bytes:
-    examples = msgspec.json.decode(EXAMPLES.read_bytes())
-    paths: dict[str, Any] = {}
-    for operation in operations:
-        paths.setdefault(operation.path, {})[operation.method.lower()] = _describe(operation, examples)
-    whole = {
-        "openapi": "3.1.0",
-        "info": {"title": "dealproof", "version": VERSION, "description": _ABOUT},
-        "paths": paths,
-        "components": {
-            "schemas": _schemas(operations, examples),
-            "securitySchemes": {"adminToken": {"type": "http", "scheme": "bearer"}},
-        },
-    }
+def document(api: Router, root_path: str) -> bytes:
+    config = OpenAPIConfig(
+        "dealproof",
+        VERSION,
+        description=_ABOUT + _TOKEN,
+        servers=[Server(root_path or "/")],
+        components=Components(security_schemes={"adminToken": SecurityScheme("http", _TOKEN, scheme="bearer")}),
+        use_handler_docstrings=True,
+    )
+    app = Litestar([api], openapi_config=config, logging_config=None)
+    whole: Json = app.openapi_schema.to_schema()
+    examples: Json = msgspec.json.decode(Path(__file__).with_name("examples.json").read_bytes())
+    for game in GAMES.values():
+        examples |= game.examples()
+    for operation in (operation for path in whole["paths"].values() for operation in path.values()):
+        _patch_responses(operation)
+        for parameter in operation.get("parameters", ()):
+            _patch_parameter(parameter)
+        for part in operation.get("requestBody", {}), *operation["responses"].values():
+            _add_example(part, examples)
+    schemas = whole["components"]["schemas"] = _schemas(app)
+    for name in examples.keys() & {"Problem", *(game.shapes.row.__name__ for game in GAMES.values())}:
+        schemas[name]["examples"] = [examples[name]]
     return msgspec.json.format(msgspec.json.encode(whole), indent=1) + b"\n"

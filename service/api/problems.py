@@ -1,11 +1,13 @@
 """Every error as an RFC 9457 problem that names its cause."""
 
 from http import HTTPStatus
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from litestar import Request, Response
+from litestar.datastructures import State
 from litestar.exceptions import HTTPException
+from litestar.openapi import ResponseSpec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from service.clock import NoSuchDaily
@@ -37,11 +39,16 @@ def try_later(detail: str, seconds: int, status: int = 503) -> ProblemError:
     return ProblemError(status, detail, {"retry-after": str(seconds)})
 
 
-# The more particular first.
+def problem(description: str) -> ResponseSpec:
+    """For a route's `responses`."""
+    return ResponseSpec(Problem, generate_examples=False, description=description, media_type=MEDIA_TYPE)
+
+
+# Subclasses come before their bases.
 _STATUSES = {NoSuchDaily: 404, NoSuchBatch: 404, WouldNotFit: 413, BadInput: 422}
 
 
-def _as_problem(request: Request[Any, Any, Any], error: Exception) -> ProblemError:
+def _as_problem(request: Request[object, object, State], error: Exception) -> ProblemError:
     if isinstance(error, ProblemError):
         return error
     if isinstance(error, TooManyBatches):
@@ -60,11 +67,11 @@ def _as_problem(request: Request[Any, Any, Any], error: Exception) -> ProblemErr
     return ProblemError(500, f"the service failed ({type(error).__name__}) and dealt nothing; its log has more")
 
 
-def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
-    """No problem may be cached: tomorrow's 404 is tomorrow's deal."""
-    refusal = _as_problem(request, error)
-    problem = Problem("about:blank", HTTPStatus(refusal.status).phrase, refusal.status, refusal.detail[:600])
+def answer_problem(request: Request[object, object, State], error: Exception) -> Response[bytes]:
+    """An error is never cached: today's 404 for tomorrow's date turns into a deal at midnight."""
+    known = _as_problem(request, error)
+    body = Problem("about:blank", HTTPStatus(known.status).phrase, known.status, known.detail[:600])
     if isinstance(error, BadMove):
-        problem.move_index = error.index
-    headers = {"cache-control": "no-store", **refusal.headers}
-    return Response(msgspec.json.encode(problem), status_code=refusal.status, media_type=MEDIA_TYPE, headers=headers)
+        body.move_index = error.index
+    headers = {"cache-control": "no-store", **known.headers}
+    return Response(msgspec.json.encode(body), status_code=known.status, media_type=MEDIA_TYPE, headers=headers)

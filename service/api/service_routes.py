@@ -4,15 +4,17 @@ import datetime as dt
 from importlib.metadata import version
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from litestar import Router, get
+from litestar.di import NamedDependency
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from service import clock
 from service.api import metrics
-from service.api.dealer import Dealer
-from service.api.operation import AnyRequest, Operation
+from service.api.backend import Backend
 from service.api.problems import ProblemError
 from service.api.replies import NO_STORE, Reply, uncached
 from service.games.catalogue import GAMES
+from service.settings import Settings
 from service.store.identity import ForeignStore
 from service.store.overview import Overview, survey
 
@@ -44,60 +46,49 @@ class Readiness(Struct):
     redis: Annotated[str, Meta(description="`ok`, or what is wrong.")]
     workers: int | None
     dailies_ready: Annotated[dict[str, int], Meta(description="Days in a row, counting today.")] | None
+    solvers: Annotated[str, Meta(description="Only if the solvers cannot run: why.")] | UnsetType = UNSET
 
 
-class ServiceRoutes:
-    def __init__(self, dealer: Dealer) -> None:
-        self.redis = dealer.redis
-        self.settings = dealer.settings
+async def _survey(backend: Backend) -> tuple[Overview | None, str]:
+    try:
+        store = await backend.redis.call(lambda client: survey(client, backend.settings))
+    except ProblemError:
+        return None, "not answering" if backend.settings.redis_url else "not installed"
+    except ForeignStore:
+        return None, "filled with another secret or by a later release"
+    return store, "out of memory" if store.is_out_of_memory() else "ok"
 
-    async def _survey(self) -> tuple[Overview | None, str]:
-        try:
-            store = await self.redis.call(lambda client: survey(client, self.settings))
-        except ProblemError:
-            return None, "not answering" if self.settings.redis_url else "not installed"
-        except ForeignStore:
-            return None, "filled with another secret or by a later release"
-        return store, "out of memory" if store.is_out_of_memory() else "ok"
 
-    async def about(self, _: AnyRequest) -> Reply:
-        now, settings = clock.now(), self.settings
-        today = clock.day_at(now, settings.zone)
-        return uncached(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
+@get("/v1/service", operation_id="about", summary="Version, time zone, today and the games")
+async def about(settings: NamedDependency[Settings]) -> Reply[About]:
+    """Count down to the next daily from `now`, since a device's clock may be wrong."""
+    now = clock.now()
+    today = clock.day_at(now, settings.zone)
+    return uncached(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
 
-    async def health(self, _: AnyRequest) -> Reply:
-        return uncached(Health("ok"))
 
-    async def readiness(self, _: AnyRequest) -> Reply:
-        store, redis = await self._survey()
-        workers, days = (len(store.workers), store.days_ready) if store else (None, None)
-        return uncached(Readiness("ready" if redis == "ok" else "degraded", redis, workers, days))
+@get("/healthz", operation_id="health", summary="Whether the process is alive")
+async def health() -> Reply[Health]:
+    """For a liveness probe. It asks nothing of Redis."""
+    return uncached(Health("ok"))
 
-    async def metrics(self, _: AnyRequest) -> Reply:
-        store, _state = await self._survey()
-        return Reply(200, {"cache-control": NO_STORE}, metrics.render(store), _PROMETHEUS_TEXT)
 
-    def operations(self) -> list[Operation]:
-        tag = "Service"
-        return [
-            Operation(
-                "about",
-                "GET",
-                "/v1/service",
-                "Version, time zone, today and the games",
-                self.about,
-                About,
-                tag,
-            ),
-            Operation("health", "GET", "/healthz", "Whether the process is alive", self.health, Health, tag),
-            Operation(
-                "readiness",
-                "GET",
-                "/readyz",
-                "How Redis and the workers stand",
-                self.readiness,
-                Readiness,
-                tag,
-            ),
-            Operation("metrics", "GET", "/metrics", "Metrics for Prometheus", self.metrics, ("text/plain",), tag),
-        ]
+@get("/readyz", operation_id="readiness", summary="How Redis, the solvers and the calendar stand")
+async def readiness(backend: NamedDependency[Backend]) -> Reply[Readiness]:
+    """Always 200, because a degraded service still deals. Read `status`."""
+    store, redis = await _survey(backend)
+    workers, days = (len(store.workers), store.days_ready) if store else (None, None)
+    solver_fault = backend.solvers.fault()
+    is_ready = redis == "ok" and not solver_fault
+    return uncached(Readiness("ready" if is_ready else "degraded", redis, workers, days, solver_fault or UNSET))
+
+
+@get("/metrics", operation_id="metrics", summary="Metrics for Prometheus", media_type="text/plain")
+async def scrape(backend: NamedDependency[Backend]) -> Reply[str]:
+    """Scrape each `serve` directly. The shipped nginx configuration hides this route."""
+    store, _ = await _survey(backend)
+    return Reply(200, {"cache-control": NO_STORE}, metrics.render(store), _PROMETHEUS_TEXT)
+
+
+def service_router() -> Router:
+    return Router("/", route_handlers=[about, health, readiness, scrape], tags=["Service"])

@@ -2,12 +2,11 @@
 
 import asyncio
 from functools import lru_cache
-from typing import Any
 
 from service import clock
 from service.api.dealer import Dealer, report_damage
 from service.games.errors import FailedReplay
-from service.games.game import ITEMS, AnyGame
+from service.games.game import ITEMS, Summary
 from service.games.numbering import DAILY_SEEDS, FIRST_DAY, daily_seed
 from service.settings import MAX_DAYS_AHEAD
 from service.store import keys, seed_list
@@ -24,35 +23,35 @@ def _daily_seeds(secret: str, game: str, days: int) -> frozenset[int]:
     return frozenset(daily_seed(secret, game, day, i) for day in every_day for i in range(_LIKELY_CANDIDATES))
 
 
-async def _hidden(dealer: Dealer, game: AnyGame, scan: seed_list.Scan) -> frozenset[int]:
+async def _hidden(dealer: Dealer, scan: seed_list.Scan) -> frozenset[int]:
     """An operator may verify a daily's seed like any other. It still stays off the list."""
     if not any(seed in DAILY_SEEDS for seed, _ in scan.records):
         return frozenset()
-    days = (clock.today(dealer.settings.zone) - FIRST_DAY).days + MAX_DAYS_AHEAD + 1
-    return await asyncio.to_thread(_daily_seeds, dealer.settings.daily_secret, game.name, days)
+    days = (clock.today(dealer.backend.settings.zone) - FIRST_DAY).days + MAX_DAYS_AHEAD + 1
+    return await asyncio.to_thread(_daily_seeds, dealer.backend.settings.daily_secret, dealer.game.name, days)
 
 
-async def _summary(dealer: Dealer, game: AnyGame, seed: int, record: bytes) -> Any:
+async def _summary(dealer: Dealer, seed: int, record: bytes) -> Summary:
     try:
-        return game.summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
+        return dealer.game.summarise(seed, unseal(keys.field_of(dealer.game.name, "seeds", seed), record))
     except (Damaged, FailedReplay) as error:
         report_damage(Damaged(str(error)))
-        proof = await dealer.prove_again(seed_entry(game, seed, game.default_rule), record)
-        return game.summarise(seed, game.pack(proof))
+        proof = await dealer.prove_again(seed_entry(dealer.game, seed, dealer.game.default_rule), record)
+        return dealer.game.summarise(seed, dealer.game.pack(proof))
 
 
 async def list_verified(
-    dealer: Dealer, game: AnyGame, first: int, count: int, verdict: str | None, difficulty: str | None
-) -> tuple[list[Any], int | None]:
+    dealer: Dealer, first: int, count: int, verdict: str | None, difficulty: str | None
+) -> tuple[list[Summary], int | None]:
     """Up to `count` summaries, and the seed at which the next page starts. A filtered page may be short."""
     if difficulty and verdict not in (None, "clearable"):
         return [], None
     tag = difficulty or verdict or keys.ALL
-    scan = await dealer.redis.call(lambda client: seed_list.scan(client, game, tag, first, count))
-    hidden = await _hidden(dealer, game, scan)
-    page: list[Any] = []
+    scan = await dealer.redis.call(lambda client: seed_list.scan(client, dealer.game, tag, first, count))
+    hidden = await _hidden(dealer, scan)
+    page: list[Summary] = []
     for looked, (seed, record) in enumerate(scan.records):
-        if seed not in hidden and tag in seed_list.tags(summary := await _summary(dealer, game, seed, record)):
+        if seed not in hidden and tag in seed_list.tags(summary := await _summary(dealer, seed, record)):
             if len(page) == count:
                 return page, seed
             page.append(summary)

@@ -124,6 +124,8 @@ class Game(ABC, Generic[L, P, Q]):
     name: ClassVar[str]
     title: ClassVar[str]
     shapes: ClassVar[Shapes]
+    layout_question: ClassVar[type[Struct]]
+    """The body of `/prove`."""
     rules: ClassVar[tuple[Rule, ...]] = (None,)
     """The default comes first. Only its proofs are cached, dailies apart."""
     difficulties: ClassVar[tuple[str, ...]] = ()
@@ -157,6 +159,10 @@ class Game(ABC, Generic[L, P, Q]):
 
     @abstractmethod
     def solve(self, question: Q) -> Advice: ...
+
+    def prove_question(self, question: Any) -> P:
+        """The proof of a `layout_question`, once its cards are checked."""
+        raise BadInput(f"{self.name} proves only seeds")
 
     def prove(self, seed: int, rule: Rule) -> P:
         return self.prove_layout(self.lay_out("seeds", seed), rule, seed)

@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import jsonschema_rs
+import pytest
 
-from service.api.openapi import EXAMPLES
+from service.games.catalogue import GAMES
 from tests.harness import ROOT, TOKEN, Service, dealproof
+from tests.reference import DATA
 
 BIN = Path(sys.executable).parent
 DOCUMENT = (ROOT / "openapi.json").read_text()
@@ -28,19 +30,29 @@ def test_every_json_body_and_answer_has_an_example_that_fits_its_schema():
         jsonschema_rs.validate({**content["schema"], "components": document["components"]}, content["example"])
 
 
+def test_released_operation_ids_and_schema_names_stay_and_every_route_is_described():
+    document = json.loads(DOCUMENT)
+    operations = [operation for path in document["paths"].values() for operation in path.values()]
+    assert all(operation["description"] for operation in operations)
+    released = json.loads((DATA / "released-names.json").read_text())
+    assert {operation["operationId"] for operation in operations} >= set(released["operations"])
+    assert document["components"]["schemas"].keys() >= set(released["schemas"])
+
+
 def test_the_example_deals_are_real(service):
-    examples = json.loads(EXAMPLES.read_text())
-    assert examples["NeighbourPileDeal"] == service.http.get("/v1/neighbour-pile/practice/1").json()
-    assert examples["accordion_daily_on"] == service.http.get("/v1/accordion/daily/2026-01-01").json()
+    examples = GAMES["neighbour-pile"].examples() | GAMES["accordion"].examples()
+    assert examples["PracticeNeighbourPileDeal"] == service.http.get("/v1/neighbour-pile/practice/1").json()
+    assert examples["DatedAccordionRound"] == service.http.get("/v1/accordion/daily/2026-01-01").json()
 
 
 def test_the_docs_page_loads_nothing_from_another_host(service):
     page = service.http.get("/docs")
-    assets = re.findall(r'(?:src|href)="([^"]+)"', page.text)
-    assert assets and all(asset.startswith("/docs/") and service.http.get(asset).is_success for asset in assets)
+    base, *assets = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    assert assets and all(asset.startswith("docs/") and service.http.get(base + asset).is_success for asset in assets)
     assert "default-src 'none'" in page.headers["content-security-policy"]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_answer_that_differs_from_the_document(tmp_path):
     checks = [
         "status_code_conformance",
@@ -86,7 +98,8 @@ print(neighbour_pile_daily.sync(client=client).seed, len(accordion_daily.sync(cl
 """
 
 
-def test_a_generated_client_fetches_a_daily_and_runs_a_batch(service, tmp_path):
+@pytest.mark.slow
+def test_a_generated_python_client_fetches_a_daily_and_runs_a_batch(service, tmp_path):
     command = [BIN / "openapi-python-client", "generate", "--path", ROOT / "openapi.json", "--meta", "none"]
     (tmp_path / "config.json").write_text('{"post_hooks": []}')
     made = subprocess.run(
@@ -98,3 +111,19 @@ def test_a_generated_client_fetches_a_daily_and_runs_a_batch(service, tmp_path):
     assert used.stdout.split() == [str(service.http.get("/v1/neighbour-pile/daily").json()["seed"]), "3", "10"], (
         used.stderr
     )
+
+
+@pytest.mark.slow
+def test_a_generated_typescript_client_passes_strict_checks_and_runs(service, tmp_path):
+    def run(*command):
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    source = (DATA / "client.mts").read_text()
+    (tmp_path / "client.mts").write_text(source.replace("SERVICE_URL", service.url).replace("ADMIN_TOKEN", TOKEN))
+    run("node_modules/.bin/openapi-typescript", ROOT / "openapi.json", "--output", "schema.d.ts")
+    run("node_modules/.bin/tsc", "--strict", "--module", "nodenext", "--target", "es2022", "client.mts")
+    daily = service.http.get("/v1/neighbour-pile/daily").json()
+    assert json.loads(run("node", "client.mjs")) == [daily["seed"], 1540, True, 2270, 1, 10]

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -32,7 +33,13 @@ def assert_problem(answer, status, cause):
         (f"{NP}/daily?stock_rule=any-time&stock_rule=when-stuck", 400, "more than once"),
         (f"{NP}/practice?count=101", 400, "count must be"),
         (f"{NP}/practice?stock_rule=any-time", 400, "stock_rule must be when-stuck"),
-        (f"{NP}/practice/1?difficulty=easy", 400, "difficulty does not apply"),
+        (f"{NP}/seeds/1?difficulty=easy", 400, "difficulty does not apply"),
+        (f"{NP}/practice/1?difficulty=Easy", 400, "gentle or easy"),
+        (f"{NP}/practice/1?stock-rule=any-time", 400, "'stock-rule': did you mean stock_rule?"),
+        (f"{NP}/daily?stockRule=any-time", 400, "did you mean stock_rule?"),
+        (f"{NP}/daily?dificulty=easy", 400, "did you mean difficulty?"),
+        (f"{NP}/practice?Count=3", 400, "did you mean count?"),
+        ("/v1/accordion/practice/1?difficulty=easy", 400, "difficulty does not apply"),
         (f"{NP}/practice/random?difficulty=fiendish", 400, "gentle or easy"),
         (f"{NP}/seeds?count=1001", 400, "count must be"),
         ("/v1/accordion/daily?stock_rule=any-time", 400, "stock_rule does not apply"),
@@ -68,6 +75,23 @@ BODIES = {
 def test_a_bad_body_names_its_cause(service, route, cause):
     body, status = BODIES[cause]
     assert_problem(service.http.post(f"{NP}/{route}", content=body), status, cause)
+
+
+@pytest.mark.parametrize("name", ["_", "t", "v", "cb", "nocache", "cachebuster", "timestamp", "version", "utm_source"])
+def test_a_cache_buster_is_ignored(service, name):
+    assert service.http.get(f"{NP}/practice?count=1&{name}=1.5").json()["deals"][0]["seed"] == 256
+
+
+@pytest.mark.parametrize("path", [f"{NP}/solve", f"{NP}/prove", "/v1/batches"])
+def test_a_body_that_is_not_plain_utf_8_is_refused_with_what_is_wanted(service, path):
+    packed = service.http.post(path, content=gzip.compress(b"{}"), headers={"Content-Encoding": "gzip", **ADMIN})
+    assert_problem(packed, 415, "plain UTF-8 JSON")
+    assert_problem(service.http.post(path, content="{}".encode("utf-16"), headers=ADMIN), 400, "plain UTF-8 JSON")
+
+
+def test_a_browser_gets_a_page_for_a_mistyped_game(service):
+    answer = service.http.get("/play/acordion", headers={"Accept": "text/html,*/*"})
+    assert (answer.status_code, answer.text) == (404, service.http.get("/").text)
 
 
 def test_a_body_of_unstated_length_is_cut_off_at_the_limit(service):

@@ -12,6 +12,7 @@ from service.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from service.games.accordion.shapes import (
     AccordionAdvice,
     AccordionDeal,
+    AccordionLayoutQuestion,
     AccordionOutcome,
     AccordionProof,
     AccordionQuestion,
@@ -38,6 +39,7 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], Accord
         AccordionOutcome,
     )
     round_size = 3
+    layout_question = AccordionLayoutQuestion
     row_bytes = 250
 
     def warm(self) -> None:
@@ -54,6 +56,9 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], Accord
         self.check_difficulty(difficulty)
         first = redeals * self.round_size
         return {index: self.prove(candidates(index), rule) for index in range(first, first + self.round_size)}
+
+    def prove_question(self, question: AccordionLayoutQuestion) -> AccordionProof:
+        return self.prove_layout(rules.parse_layout(question.layout), None)
 
     def solve(self, question: AccordionQuestion) -> AccordionAdvice:
         return proving.advise(self._line(question), rules.parse_moves(question.moves))

@@ -82,6 +82,12 @@ class AccordionQuestion(Struct, forbid_unknown_fields=True):
     moves: Moves = []
 
 
+class AccordionLayoutQuestion(Struct, forbid_unknown_fields=True):
+    """Your own cards, before any move."""
+
+    layout: AccordionLayout
+
+
 class AccordionAdvice(Struct):
     """How to go on. The first move of `solution` is the hint.
 

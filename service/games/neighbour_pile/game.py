@@ -16,6 +16,7 @@ from service.games.neighbour_pile.shapes import (
     ExactVerdict,
     NeighbourPileAdvice,
     NeighbourPileDeal,
+    NeighbourPileLayoutQuestion,
     NeighbourPileOutcome,
     NeighbourPileProof,
     NeighbourPileQuestion,
@@ -42,6 +43,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
     rules = ("when-stuck", "any-time")
     difficulties = tuple(proving.BANDS)
     kinds = ("seeds", "practice", "pysol")
+    layout_question = NeighbourPileLayoutQuestion
     row_bytes = 70
 
     def warm(self) -> None:
@@ -66,6 +68,9 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
                     return {index: proof if rule == "when-stuck" else self.prove(candidates(index), rule)}
                 redeals -= 1
         raise FailedReplay(f"too few of the {CANDIDATES} candidates are {difficulty or 'clearable'}")
+
+    def prove_question(self, question: NeighbourPileLayoutQuestion) -> NeighbourPileProof:
+        return self.prove_layout(rules.parse_layout(question.layout), question.stock_rule)
 
     def solve(self, question: NeighbourPileQuestion) -> NeighbourPileAdvice:
         return proving.advise(self._layout(question), rules.parse_moves(question.moves), question.stock_rule)

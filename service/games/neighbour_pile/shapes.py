@@ -89,6 +89,13 @@ class NeighbourPileQuestion(Struct, forbid_unknown_fields=True):
     stock_rule: StockRule = "when-stuck"
 
 
+class NeighbourPileLayoutQuestion(Struct, forbid_unknown_fields=True):
+    """Your own cards, before any move."""
+
+    layout: NeighbourPileLayout
+    stock_rule: StockRule = "when-stuck"
+
+
 class NeighbourPileAdvice(Struct):
     """How to go on. The first move of `solution` is a safe hint.
 

@@ -1,0 +1,67 @@
+"""The types in the signatures of the game routes.
+
+Each game has its own. Here they stand as mypy sees them, and `types_of` gives Litestar one game's in their place.
+"""
+
+import datetime as dt
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, TypeAlias
+
+from litestar.params import QueryParameter
+from msgspec import Meta, Struct, defstruct
+
+from service.games.game import AnyGame, Deal, Rule
+
+StockRule: TypeAlias = Rule
+DefaultStockRule: TypeAlias = Rule
+Difficulty: TypeAlias = str | None
+Question: TypeAlias = Struct
+LayoutQuestion: TypeAlias = Struct
+TodaysDeal: TypeAlias = Deal
+DatedDeal: TypeAlias = Deal
+PracticeDeal: TypeAlias = Deal
+DealPage: TypeAlias = object
+SummaryPage: TypeAlias = object
+
+_NEXT = "`next` is the path and query of the following page, or null after the last."
+
+
+def _option(description: str, choices: Sequence[str | None], default: str | None = None) -> object:
+    """A game that has no choices lacks the parameter."""
+    extra = {"default": default} if default else None
+    return Annotated[
+        str | None,
+        QueryParameter(description=description, enum=choices, schema_extra=extra, include_in_schema=any(choices)),
+    ]
+
+
+def _struct(name: str, description: str, base: type, **fields: Any) -> type:
+    return defstruct(name, list(fields.items()), bases=(base,), kw_only=True, namespace={"__doc__": description})
+
+
+def _list_of(item: Any) -> object:
+    return list[item]
+
+
+@cache
+def types_of(game: AnyGame) -> dict[str, object]:
+    shapes, default = game.shapes, game.default_rule
+    deal, summary = shapes.deal, shapes.summary
+    name, instant = deal.__name__, Annotated[dt.datetime, Meta(tz=True)]
+    practice = _struct(f"Practice{name}", f"A practice {name}.", deal, number=int)
+    return {
+        "StockRule": _option("Changes the figures, never the cards.", game.rules, default),
+        "DefaultStockRule": _option("Lists are under the default rule.", [default], default),
+        "Difficulty": _option("Only this band of `chance`.", game.difficulties),
+        "Question": shapes.question,
+        "LayoutQuestion": game.layout_question,
+        "Proof": shapes.proof,
+        "Advice": shapes.advice,
+        "Outcome": shapes.outcome,
+        "TodaysDeal": _struct(f"Todays{name}", f"Today's {name}.", deal, date=dt.date, expires_at=instant),
+        "DatedDeal": _struct(f"Dated{name}", f"The {name} of a day.", deal, date=dt.date),
+        "PracticeDeal": practice,
+        "DealPage": _struct(f"{name}Page", _NEXT, Struct, deals=_list_of(practice), next=str | None),
+        "SummaryPage": _struct(f"{summary.__name__}Page", _NEXT, Struct, seeds=_list_of(summary), next=str | None),
+    }
