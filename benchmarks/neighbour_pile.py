@@ -48,40 +48,42 @@ def _solve(layout: NeighbourPileLayout) -> tuple[bool, float]:
     return solution is not None, seconds
 
 
-def _run_peer(program: Path, folder: Path, numbers: Sequence[int], ours: Sequence[bool]) -> float:
+def _peer_seconds(program: Path, numbers: Sequence[int]) -> float:
     """The seconds that one process takes over these deals, whose verdicts must be ours."""
-    start = children_seconds()
-    # It exits with a failure on an unclearable board, so only its output tells.
-    run = subprocess.run([program, *FLAGS, *map(str, numbers)], cwd=folder, capture_output=True, text=True)
-    seconds = children_seconds() - start
+    layouts = {number: pysol_layout(number) for number in numbers}
+    with tempfile.TemporaryDirectory() as folder:
+        for number, layout in layouts.items():
+            Path(folder, str(number)).write_text(write_board_text(layout))
+        start, command = children_seconds(), [str(program.absolute()), *FLAGS, *map(str, numbers)]
+        # It exits with a failure on an unclearable board, so only its output tells.
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        seconds = children_seconds() - start
     theirs = [line == "Solved!" for line in run.stdout.splitlines() if line in ("Solved!", "Unsolved!")]
     if len(theirs) != len(numbers):
         raise RuntimeError(f"{program} gave {len(theirs)} verdicts for {len(numbers)} deals: {run.stderr}")
-    if differing := [n for n, verdict in zip(numbers, theirs, strict=True) if verdict != ours[n - 1]]:
+    if differing := [n for n, verdict in zip(numbers, theirs, strict=True) if verdict != _solve(layouts[n])[0]]:
         raise RuntimeError(f"verdicts differ from {program.name}'s on PySolFC deals {differing}")
     return seconds
 
 
+def peer_mean(binary: Path, numbers: Sequence[int]) -> float:
+    """The peer gets the deals in one process if its many-board program is beside `binary`."""
+    if (many := binary.with_name(MANY_BOARDS)).is_file():
+        return _peer_seconds(many, numbers) / len(numbers)
+    return fmean(_peer_seconds(binary, [number]) for number in numbers)
+
+
 def measure(binary: Path | None, deals: int) -> Measurement:
-    """Deals 1 to `deals`. The peer gets them in one process if its many-board program is beside `binary`."""
+    """Deals 1 to `deals`."""
     numbers = range(1, deals + 1)
     layouts = [pysol_layout(number) for number in numbers]
     warm()
-    results = [_solve(layout) for layout in layouts]
-    verdicts, seconds = [verdict for verdict, _ in results], [taken for _, taken in results]
+    seconds = [_solve(layout)[1] for layout in layouts]
     if binary is None:
         return Measurement(seconds, None, [], (), "")
-    binary = binary.absolute()
-    many = binary.with_name(MANY_BOARDS)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for number, layout in zip(numbers, layouts, strict=True):
-            (folder / str(number)).write_text(write_board_text(layout))
-        if not many.is_file():
-            singly = [_run_peer(binary, folder, [number], verdicts) for number in numbers]
-            return Measurement(seconds, fmean(singly), singly, FLAGS, binary.name)
-        singly = [_run_peer(binary, folder, [number], verdicts) for number in numbers[:CHARTED]]
-        return Measurement(seconds, _run_peer(many, folder, numbers, verdicts) / deals, singly, FLAGS, many.name)
+    singly = [_peer_seconds(binary, [number]) for number in numbers[:CHARTED]]
+    program = MANY_BOARDS if binary.with_name(MANY_BOARDS).is_file() else binary.name
+    return Measurement(seconds, peer_mean(binary, numbers), singly, FLAGS, program)
 
 
 def main() -> None:

@@ -42,6 +42,14 @@ def _lesser_bytes(context: Any, a: Any, b: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+def _as_real(context: Any, word: Any) -> Any:
+    return types.float64(types.int64), lambda _, code, __, args: code.bitcast(args[0], ir.DoubleType())
+
+
+def _as_word(context: Any, real: Any) -> Any:
+    return types.int64(types.float64), lambda _, code, __, args: code.bitcast(args[0], ir.IntType(64))
+
+
 lowest: Callable[[int], int] = _intrinsic(_lowest)
 """The place of the lowest set bit, unsigned."""
 ones: Callable[[int], int] = _intrinsic(_ones)
@@ -50,6 +58,10 @@ pick: Callable[[bool, int, int], int] = _intrinsic(_pick)
 """`yes if condition else no`, unsigned and without a branch: for conditions too random to predict."""
 lesser_bytes: Callable[[int, int], int] = _intrinsic(_lesser_bytes)
 """The lesser of two words in each of their eight bytes."""
+as_real: Callable[[int], float] = _intrinsic(_as_real)
+"""The float that has this word's bits."""
+as_word: Callable[[float], int] = _intrinsic(_as_word)
+"""The word that has this float's bits, so that one array can hold both."""
 
 
 @inline

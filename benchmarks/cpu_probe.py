@@ -1,0 +1,72 @@
+"""Times Neighbour Pile's work in a warm process. It runs under any checkout's Python, so it uses only released names.
+
+For each line `figures|seeds|pysol FIRST LAST` that it reads, it prints the CPU seconds and a digest of the answers.
+"""
+
+import hashlib
+import io
+import sys
+import time
+from collections.abc import Callable
+from contextlib import redirect_stderr, suppress
+from functools import partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from service.games.neighbour_pile.game import GAME
+
+(COMMAND,) = entry_points(group="console_scripts", name="dealproof")
+
+
+def figures(first: int, last: int) -> bytes:
+    proofs = [GAME.prove(seed, "any-time") for seed in range(first, last + 1)]
+    return repr([(proof.par, proof.ceiling) for proof in proofs]).encode()
+
+
+def verify(kind: str, rule: str, first: int, last: int) -> bytes:
+    with TemporaryDirectory() as folder:
+        out = Path(folder, "rows.ndjson")
+        sys.argv[1:] = ["verify", f"--{kind}", f"{first}..{last}", "--stock-rule", rule, "--jobs", "1", f"--out={out}"]
+        with redirect_stderr(io.StringIO()) as said, suppress(SystemExit):
+            COMMAND.load()()
+        if not out.exists():
+            raise RuntimeError(f"verify failed: {said.getvalue()}")
+        return out.read_bytes()
+
+
+def deal(first: int, last: int) -> bytes:
+    for number in range(first, last + 1):
+        GAME.lay_out("pysol", number)
+    return b""
+
+
+def timed(work: Callable[[int, int], bytes], first: int, last: int) -> tuple[float, bytes]:
+    """What these items cost, less the start-up, which is taken to be the cost of item 1 alone."""
+    work(1, 1)
+    began = time.process_time()
+    work(1, 1)
+    middle = time.process_time()
+    answers = work(first, last)
+    return time.process_time() - middle - (middle - began), answers
+
+
+def main() -> None:
+    GAME.warm()
+    for line in sys.stdin:
+        what, first, last = line.split()
+        span = int(first), int(last)
+        if what == "figures":
+            began = time.process_time()
+            answers = figures(*span)
+            seconds = time.process_time() - began
+        elif what == "seeds":
+            seconds, answers = timed(partial(verify, "seeds", "when-stuck"), *span)
+        else:
+            seconds, answers = timed(partial(verify, "pysol", "any-time"), *span)
+            seconds -= timed(deal, *span)[0]
+        print(seconds, hashlib.sha256(answers).hexdigest(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
