@@ -4,6 +4,7 @@ Every seed here is counted from 0. The weights were fitted on seeds from 10^12.
 """
 
 import argparse
+import csv
 import json
 import random
 import subprocess
@@ -16,6 +17,8 @@ from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, median
 
+import psutil
+
 from benchmarks.cpu_time import children_seconds
 from service.games.accordion.game import GAME
 from service.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
@@ -26,15 +29,16 @@ Policy = Callable[[list[AccordionMove]], AccordionMove]
 
 CHUNK = 2000
 
-# Found by swapping cards of a line with no move, and keeping the swaps that made the search dearer.
+COUNTED_LINES = Path(__file__).parents[1] / "tests/data/accordion-lines.csv"
+ALWAYS_DECIDED = 1_200_000
+
+# The dearest line known: deal 1005616798 of fileep/accordion-solitaire, too large to search to the end.
 HARD_LINE = """
-    AC 4S 3C 2D 5C TD 7H 8S 9C 6D JH AD KC QS 2H 3S 4C 5D 6H 7S 8C 9D TH JS QC KD
-    AH 2S 3H 4D 5H TS JC 8H KH 6S 7C QD 9H AS 2C 7D 4H 5S KS 8D 3D 9S TC JD QH 6C
+    9H KD QS 8S 4C AH KC 5H 7C TD QD 6S KH TC 2D 7D 5S 7H 2S 4H JD 3H JC KS 2C TS
+    9D JH 5C QH 4S 8D JS 8C 2H TH QC 3C 7S AC 6C AD 9C 6D 9S AS 8H 3S 3D 5D 4D 6H
 """
 HARD_MOVES = """
-    KS>5S KH>8H 6C>TC 7C>JC AS>6S 4H>9H 4H>KH AS>TS 2C>7C 4H>5H 4H>4D 4H>3H
-    AS>AH 2S>AS 2S>JS JD>3D 9S>KS 2C>QC 2C>2S 7D>KD 4H>TH 8D>7D 8D>9D 8D>8C
-    QD>8D 6C>2C QD>5D 9S>7S QH>4H QH>QD QH>2H QH>QS 6C>4C 6H>QH 6C>KC 6H>6C
+    4D>5D 3D>3S QD>TD 8S>QS 6H>8H 9C>AC AS>AD AS>7S 6C>9C 6H>6C 9S>AS QC>8C TH>2H 6H>TH 6D>6H 3D>6D
 """
 
 
@@ -88,6 +92,17 @@ class Slowest:
 
     proof_seconds: float
     solve_seconds: float
+
+
+@dataclass(frozen=True)
+class SmallLines:
+    """The counted lines with up to ALWAYS_DECIDED positions. `kept_bytes` is the growth of resident memory."""
+
+    lines: int
+    decided: int
+    slowest_seconds: float
+    slowest_positions: int
+    kept_bytes: int
 
 
 def _timed_proof(seed: int) -> tuple[float, bool]:
@@ -185,6 +200,20 @@ def slowest_requests() -> Slowest:
     return Slowest(proved - start, time.process_time() - proved)
 
 
+def prove_small_lines() -> SmallLines:
+    rows = csv.DictReader(COUNTED_LINES.read_text().splitlines())
+    small = [row for row in rows if int(row["positions"]) <= ALWAYS_DECIDED]
+    GAME.warm()
+    resident = psutil.Process().memory_info().rss
+    decided, runs = 0, []
+    for row in small:
+        start = time.process_time()
+        proof = GAME.prove_layout(AccordionLayout(row["line"].split()), None)
+        runs.append((time.process_time() - start, int(row["positions"])))
+        decided += proof.verdict != "unknown" and proof.best == int(row["fewest"])
+    return SmallLines(len(small), decided, *max(runs), psutil.Process().memory_info().rss - resident)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--solvitaire", type=Path, metavar="PATH", help="its binary, built optimised")
@@ -220,6 +249,12 @@ def main() -> None:
     print(
         f"Of {hints.games:,} random games, undo was exact in {hints.undo_exact:,};"
         f" {hints.hints:,} hints from there lost {hints.lost}"
+    )
+    small = prove_small_lines()
+    print(
+        f"Lines with up to {ALWAYS_DECIDED:,} positions: {small.decided} of {small.lines} decided;"
+        f" slowest {small.slowest_seconds:.2f} s ({small.slowest_positions:,} positions),"
+        f" {small.kept_bytes / 1e6:.1f} MB kept"
     )
     slowest = slowest_requests()
     print(f"Dearest known requests: proof {slowest.proof_seconds:.2f} s, solve {slowest.solve_seconds:.2f} s")

@@ -1,5 +1,6 @@
 """The solver, held to a brute force over the plain rules."""
 
+import csv
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -16,6 +17,7 @@ from service.games.accordion.solver.planes import Play, decode, encode, islands
 from service.games.accordion.solver.search import Budget
 from service.games.cards import DECK
 from service.games.shuffle import shuffle
+from tests.reference import DATA
 
 # A few ranks make lines rich in moves, and the whole deck makes them poor.
 DECKS = [DECK, [card for card in DECK if card[0] in "A7TQK"], [card for card in DECK if card[0] in "289"]]
@@ -25,6 +27,7 @@ lines = st.builds(
     st.integers(1, 10),
     st.integers(0, 2**32),
 )
+COUNTED = list(csv.DictReader((DATA / "accordion-lines.csv").read_text().splitlines()))
 
 
 @cache
@@ -45,6 +48,12 @@ def random_play(line: Line, length: int, seed: int) -> Play:
     return play
 
 
+def counted(least: int, most: int) -> pytest.MarkDecorator:
+    rows = [row for row in COUNTED if least <= int(row["positions"]) <= most]
+    cases = [(row["line"].split(), int(row["positions"]), int(row["fewest"])) for row in rows]
+    return pytest.mark.parametrize(("line", "positions", "best"), cases, ids=[row["source"] for row in rows])
+
+
 def true_undo(line: Line, play: Play) -> int | None:
     backs = range(len(play) + 1)
     return next((back for back in backs if fewest(after(line, play[: len(play) - back])) == 1), None)
@@ -58,12 +67,61 @@ def test_exhaustive_search_alone_finds_the_fewest_piles(line: list[str]) -> None
     assert len(after(line, decode(play))) == fewest(tuple(line))
 
 
-def test_exhaustive_search_stays_right_when_its_tables_keep_overflowing(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(exhaustive, "_SHORT_BITS", 2)
+def test_exhaustive_search_stays_right_when_its_tables_are_full() -> None:
     for seed in range(100):
         line = shuffle(seed)[:11]
-        play, _, finished = exhaustive.Exhaustive(11).search(encode(line), 11, 11, 10**9)
+        play, _, finished = exhaustive.Exhaustive(0).search(encode(line), 11, 11, 10**9)
         assert finished and 11 - len(play) == fewest(tuple(line))
+
+
+@pytest.mark.parametrize("first_limit", [3, 10**9])
+def test_a_search_that_stopped_early_does_not_mislead_the_next(first_limit: int) -> None:
+    clearable = [line for seed in range(200) if fewest(tuple(line := shuffle(seed)[:11])) == 1]
+    assert len(clearable) > 5
+    for line in clearable:
+        shared = exhaustive.Exhaustive(11)
+        shared.search(encode(line), 11, 2, first_limit)
+        assert len(shared.search(encode(line), 11, 2, 10**9)[0]) == 10
+
+
+@counted(0, 16_000)
+def test_the_counted_lines_agree_with_the_plain_rules(line: list[str], positions: int, best: int) -> None:
+    levels = [{tuple(line)}]
+    while level := {tuple(replay(each, [move])) for each in levels[-1] for move in legal_moves(each)}:
+        levels.append(level)
+    assert (sum(map(len, levels)), 53 - len(levels)) == (positions, best)
+
+
+@counted(0, 1_200_000)
+def test_a_line_with_up_to_1_2_million_positions_is_decided(line: list[str], positions: int, best: int) -> None:
+    finding = examine(line)
+    assert finding.exact and finding.undo_exact
+    assert len(after(line, finding.play)) == best
+
+
+@counted(1_200_001, 10**9)
+def test_a_line_too_large_to_search_is_not_called_exact(line: list[str], positions: int, best: int) -> None:
+    finding = examine(line)
+    assert not finding.exact and not finding.undo_exact
+    assert len(after(line, finding.play)) >= best
+
+
+@counted(50_000, 200_000)
+def test_the_searches_of_one_game_enter_no_position_twice(line: list[str], positions: int, best: int) -> None:
+    moves = random_play(line, 52, 0)
+    shared, entered = exhaustive.Exhaustive(52), 0
+    for made in range(len(moves), -1, -1):
+        play, more, finished = shared.search(encode(after(line, moves[:made])), 52 - made, 2, positions)
+        assert finished and not len(play)
+        entered += more
+    assert 0 < entered < positions
+
+
+def test_the_last_position_is_decided_although_looking_back_spent_the_total() -> None:
+    line = next(row["line"] for row in COUNTED if row["positions"] == "107325").split()
+    moves = examine(line).play[:2]
+    finding = examine(line, moves, Budget(total=0))
+    assert finding.exact and len(after(line, moves + finding.play)) == 29
 
 
 @pytest.mark.parametrize("piles", [21, 23, 30, 52])

@@ -5,6 +5,8 @@ Repeated positions are dropped by their hash alone. A collision can lose a play 
 
 import numpy as np
 
+from service.games.accordion.solver.helper import helper
+from service.games.accordion.solver.memory import zeros
 from service.games.accordion.solver.planes import (
     Ints,
     Position,
@@ -25,7 +27,7 @@ _ROW_BITS = 20
 _PAIR_BITS = 12
 
 
-@kernel
+@helper
 def _keep_best(candidates: Ints, size: int, width: int) -> None:
     """Quickselect: bring the `width` greatest of the first `size` to the front, with their least one last."""
     low, high = 0, size - 1
@@ -119,10 +121,10 @@ def beam(start: Position, piles: int, rank: int, width: int, limit: int, weights
 
     Also how many it looked at, and whether it left any out, so that a wider beam might do better.
     """
-    rows = np.empty((2 * width, 7), np.int64)
-    trail = np.empty((piles, width), np.int64)
-    candidates = np.empty(4 * width, np.int64)
-    seen = np.zeros(16 << width.bit_length(), np.int64)
+    rows = zeros((2 * width, 7), np.int64)
+    trail = zeros((piles, width), np.int64)
+    candidates = zeros((4 * width,), np.int64)
+    seen = zeros((16 << width.bit_length(),), np.int64)
     made, spent, narrowed = _advance(start, piles, rank, limit, weights, rows, trail, candidates, seen)
     play = np.empty(made, np.int64)
     _trace(trail, play)

@@ -1,17 +1,27 @@
 """Depth-first search of every position, the only source of an `unclearable` verdict.
 
-It passes over a position for two reasons, both safe. Its top cards form too many islands, and no move joins
-two. Or it was searched to the end before: the tables hold whole positions, never hashes, so an entry that
-is overwritten costs only time.
+It passes over a position for three reasons, all safe.
+
+- Its top cards form too many islands, and no move joins two.
+- It follows two moves on separate stretches of the line, and their other order has been searched (a sleep set).
+- It has been entered before. A hash only suggests that: the earlier position is rebuilt and compared.
+
+Each position entered is a node, numbered from 1. A node is kept in four bytes, as its entry in `links`: its
+parent's number above the move from there. The start of search n has the link ~n. `slots` is a hash table of
+node numbers, each below a tag of further hash bits, so that few positions are rebuilt in vain.
 """
 
-import numpy as np
+from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from service.games.accordion.solver.helper import helper
+from service.games.accordion.solver.memory import zeros
 from service.games.accordion.solver.planes import (
     Ints,
     Position,
     after,
-    card_at,
     islands,
     load,
     lowest,
@@ -21,100 +31,121 @@ from service.games.accordion.solver.planes import (
     scatter,
     target,
 )
-from service.games.compiled import inline, kernel
+from service.games.compiled import kernel
 
-_SHORT = 21
-"""Up to this many piles, three planes fit one integer."""
-_SHORT_BITS = 20
-_LONG_BITS = 17
-_NEAR, _FAR, _MOVE = 7, 8, 9
-"""The columns of the stack after the position: the moves not yet tried, and the one being tried."""
+_Table: TypeAlias = NDArray[np.int32]
 
-
-@inline
-def _squeeze(p: Position) -> tuple[int, int]:
-    return p[0] | p[1] << _SHORT | p[2] << 2 * _SHORT, p[3] | p[4] << _SHORT | p[5] << 2 * _SHORT
+_NODE_BITS = 21
+_MOVE_BITS = 7
+_DEEPEST = 52
+_NEAR, _FAR, _NODE, _MOVE, _CLIMBED = range(7, 12)
+"""The stack's columns after the position: moves not yet tried, its node, the move being tried, scratch space."""
 
 
-@inline
-def _recall(p: Position, piles: int, short: Ints, long: Ints) -> bool:
-    slot = scatter(p) >> 40
-    if piles <= _SHORT:
-        slot &= len(short) - 1
-        low, high = _squeeze(p)
-        difference = short[slot, 0] ^ low | short[slot, 1] ^ high
-    else:
-        slot &= len(long) - 1
-        difference = 0
-        for plane in range(6):
-            difference |= long[slot, plane] ^ p[plane]
-    return bool(difference == 0)
+@helper
+def _awake(untried: int, reach: int, move: int) -> int:
+    """A mask that drops the moves of this reach that were done with before `move` and lie wholly to one side of it."""
+    right, left = (1 << (move >> 1)) - 1 >> reach, -1 << target(move)
+    return ~(~untried & right | ~untried >> 1 & left)
 
 
-@inline
-def _remember(p: Position, piles: int, short: Ints, long: Ints) -> None:
-    slot = scatter(p) >> 40
-    if piles <= _SHORT:
-        slot &= len(short) - 1
-        short[slot, 0], short[slot, 1] = _squeeze(p)
-    else:
-        for plane in range(6):
-            long[slot & len(long) - 1, plane] = p[plane]
+@helper
+def _rebuild(node: int, links: _Table, starts: Ints, stack: Ints, depth: int) -> Position:
+    """Climb to an ancestor that is on the stack or started a search, and play its moves back down.
+
+    The stack is checked only where that ancestor would be if the node lay one move below `depth`.
+    """
+    steps, link = 0, links[node]
+    while link >= 0:
+        stack[steps, _CLIMBED] = link & (1 << _MOVE_BITS) - 1
+        steps += 1
+        if link >> _MOVE_BITS == stack[depth, _NODE]:
+            break
+        link = links[link >> _MOVE_BITS]
+        depth -= depth > 0
+    position = load(stack, depth) if link >= 0 else load(starts, ~link)
+    while steps:
+        steps -= 1
+        position = after(position, stack[steps, _CLIMBED])
+    return position
 
 
 @kernel
 def _descend(
-    start: Position, piles: int, bound: int, limit: int, short: Ints, long: Ints, stack: Ints, play: Ints
+    piles: int, bound: int, limit: int, root: int, links: _Table, slots: _Table, starts: Ints, stack: Ints, play: Ints
 ) -> tuple[int, int, bool]:
-    floor = islands(start[6])
-    save(stack, 0, start)
-    stack[0, _NEAR], stack[0, _FAR] = matches(start, piles, 1), matches(start, piles, 3)
-    depth = made = spent = 0
+    floor = islands(stack[0, 6])
+    depth = made = entered = 0
     while depth >= 0 and bound > floor:
-        parent = load(stack, depth)
         near, far = stack[depth, _NEAR], stack[depth, _FAR]
-        if near | far == 0:
-            _remember(parent, piles - depth, short, long)
-            depth -= 1
-            continue
-        if spent == limit:
-            return made, spent, False
-        spent += 1
         if near:
             move = 2 * lowest(near)
-            stack[depth, _NEAR] = near & near - 1
-        else:
+            near = stack[depth, _NEAR] = near & near - 1
+        elif far:
             move = 2 * lowest(far) + 1
-            stack[depth, _FAR] = far & far - 1
-        if islands(parent[6] ^ 1 << card_at(parent, target(move))) >= bound:
+            far = stack[depth, _FAR] = far & far - 1
+        else:
+            depth -= 1
             continue
         stack[depth, _MOVE] = move
-        child, left = after(parent, move), piles - depth - 1
+        child, left = after(load(stack, depth), move), piles - depth - 1
+        if islands(child[6]) >= bound:
+            continue
         if left < bound:
             bound, made = left, depth + 1
             for step in range(made):
                 play[step] = pair(load(stack, step), stack[step, _MOVE])
-        near, far = matches(child, left, 1), matches(child, left, 3)
-        if near | far and not _recall(child, left, short, long):
-            depth += 1
-            save(stack, depth, child)
-            stack[depth, _NEAR], stack[depth, _FAR] = near, far
-    return made, spent, True
+        near, far = matches(child, left, 1) & _awake(near, 1, move), matches(child, left, 3) & _awake(far, 3, move)
+        if near | far == 0:
+            continue
+        mark = scatter(child)
+        slot, tag = mark >> 40 & len(slots) - 1, mark >> 9 & (1 << 31) - (1 << _NODE_BITS)
+        while slots[slot]:
+            twin = slots[slot] ^ tag
+            if twin >> _NODE_BITS == 0 and _rebuild(twin, links, starts, stack, depth) == child:
+                break
+            slot = slot + 1 & len(slots) - 1
+        if slots[slot]:
+            continue
+        if entered == limit:
+            return made, entered, False
+        entered += 1
+        node = root + entered
+        if node < len(links):  # a full table costs only time
+            slots[slot], links[node] = tag | node, stack[depth, _NODE] << _MOVE_BITS | move
+        depth += 1
+        save(stack, depth, child)
+        stack[depth, _NEAR], stack[depth, _FAR], stack[depth, _NODE] = near, far, node
+    return made, entered, True
 
 
 class Exhaustive:
     """Searches that share what they have ruled out, so a later one must never have a higher `bound`."""
 
     def __init__(self, piles: int) -> None:
-        """Tables for lines of up to `piles`: 22 MB at most."""
-        self._short = np.zeros((1 << min(piles + 4, _SHORT_BITS), 2), np.int64)
-        self._long = np.zeros((1 << _LONG_BITS if piles > _SHORT else 1, 6), np.int64)
+        """Tables for lines of up to `piles`: room for 1.5 million positions in 15 MB at most."""
+        self._size = 1 << min(piles + 4, _NODE_BITS)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._slots, self._links = zeros((self._size,), np.int32), zeros((self._size * 3 // 4,), np.int32)
+        self._starts: list[Position] = []
+        self._nodes = 0
 
     def search(self, start: Position, piles: int, bound: int, limit: int) -> tuple[Ints, int, bool]:
         """The longest play that leaves fewer than `bound` piles, or an empty one; `bound` is at most `piles`.
 
-        Also how many positions it looked at, and whether it finished within `limit` of them.
+        Also how many new positions it entered, and whether it finished within `limit` of them.
         """
-        stack, play = np.empty((piles, 10), np.int64), np.empty(piles, np.int64)
-        made, spent, finished = _descend(start, piles, bound, limit, self._short, self._long, stack, play)
-        return play[:made], spent, finished
+        root = self._nodes + 1
+        if root < len(self._links):
+            self._links[root] = ~len(self._starts)
+        self._starts.append(start)
+        stack, play = np.empty((_DEEPEST, _CLIMBED + 1), np.int64), np.empty(piles, np.int64)
+        stack[0, :_MOVE] = *start, matches(start, piles, 1), matches(start, piles, 3), root
+        starts = np.array(self._starts, np.int64)
+        made, entered, finished = _descend(piles, bound, limit, root, self._links, self._slots, starts, stack, play)
+        self._nodes = root + entered
+        if not finished or piles - made == islands(start[6]):
+            self._forget()  # it stopped early, so some nodes are not ruled out
+        return play[:made], entered, finished

@@ -15,8 +15,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from service.games.accordion.solver.helper import helper
 from service.games.cards import RANKS, SUITS, Card
-from service.games.compiled import inline, kernel
+from service.games.compiled import kernel
 
 Position: TypeAlias = tuple[int, int, int, int, int, int, int]
 Ints: TypeAlias = NDArray[np.int64]
@@ -55,49 +56,44 @@ def count(bits: int) -> int:
     return int(np.int64((x * np.uint64(0x0101010101010101)) >> np.uint64(56)))
 
 
-@inline
+@helper
 def lowest(bits: int) -> int:
     """The index of the lowest bit set."""
     return count(~bits & (bits - 1))
 
 
-@kernel
-def _matches(p: Position, piles: int, reach: int) -> int:
+@helper
+def matches(p: Position, piles: int, reach: int) -> int:
+    """The piles that share a rank or a suit with the pile `reach` places to their left."""
     other_rank = p[0] ^ p[0] >> reach | p[1] ^ p[1] >> reach | p[2] ^ p[2] >> reach | p[3] ^ p[3] >> reach
     other_suit = p[4] ^ p[4] >> reach | p[5] ^ p[5] >> reach
     return ~(other_rank & other_suit) & ((1 << piles) - 1 >> reach)
 
 
-@inline
-def matches(p: Position, piles: int, reach: int) -> int:
-    """The piles that share a rank or a suit with the pile `reach` places to their left."""
-    return _matches(p, piles, int(reach))  # Numba would compile it again for each literal
-
-
-@kernel
+@helper
 def card_at(p: Position, pile: int) -> int:
     low = (p[0] >> pile & 1) | (p[1] >> pile & 1) << 1 | (p[2] >> pile & 1) << 2
     return low | (p[3] >> pile & 1) << 3 | (p[4] >> pile & 1) << 4 | (p[5] >> pile & 1) << 5
 
 
-@kernel
+@helper
 def target(move: int) -> int:
     return (move >> 1) + 1 + 2 * (move & 1)
 
 
-@inline
+@helper
 def pair(p: Position, move: int) -> int:
     return 64 * card_at(p, move >> 1) + card_at(p, target(move))
 
 
-@kernel
+@helper
 def _fold(plane: int, source: int, onto: int) -> int:
     plane ^= ((plane >> source ^ plane >> onto) & 1) << onto
     right = (1 << source) - 1
     return plane & right | plane >> 1 & ~right
 
 
-@inline
+@helper
 def after(p: Position, move: int) -> Position:
     source, onto = move >> 1, target(move)
     return (
@@ -136,11 +132,11 @@ def scatter(p: Position) -> int:
     return (mixed ^ mixed >> 29) * 0x369DEA0F31A53F85
 
 
-@inline
+@helper
 def load(rows: Ints, row: int) -> Position:
     return rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6]
 
 
-@inline
+@helper
 def save(rows: Ints, row: int, p: Position) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6] = p

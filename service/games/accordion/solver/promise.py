@@ -6,12 +6,13 @@ end. Between them they match every card, so they can take what is left at the fi
 
 import numpy as np
 
+from service.games.accordion.solver.helper import helper
 from service.games.accordion.solver.planes import Ints, Position, card_at, count, islands, lowest, matches
 from service.games.accordion.solver.weights import KNOTS, WEIGHTS
 from service.games.compiled import kernel
 
 
-@kernel
+@helper
 def promise(p: Position, piles: int, rank: int, weights: Ints) -> int:
     """With `rank` as the sweepers. The terms are in the order of WEIGHTS, which names them."""
     m1, m2, m3, m4 = matches(p, piles, 1), matches(p, piles, 2), matches(p, piles, 3), matches(p, piles, 4)

@@ -35,6 +35,8 @@ _RANKS_TRIED = 4
 """Beams take turns among this many of the best ranks as sweepers."""
 _GLANCE = 10_000
 """The quick search's share where an exhaustive one follows anyway."""
+_ENTRY_COST = 4
+"""The charge for a position that exhaustive search enters, which covers the repeats and dead ends met from it."""
 
 
 class Budget(NamedTuple):
@@ -46,7 +48,7 @@ class Budget(NamedTuple):
     deep: int = 2_000_000
     """Wide beams on one position."""
     exhaustive: int = 5_000_000
-    """Exhaustive search of all the positions with more than ALWAYS_EXACT piles."""
+    """Exhaustive search of all the positions with more than ALWAYS_EXACT piles: enough to enter 1.25 million."""
 
 
 BUDGET = Budget()
@@ -131,10 +133,13 @@ class _Inquiry:
             self.widen(0, _WIDE, self.budget.deep)
 
     def exhaust(self) -> None:
-        """Settle the last position, then those before it; each costs a few times as much as the next."""
+        """Settle the last position, then those before it; each costs a few times as much as the next.
+
+        The last does not yield to the total, so whether it is decided never depends on the moves that led to it.
+        """
         reserve = max(self.left - self.budget.exhaustive, 0)
-        if not self.is_exact() and self.left > reserve:
-            self.rule_on(self.last, self.left - reserve)
+        if not self.is_exact():
+            self.rule_on(self.last, self.budget.exhaustive)
         while self.is_open() and self.left > reserve:
             self.rule_on(self.dead - 1, self.left - reserve)
 
@@ -182,8 +187,8 @@ class _Inquiry:
     def rule_on(self, k: int, limit: int) -> None:
         """Search position k exhaustively: the last for its fewest piles, any other only for a clearance."""
         bound = self.best() if k == self.last else 2
-        play, spent, finished = self.exhaustive.search(self.positions[k], self.size - k, bound, limit)
-        self.note(k, play, spent)
+        play, entered, finished = self.exhaustive.search(self.positions[k], self.size - k, bound, limit // _ENTRY_COST)
+        self.note(k, play, entered * _ENTRY_COST if finished else limit)
         if finished:
             self.play_is_longest |= k == self.last
             if self.alive < k:
