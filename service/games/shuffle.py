@@ -23,8 +23,9 @@ def _split_mix(seed: int) -> tuple[int, ...]:
 
 def shuffle(seed: int) -> list[Card]:
     """Fisher–Yates from the top of the ordered deck, drawing on SplitMix64."""
-    cards = list(DECK)
-    for i, output in zip(range(51, 0, -1), _split_mix(seed), strict=True):
-        j = output % (i + 1)
+    cards, i = list(DECK), len(DECK)
+    for output in _split_mix(seed):
+        j = output % i
+        i -= 1
         cards[i], cards[j] = cards[j], cards[i]
     return cards

@@ -1,23 +1,25 @@
 """Where the solver meets the rules: nothing that it finds leaves this module unreplayed."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
-from service.games.cards import RANK
+from service.games.cards import RANK, RANKS, SUITS
 from service.games.errors import FailedReplay, IllegalMove
 from service.games.neighbour_pile.record import Record
 from service.games.neighbour_pile.rules import NeighbourPileLayout, Position, StockRule, replay
 from service.games.neighbour_pile.shapes import Difficulty, ExactVerdict, NeighbourPileAdvice, NeighbourPileProof
 
-if TYPE_CHECKING:
-    from service.games.neighbour_pile.solver import Board
-
 # The least chance of each band. The bands hold roughly a fifth of the dealt games each.
 BANDS: dict[Difficulty, float] = {"gentle": 0.20, "easy": 0.09, "medium": 0.03, "hard": 0.007, "expert": 0}
 
+_RANK_BYTES = bytes.maketrans(RANKS.encode(), bytes(range(13)))
+_SUIT_BYTES = SUITS.encode()
+
 
 def difficulty(chance: float) -> Difficulty | None:
-    return next(band for band, least in BANDS.items() if chance >= least) if chance > 0 else None
+    for band, least in BANDS.items():
+        if chance >= least and chance > 0:
+            return band
+    return None
 
 
 def confirm(layout: NeighbourPileLayout, moves: str, rule: StockRule) -> int:
@@ -44,34 +46,35 @@ def confirmed_proof(
     )
 
 
-def _board(position: Position) -> "Board":
-    from service.games.neighbour_pile.solver import Board
-
-    columns = [[RANK[card] for card in column] for column in position.columns]
-    return Board(columns, RANK[position.pile], [RANK[card] for card in position.stock], position.run)
-
-
-def _search(position: Position) -> str | None:
-    from service.games.neighbour_pile.solver import find_solution
-
-    return find_solution(_board(position), position.rule == "any-time")
+def _board(cards: NeighbourPileLayout | Position) -> tuple[list[bytes], int, bytes]:
+    """The ranks of the columns, the pile and the stock. Translating them as one text is quicker than card by card."""
+    text = " ".join(map("".join, (*cards.columns, cards.stock)))
+    *columns, stock = text.encode().translate(_RANK_BYTES, _SUIT_BYTES).split(b" ")
+    return columns, RANK[cards.pile], stock
 
 
-def _analyse(position: Position) -> Record:
-    from service.games.neighbour_pile.solver import analyse
+def _search(cards: NeighbourPileLayout | Position, rule: StockRule) -> str | None:
+    # The solver is imported on use, so that a process that only replays never loads Numba.
+    import service.games.neighbour_pile.solver as solver
 
-    par, ceiling, chance, solution = analyse(_board(position), position.rule == "any-time")
+    return solver.find_solution(solver.Board(*_board(cards)), rule == "any-time")
+
+
+def _analyse(cards: NeighbourPileLayout | Position, rule: StockRule, run: int = 0) -> Record:
+    import service.games.neighbour_pile.solver as solver
+
+    par, ceiling, chance, solution = solver.analyse(solver.Board(*_board(cards), run), rule == "any-time")
     # Nine digits hide the order in which a solver happens to add, so the figure outlives its tuning.
     return Record(par, ceiling, float(f"{chance:.9g}"), solution)
 
 
 def prove(layout: NeighbourPileLayout, rule: StockRule, seed: int | None) -> NeighbourPileProof:
-    return confirmed_proof(layout, rule, seed, _analyse(Position(layout, rule)))
+    return confirmed_proof(layout, rule, seed, _analyse(layout, rule))
 
 
 def prove_verdict(layout: NeighbourPileLayout, rule: StockRule, seed: int | None) -> NeighbourPileProof:
     """A verdict and any solution, without the figures."""
-    solution = _search(Position(layout, rule))
+    solution = _search(layout, rule)
     if solution is not None:
         confirm(layout, solution, rule)
     verdict: ExactVerdict = "unclearable" if solution is None else "clearable"
@@ -82,14 +85,15 @@ def advise(layout: NeighbourPileLayout, moves: str, rule: StockRule) -> Neighbou
     """The best-scoring way to clear after these moves, or else how many of them to take back."""
 
     def is_dead(made: int) -> bool:
-        rest = _search(replay(layout, moves[:made], rule))
+        rest = _search(replay(layout, moves[:made], rule), rule)
         if rest is not None:
             confirm(layout, moves[:made] + rest, rule)
         return rest is None
 
     # A verdict costs far less than the best score, so it comes first.
     if not is_dead(len(moves)):
-        solution = _analyse(replay(layout, moves, rule)).solution or ""
+        position = replay(layout, moves, rule)
+        solution = _analyse(position, rule, position.run).solution or ""
         confirm(layout, moves + solution, rule)
         return NeighbourPileAdvice("neighbour-pile", rule, "clearable", solution, 0)
 

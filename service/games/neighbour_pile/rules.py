@@ -79,7 +79,7 @@ class Position:
     """A game in progress."""
 
     def __init__(self, layout: NeighbourPileLayout, rule: StockRule) -> None:
-        self.columns = [list(column) for column in layout.columns]
+        self.columns = list(map(list, layout.columns))
         self.pile = layout.pile
         self.stock = list(layout.stock)
         self.rule = rule

@@ -30,7 +30,9 @@ class _Scratch(threading.local):
     """A thread's working memory. No kernel relies on what it holds, and few boards touch much of it."""
 
     def __init__(self) -> None:
-        self.words = np.empty(any_time_search.SCRATCH_WORDS, np.int64)
+        words = np.empty(any_time_search.SCRATCH_WORDS + 7, np.int64)
+        # It starts on a cache line, so that no node straddles two.
+        self.words = words[-words.ctypes.data // 8 % 8 :][: any_time_search.SCRATCH_WORDS]
 
 
 _scratch = _Scratch()

@@ -9,6 +9,7 @@ number of stock cards, and the *pile*: the top card followed by the stock. After
 turned is `board[PILE + turned]`.
 """
 
+import struct
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -31,8 +32,8 @@ LONGEST_LINE = 35 + 16
 # What a search returns in place of a solution's length.
 UNCLEARABLE, UNDECIDED = -1, -2
 
-_HEIGHT = [bytes([height]) for height in range(6)]
-_PADDING = [bytes(5 - height) for height in range(6)]
+# A column is a Pascal string: its length, its bytes, and zeros to fill six places.
+_PLACES = struct.Struct("6p" * 7)
 _RANKS = bytes(range(13))
 
 
@@ -51,7 +52,7 @@ def pack(board: Board) -> bytes:
     columns, top, stock, run = board
     if len(columns) != 7 or max(map(len, columns)) > 5 or len(stock) > 16 or run < 0:
         raise ValueError("a board has 7 columns of up to 5 cards, up to 16 in stock and a run of 0 or more")
-    places = b"".join([_HEIGHT[len(column)] + bytes(column) + _PADDING[len(column)] for column in columns])
+    places = _PLACES.pack(*map(bytes, columns))
     pile = bytes((top, *stock))
     if (places + pile).translate(None, _RANKS):
         raise ValueError("a rank is a number from 0 to 12")

@@ -27,20 +27,24 @@ from service.games.neighbour_pile.solver.encoding import (
     UNCLEARABLE,
     UNDECIDED,
     Words,
-    play,
     unpack,
 )
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
 _LINK = (1 << 32) - 1
-_SHARE = np.array([1 / max(moves, 1) for moves in range(8)])
+# The scratch opens with small tables, so that the hot loop needs one pointer. By a card's place: the places that go
+# on it, and what playing it takes from the feet. By the number of moves: the probability of each.
+_FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 # Few ways meet within a run, so merging at every card costs more than it saves.
 _MERGE_EVERY = 3
 
 
 @kernel
-def _merge(nodes: Words, table: Words, first: int, end: int) -> int:
-    """Merge the twins among these nodes in place and give the new end."""
+def _merge(nodes: Words, table: Words, first: int, end: int, movable: int) -> int:
+    """Merge the twins among these nodes in place and give the new end.
+
+    `movable` masks their moves. It is 0 for stuck nodes, which lets the compiler leave the moves out.
+    """
     bits = 2
     while 1 << bits < end - first and 2 << bits <= len(table):
         bits += 1
@@ -48,12 +52,13 @@ def _merge(nodes: Words, table: Words, first: int, end: int) -> int:
         table[slot] = first
     kept = node = first
     while node < end:
-        feet, moves, trail, share = nodes[node], nodes[node + _MOVES], nodes[node + _TRAIL], nodes[node + _CHANCE]
+        feet, moves = nodes[node], nodes[node + _MOVES] & movable
+        trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
         node += _NODE
         nodes[kept], nodes[kept + _MOVES], nodes[kept + _TRAIL], nodes[kept + _CHANCE] = feet, moves, 0, 0
         slot = scatter(feet ^ moves << 17, bits)
         twin = unsigned(table[slot])
-        table[slot] = twin = pick((nodes[twin] ^ feet) | (nodes[twin + _MOVES] ^ moves) == 0, twin, kept)
+        table[slot] = twin = pick((nodes[twin] ^ feet) | (nodes[twin + _MOVES] & movable ^ moves) == 0, twin, kept)
         nodes[twin + _TRAIL] = max(nodes[twin + _TRAIL], trail)
         nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + as_real(share))
         kept = pick(twin == kept, kept + _NODE, kept)
@@ -68,20 +73,22 @@ def sweep(board: bytes, scratch: Words, line: bytearray) -> tuple[int, int, int,
     """
     fits = np.empty(13, np.int64)
     start, _ = unpack(board, fits)
-    follows = np.empty(42, np.int64)
     for place in range(42):
-        follows[place] = fits[board[place]]
+        scratch[_FOLLOWS + place], scratch[_DROPS + place] = fits[board[place]], 1 << place >> 1
+    for moves in range(1, 8):
+        scratch[_SHARES + moves] = as_word(1 / moves)
+    scratch[_SHARES] = as_word(1.0)
     # Three lists of nodes: the stuck positions, and two generations that take turns. Then the table and the log.
     nodes, room = scratch, len(scratch) // 17 * 4
     logged = 3 * room + room // 4
     table = scratch[3 * room : logged].view(np.uint32)
 
-    nodes[0], nodes[_MOVES], nodes[_TRAIL], nodes[_CHANCE] = start, 0, 0, as_word(1.0)
-    stuck = _NODE
+    nodes[_STUCK], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, 0, as_word(1.0)
+    stuck = _STUCK + _NODE
     for turned in range(board[TURNS] + 1):
         fitting = fits[board[PILE + turned]]
-        waiting = _merge(nodes, table, unsigned(0), stuck)
-        node = stuck = unsigned(0)
+        waiting = _merge(nodes, table, _STUCK, stuck, signed(0))
+        node = stuck = _STUCK
         first = end = unsigned(room)
         while node < waiting:
             feet, trail, share = nodes[node], nodes[node + _TRAIL], nodes[node + _CHANCE]
@@ -89,8 +96,8 @@ def sweep(board: bytes, scratch: Words, line: bytearray) -> tuple[int, int, int,
             moves = feet & fitting
             to = pick(moves != 0, end, stuck)
             nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL] = feet, moves, trail
-            nodes[to + _CHANCE] = as_word(as_real(share) * _SHARE[unsigned(ones(moves))])
-            end, stuck = pick(moves != 0, end + _NODE, end), pick(moves != 0, stuck, stuck + _NODE)
+            nodes[to + _CHANCE] = as_word(as_real(share) * as_real(scratch[_SHARES + unsigned(ones(moves))]))
+            end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
         run = 0 if turned else signed(board[RUN])
         while first < end:
             most = 7 * signed(end - first)
@@ -111,17 +118,17 @@ def sweep(board: bytes, scratch: Words, line: bytearray) -> tuple[int, int, int,
                 tail = pick(rest != 0, tail + _NODE, tail)
                 played = lowest(moves)
                 scratch[unsigned(logged)] = trail << 6 | signed(played)
-                feet = play(feet, moves)
-                moves = feet & follows[played]
+                feet -= scratch[_DROPS + played]
+                moves = feet & scratch[_FOLLOWS + played]
                 to = pick(moves != 0, end, stuck)
                 nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL] = feet, moves, (trail & ~_LINK) + gain + logged
-                nodes[to + _CHANCE] = as_word(as_real(share) * _SHARE[unsigned(ones(moves))])
+                nodes[to + _CHANCE] = as_word(as_real(share) * as_real(scratch[_SHARES + unsigned(ones(moves))]))
                 logged += 1
-                end, stuck = pick(moves != 0, end + _NODE, end), pick(moves != 0, stuck, stuck + _NODE)
+                end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
             if run % _MERGE_EVERY == 0:
-                end = _merge(nodes, table, first, end)
+                end = _merge(nodes, table, first, end, signed(-1))
 
-    best, ceiling, chance, node = -1, 0, 0.0, unsigned(0)
+    best, ceiling, chance, node = -1, 0, 0.0, _STUCK
     while node < stuck:
         feet, trail = nodes[node], nodes[node + _TRAIL]
         ceiling = max(ceiling, (trail >> 32) + 50 * ones(feet & CLEARED & ~start))
@@ -133,16 +140,16 @@ def sweep(board: bytes, scratch: Words, line: bytearray) -> tuple[int, int, int,
         return UNCLEARABLE, 0, ceiling, 0.0
 
     # The log gives the cards, last first; the turns between them are forced.
-    cards, link = 0, best & _LINK
+    places, cards, link = np.empty(35, np.int64), 0, best & _LINK
     while link:
-        follows[cards], link = scratch[link] & 63, scratch[link] >> 6 & _LINK
+        places[cards], link = scratch[link] & 63, scratch[link] >> 6 & _LINK
         cards += 1
     length, feet, top, next_turn = 0, start, board[PILE], PILE + 1
     while cards:
         if feet & fits[top]:
             cards -= 1
-            line[length], top = MOVE[follows[cards]], board[follows[cards]]
-            feet = play(feet, 1 << follows[cards])
+            line[length], top = MOVE[places[cards]], board[places[cards]]
+            feet -= scratch[_DROPS + places[cards]]
         else:
             line[length], top = TURN, board[next_turn]
             next_turn += 1
