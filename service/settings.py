@@ -36,6 +36,7 @@ class Settings:
     port: int = _whole(8000, 1, 65535)
     root_path: str = ""
     data_dir: Path = field(default_factory=lambda: user_data_path("dealproof"))
+    calendar: str = ""
     redis_url: str = field(default="", repr=False)
     redis_memory_mb: int = _whole(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21, 0, 2**30)
     daily_secret: str = field(default="", repr=False)
@@ -75,6 +76,10 @@ class Settings:
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def calendar_path(self) -> Path:
+        return Path(self.calendar).expanduser() if self.calendar else self.data_dir / "calendar.toml"
 
     def as_environment(self) -> dict[str, str]:
         return {PREFIX + name.upper(): str(value) for name, value in asdict(self).items()}

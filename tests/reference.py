@@ -8,3 +8,4 @@ DATA = Path(__file__).parent / "data"
 VECTORS = json.loads((DATA / "vectors.json").read_text())
 GOLF_VERDICTS = list(csv.DictReader((DATA / "golf-verdicts.csv").read_text().splitlines()))
 SECRET = VECTORS["daily_secret"]
+CALENDAR_VECTORS = json.loads((DATA / "calendar-vectors.json").read_text())

@@ -14,7 +14,6 @@ from service.settings import load_settings
 from service.store import leases, prepared, records
 from service.store.batches import StoredBatch
 from service.store.cache import store_proofs
-from service.store.entries import daily_entry
 from service.store.overview import count_proofs
 from workers import planner
 from workers.chunks import prove_next_chunk
@@ -27,15 +26,13 @@ def _job() -> Job:
 
 
 def prove_dailies(game_name: str, days: list[str]) -> None:
-    client, game, settings = _job().connection, find_game(game_name), load_settings()
+    client, game, live = _job().connection, find_game(game_name), planner.live_calendar(load_settings())
     leases.hold(client, planner.dailies_lease(game), planner.LEASE_SECONDS)
-    entries = [
-        daily_entry(game, date.fromisoformat(day), rule, settings.daily_secret) for day in days for rule in game.rules
-    ]
-    lacking = records.unsound(client, [entry.field for entry in entries])
+    wanted = [] if live.refusal() else map(date.fromisoformat, days)
     verdicts: Counter[Verdict] = Counter()
-    for entry in entries:
-        if entry.field in lacking:
+    for entries in prepared.daily_entries(game, wanted, live.settings.daily_secret, live.calendar).values():
+        lacking = records.unsound(client, [entry.field for entry in entries])
+        for entry in (entry for entry in entries if entry.field in lacking):
             if lacking[entry.field] is not None:
                 log.error("damaged record", key=entry.field.key, field=entry.field.name)
             proofs = entry.prove()
@@ -44,19 +41,20 @@ def prove_dailies(game_name: str, days: list[str]) -> None:
     count_proofs(client, game.name, verdicts)
     log.debug("dailies proved", game=game.name, first=days[0], last=days[-1])
     leases.release(client, planner.dailies_lease(game))
-    planner.plan_dailies(client, game, settings)
+    planner.plan_dailies(client, game, live)
 
 
-def prove_practice(game_name: str, block: int, last: int) -> None:
+def prove_practice(game_name: str, block: int, practice_ahead: int, difficulty: str | None = None) -> None:
     client, game = _job().connection, find_game(game_name)
-    leases.hold(client, planner.practice_lease(game, block), planner.LEASE_SECONDS)
-    planner.plan_practice(client, game, last)
-    numbers = prepared.numbers_lacking(client, game, prepared.block_numbers(block, last))
-    proved = list(prove_items(game, "practice", numbers, game.default_rule))
-    store_proofs(client, game, "practice", proved)
-    count_proofs(client, game.name, Counter(proof.verdict for _, all_ in proved for proof in all_.values()))
-    log.debug("practice deals proved", game=game.name, block=block, count=len(proved))
-    leases.release(client, planner.practice_lease(game, block))
+    series = prepared.Series(game, difficulty)
+    leases.hold(client, planner.practice_lease(series, block), planner.LEASE_SECONDS)
+    planner.plan_practice(client, game, practice_ahead)
+    numbers = prepared.numbers_lacking(client, series, prepared.block_numbers(block, series.last(practice_ahead)))
+    proved = list(prove_items(game, "practice", numbers, game.default_rule, difficulty))
+    store_proofs(client, game, "practice", proved, difficulty)
+    count_proofs(client, game.name, Counter(proof.verdict for _, proofs in proved for proof in proofs.values()))
+    log.debug("practice deals proved", series=series.name, block=block, count=len(proved))
+    leases.release(client, planner.practice_lease(series, block))
 
 
 def take_turn(batch_id: str) -> None:

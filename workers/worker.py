@@ -98,11 +98,11 @@ class ProvingWorker(Worker):
 
 
 def _wait_for_redis(client: Redis, settings: Settings) -> None:
-    """Until it takes writes. Raises ForeignStore if it was filled with another secret."""
+    """Until it takes writes. Raises ForeignStore if a later release has filled it."""
     has_said = False
     while True:
         try:
-            identity.claim(client, settings)
+            identity.read(client)
             leases.hold(client, "probe", 1)
             return
         except RedisError as error:

@@ -5,6 +5,7 @@ from typing import TypeVar, TypeVarTuple
 
 from litestar.di import Provide
 
+from service.api.calendar_watch import CalendarWatch
 from service.api.redis_link import RedisLink
 from service.api.solver_pool import SolverPools
 from service.settings import Settings
@@ -18,11 +19,14 @@ class Backend:
         self.settings = settings
         self.redis = RedisLink(settings.redis_url)
         self.solvers = SolverPools(settings)
+        self.calendar = CalendarWatch(settings, self.redis)
 
     async def start(self) -> None:
         self.solvers.start()
+        await self.calendar.start()
 
     async def close(self) -> None:
+        self.calendar.close()
         self.solvers.close()
         await self.redis.close()
 

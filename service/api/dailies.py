@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from service import clock
 from service.api.dealer import Dealer, Source
-from service.api.replies import FOR_A_DAY, Body, encode
+from service.api.replies import FOR_A_DAY, NO_CACHE, Body, encode
+from service.calendar.model import Recipe
 from service.games.game import Deal, Rule
 from service.store.entries import daily_entry
 
@@ -33,7 +34,9 @@ class Dailies:
         self.dealer = dealer
         self.game = dealer.game
         self.zone = dealer.backend.settings.zone
-        self._known: dict[tuple[date, Rule], asyncio.Task[tuple[Daily, Source]]] = {}
+        self._secret = dealer.backend.settings.daily_secret
+        self._watch = dealer.backend.calendar
+        self._known: dict[tuple[date, Rule, Recipe], asyncio.Task[tuple[Daily, Source]]] = {}
 
     async def today(self, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
         """Today's deal, even if midnight passes while it is being fetched."""
@@ -44,26 +47,29 @@ class Dailies:
 
     async def on(self, day: date, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
         """Requests that arrive together, as at midnight, share one fetch."""
-        task = self._known.pop((day, rule), None)
+        calendar = await self._watch.for_dealing()
+        key = day, rule, calendar.recipe(self._secret, self.game, day, difficulty)
+        task = self._known.pop(key, None)
         if task is None or (task.done() and task.exception()):
-            task = asyncio.create_task(self._fetch(day, rule))
-        self._known[day, rule] = task
+            task = asyncio.create_task(self._fetch(*key))
+        self._known[key] = task
         if len(self._known) > REMEMBERED:
             del self._known[next(iter(self._known))]
         return (task.result()[0], "memory") if task.done() else await asyncio.shield(task)
 
-    async def _fetch(self, day: date, rule: Rule) -> tuple[Daily, Source]:
-        deal, source = await self.dealer.one(
-            daily_entry(self.game, day, rule, self.dealer.backend.settings.daily_secret)
-        )
+    async def _fetch(self, day: date, rule: Rule, recipe: Recipe) -> tuple[Daily, Source]:
+        deal, source = await self.dealer.one(daily_entry(self.game, day, rule, recipe))
         ends = clock.start_of(day + clock.DAY, self.zone)
         todays = cast(Deal, replace(cast(Struct, deal), expires_at=ends))
         return Daily(encode(deal), encode(todays), ends.timestamp(), format_datetime(ends, usegmt=True)), source
 
     def caching_until_midnight(self, daily: Daily) -> tuple[str, dict[str, str]]:
         """Cache-Control, and Expires."""
+        if not self._watch.live.is_confirmed:
+            return NO_CACHE, {}
         seconds = max(0, int(daily.ends - time.time()) - MARGIN_SECONDS)
         return f"public, max-age={seconds}, must-revalidate", {"expires": daily.expires}
 
     def caching_by_date(self) -> str:
-        return FOR_A_DAY
+        """Until Redis has confirmed the secret and the calendar, a daily may be wrong, so caches must ask again."""
+        return FOR_A_DAY if self._watch.live.is_confirmed else NO_CACHE

@@ -48,6 +48,7 @@ _CACHED = [
     documented("Cache-Control", "For `/daily`, never past midnight."),
 ]
 _BUSY = {503: problem("It had to be proved on the spot, and the solvers are busy.")}
+_NO_DAILY = {503: problem("The solvers are busy, or this process has another secret or calendar than its Redis.")}
 _BAD_POSITION = {422: problem("The body does not fit, or a card or a move is wrong. `move_index` says which move.")}
 
 
@@ -70,7 +71,7 @@ def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
     return f"{dealer.backend.settings.root_path}{request.scope['path_template']}?{urlencode(given)}"
 
 
-@get("/daily", operation_id=_id("daily"), summary="Today's deal", response_headers=_CACHED, responses=_BUSY)
+@get("/daily", operation_id=_id("daily"), summary="Today's deal", response_headers=_CACHED, responses=_NO_DAILY)
 async def daily(
     request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
 ) -> Reply[TodaysDeal]:
@@ -85,7 +86,7 @@ async def daily(
     operation_id=_id("daily_on"),
     summary="The deal of a day that has begun",
     response_headers=_CACHED,
-    responses={404: problem("The day is before 2000, or has not begun."), **_BUSY},
+    responses={404: problem("The day is before 2000, or has not begun."), **_NO_DAILY},
 )
 async def daily_on(
     request: AnyRequest,

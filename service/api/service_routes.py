@@ -16,6 +16,7 @@ from service.api.replies import NO_STORE, Reply, uncached
 from service.games.catalogue import GAMES
 from service.settings import Settings
 from service.store.identity import ForeignStore
+from service.store.live_calendar import CalendarState
 from service.store.overview import Overview, survey
 
 VERSION = version("dealproof")
@@ -47,11 +48,15 @@ class Readiness(Struct):
     workers: int | None
     dailies_ready: Annotated[dict[str, int], Meta(description="Days in a row, counting today.")] | None
     solvers: Annotated[str, Meta(description="Only if the solvers cannot run: why.")] | UnsetType = UNSET
+    dailies: Annotated[str, Meta(description="Only if dailies are refused: why.")] | UnsetType = UNSET
+    calendar: CalendarState | UnsetType = UNSET
 
 
 async def _survey(backend: Backend) -> tuple[Overview | None, str]:
     try:
-        store = await backend.redis.call(lambda client: survey(client, backend.settings))
+        store = await backend.redis.call(
+            lambda client: survey(client, backend.settings, backend.calendar.live.calendar)
+        )
     except ProblemError:
         return None, "not answering" if backend.settings.redis_url else "not installed"
     except ForeignStore:
@@ -78,9 +83,11 @@ async def readiness(backend: NamedDependency[Backend]) -> Reply[Readiness]:
     """Always 200, because a degraded service still deals. Read `status`."""
     store, redis = await _survey(backend)
     workers, days = (len(store.workers), store.days_ready) if store else (None, None)
-    solver_fault = backend.solvers.fault()
-    is_ready = redis == "ok" and not solver_fault
-    return uncached(Readiness("ready" if is_ready else "degraded", redis, workers, days, solver_fault or UNSET))
+    solvers, live = backend.solvers.fault(), backend.calendar.live
+    status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
+    return uncached(
+        Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
+    )
 
 
 @get("/metrics", operation_id="metrics", summary="Metrics for Prometheus", media_type="text/plain")

@@ -1,34 +1,48 @@
 """The public list of seeds that batches have verified."""
 
 import asyncio
-from functools import lru_cache
+import threading
+from datetime import date
+from functools import partial
 
 from service import clock
+from service.api.daily_seeds import DailySeeds
 from service.api.dealer import Dealer, report_damage
+from service.api.problems import try_later
+from service.calendar.model import Calendar
 from service.games.errors import FailedReplay
-from service.games.game import ITEMS, Summary
-from service.games.numbering import DAILY_SEEDS, FIRST_DAY, daily_seed
-from service.settings import MAX_DAYS_AHEAD
+from service.games.game import ITEMS, AnyGame, Summary
+from service.games.numbering import DAILY_SEEDS
 from service.store import keys, seed_list
 from service.store.entries import seed_entry
 from service.store.seal import Damaged, unseal
 
-# A day deals a later candidate than these less than once in ten billion days.
-_LIKELY_CANDIDATES = 16
+_daily_seeds: dict[str, DailySeeds] = {}
+_working_out = threading.Lock()
 
 
-@lru_cache(maxsize=4)
-def _daily_seeds(secret: str, game: str, days: int) -> frozenset[int]:
-    every_day = [FIRST_DAY + n * clock.DAY for n in range(days)]
-    return frozenset(daily_seed(secret, game, day, i) for day in every_day for i in range(_LIKELY_CANDIDATES))
+def _seeds_to_hide(secret: str, calendar: Calendar, game: AnyGame, today: date) -> DailySeeds:
+    with _working_out:
+        known = _daily_seeds.get(game.name)
+        if known is None or (known.calendar.secrets, known.year) != (calendar.secrets, today.year):
+            known = _daily_seeds[game.name] = DailySeeds(secret, calendar, game, today)
+        return known
 
 
-async def _hidden(dealer: Dealer, scan: seed_list.Scan) -> frozenset[int]:
-    """An operator may verify a daily's seed like any other. It still stays off the list."""
-    if not any(seed in DAILY_SEEDS for seed, _ in scan.records):
-        return frozenset()
-    days = (clock.today(dealer.backend.settings.zone) - FIRST_DAY).days + MAX_DAYS_AHEAD + 1
-    return await asyncio.to_thread(_daily_seeds, dealer.backend.settings.daily_secret, dealer.game.name, days)
+async def _scan(dealer: Dealer, tag: str, first: int, count: int) -> seed_list.Scan:
+    """Most scans never come near the dailies' range, and so need not know their seeds."""
+    scan = partial(seed_list.scan, game=dealer.game, tag=tag, first=first, wanted=count)
+    found = await dealer.redis.call(partial(scan, is_hidden=lambda seed: False))
+    if not any(seed in DAILY_SEEDS for seed, _ in found.records):
+        return found
+    watch, settings = dealer.backend.calendar, dealer.backend.settings
+    calendar = await watch.for_dealing()
+    if watch.live.disagreement:
+        raise try_later("this process cannot tell which seeds are later dailies': see /readyz", 10)
+    hidden = await asyncio.to_thread(
+        _seeds_to_hide, settings.daily_secret, calendar, dealer.game, clock.today(settings.zone)
+    )
+    return await dealer.redis.call(partial(scan, is_hidden=hidden.__contains__))
 
 
 async def _summary(dealer: Dealer, seed: int, record: bytes) -> Summary:
@@ -47,11 +61,10 @@ async def list_verified(
     if difficulty and verdict not in (None, "clearable"):
         return [], None
     tag = difficulty or verdict or keys.ALL
-    scan = await dealer.redis.call(lambda client: seed_list.scan(client, dealer.game, tag, first, count))
-    hidden = await _hidden(dealer, scan)
+    scan = await _scan(dealer, tag, first, count)
     page: list[Summary] = []
     for looked, (seed, record) in enumerate(scan.records):
-        if seed not in hidden and tag in seed_list.tags(summary := await _summary(dealer, seed, record)):
+        if tag in seed_list.tags(summary := await _summary(dealer, seed, record)):
             if len(page) == count:
                 return page, seed
             page.append(summary)

@@ -1,17 +1,15 @@
 """The data folder: its lock and its secrets."""
 
 import fcntl
-import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from service.errors import CannotRun
 from service.games.errors import BadInput
-from service.settings import Settings
+from service.private_files import write_private
 
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
@@ -45,22 +43,9 @@ def read_secret(folder: Path, name: str) -> str:
 
 def make_secret(folder: Path, name: str) -> str:
     """On disk, whole and private, before anything is dealt with it."""
-    secret, draft = secrets.token_hex(32), folder / f"{name}.new"
-    with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-        file.write(secret + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(folder / name)
+    secret = secrets.token_hex(32)
+    write_private(folder / name, secret + "\n")
     return secret
-
-
-def with_kept_secrets(settings: Settings) -> Settings:
-    """Fills in from the folder what the environment does not give. It never invents a secret."""
-    if settings.redis_url and not settings.daily_secret:
-        raise BadInput(
-            "with DEALPROOF_REDIS_URL, DEALPROOF_DAILY_SECRET must be given too, so that every machine deals the same"
-        )
-    return replace(settings, daily_secret=settings.daily_secret or read_secret(settings.data_dir, DAILY_SECRET))
 
 
 def empty_metrics_folder(folder: Path) -> Path:

@@ -35,6 +35,7 @@ class FolderFlags:
     data_dir: Annotated[
         Path | None, setting("Where the secrets and the private Redis live.", "the user's data folder")
     ] = None
+    calendar: Annotated[str | None, setting("The calendar's file.", "calendar.toml in the data folder")] = None
     timezone: Annotated[str | None, setting("Where the day turns at midnight.", Settings.timezone)] = None
 
     def settings(self) -> Settings:

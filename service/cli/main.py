@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": ("serve:serve", "Run the API, the workers and a private Redis, until Ctrl-C."),
     "worker": ("serve:worker", "Run workers alone, on DEALPROOF_REDIS_URL or beside a running serve."),
     "deal": ("deal:deal", "Show practice deals or dailies, or write them to files."),
+    "calendar": ("calendar:app", "Show the dailies ahead, or change them: the week's bands, one day, or the secret."),
     "solve": ("solve:solve", "Prove a deal, and show its solution move by move."),
     "verify": ("verify:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
     "status": ("maintenance:status", "Show how far ahead deals are proved, the workers and the batches."),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from service.calendar.model import Recipe
 from service.games.errors import FailedReplay
 from service.games.game import AnyGame, Deal, Kind, Occasion, Proof, Rule
 from service.games.numbering import Candidates, daily_candidates, practice_candidates
@@ -125,9 +126,11 @@ def item_entry(game: AnyGame, kind: Kind, item: int, difficulty: str | None = No
     return seed_entry(game, item, rule) if kind == "seeds" else practice_entry(game, item, rule, difficulty)
 
 
-def daily_entry(game: AnyGame, day: date, rule: Rule, secret: str) -> DealEntry:
-    field = HashField(keys.dailies(game.name, rule, secret), day.isoformat())
-    return DealEntry(game, rule, field, True, daily_candidates(secret, game.name, day), Occasion(date=day))
+def daily_entry(game: AnyGame, day: date, rule: Rule, recipe: Recipe) -> DealEntry:
+    secret, difficulty, redeals = recipe
+    field = HashField(keys.dailies(game.name, rule, secret, difficulty, redeals), day.isoformat())
+    candidates = daily_candidates(secret, game.name, day)
+    return DealEntry(game, rule, field, True, candidates, Occasion(date=day), difficulty, redeals)
 
 
 def prove_entries(entries: Iterable[AnyEntry]) -> list[dict[int, Proof]]:

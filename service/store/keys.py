@@ -37,9 +37,10 @@ def fingerprint(secret: str) -> str:
     return hmac.digest(secret.encode(), b"dealproof secret fingerprint", "sha256").hex()[:16]
 
 
-def dailies(game: str, rule: Rule, secret: str) -> str:
-    """Named after the secret, so that a process with another one can neither read nor replace them."""
-    return f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
+def dailies(game: str, rule: Rule, secret: str, difficulty: str | None = None, redeals: int = 0) -> str:
+    """Named after all that decides the cards, so that no change of secret or calendar can make a record stale."""
+    plain = f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
+    return f"{plain}:{difficulty or 'any'}:{redeals}" if difficulty or redeals else plain
 
 
 def bucket(game: str, kind: Kind, number: int | str, difficulty: str | None = None) -> str:

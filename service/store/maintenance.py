@@ -1,12 +1,15 @@
 """Walking over everything stored, for `dealproof audit` and `dealproof purge`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from typing import Any, Literal
+from functools import partial
+from itertools import product
+from typing import Any
 
 from redis import Redis, ResponseError
 
-from service.games.game import AnyGame, Kind
+from service.calendar.model import MAX_REDEALS, Recipe
+from service.games.game import AnyGame, Kind, Rule
 from service.store import keys, lua, seed_list
 from service.store.entries import AnyEntry, daily_entry, item_entry
 from service.store.keys import BUCKET
@@ -21,8 +24,8 @@ return removed
 """
 
 
-def _bucket_numbers(client: Redis, game: AnyGame, kind: Kind) -> list[int]:
-    names: Any = client.scan_iter(keys.bucket(game.name, kind, "*"), count=5000)
+def _bucket_numbers(client: Redis, game: AnyGame, kind: Kind, difficulty: str | None) -> list[int]:
+    names: Any = client.scan_iter(keys.bucket(game.name, kind, "*", difficulty), count=5000)
     return sorted({int(number) for name in names if (number := name.rpartition(b":")[2]).isdigit()})
 
 
@@ -34,41 +37,49 @@ def _fields(client: Redis, key: str) -> dict[str, bytes]:
     return {field.decode(errors="replace"): record for field, record in held.items()}
 
 
-def every_record(client: Redis, game: AnyGame, secret: str) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
+def _daily_at(game: AnyGame, rule: Rule, recipe: Recipe, name: str) -> AnyEntry:
+    return daily_entry(game, date.fromisoformat(name), rule, recipe)
+
+
+def _item_at(game: AnyGame, kind: Kind, difficulty: str | None, bucket: int, name: str) -> AnyEntry:
+    return item_entry(game, kind, bucket * BUCKET + int(name), difficulty)
+
+
+def _hashes(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], AnyEntry]]]:
+    """Each key that may hold records, and what makes an entry of a field's name."""
+    bands = None, *game.difficulties
+    for rule, *how in product(game.rules, secrets, bands, range(MAX_REDEALS + 1)):
+        recipe = Recipe._make(how)
+        yield keys.dailies(game.name, rule, *recipe), partial(_daily_at, game, rule, recipe)
+    series: list[tuple[Kind, str | None]] = [("seeds", None), *(("practice", band) for band in bands)]
+    for kind, band in series:
+        for number in _bucket_numbers(client, game, kind, band):
+            yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
+
+
+def every_record(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
     """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
-
-    def entry_at(kind: Kind | Literal["daily"], number: int, name: str) -> AnyEntry:
-        if kind == "daily":
-            return daily_entry(game, date.fromisoformat(name), game.rules[number], secret)
-        return item_entry(game, kind, number * BUCKET + int(name))
-
-    hashes: list[tuple[Kind | Literal["daily"], int, str]] = [
-        ("daily", n, keys.dailies(game.name, rule, secret)) for n, rule in enumerate(game.rules)
-    ]
-    kinds: tuple[Kind, ...] = ("practice", "seeds")
-    for kind in kinds:
-        hashes += [(kind, n, keys.bucket(game.name, kind, n)) for n in _bucket_numbers(client, game, kind)]
-    for what, number, key in hashes:
+    for key, entry_at in _hashes(client, game, secrets):
         try:
             held = _fields(client, key)
         except Damaged as error:
             yield error
             continue
-        for field, record in held.items():
+        for name, record in held.items():
             try:
-                yield entry_at(what, number, field), record
+                yield entry_at(name), record
             except ValueError:
-                yield Damaged(f"{key} has a stray field {field!r}")
+                yield Damaged(f"{key} has a stray field {name!r}")
 
 
-def purge(client: Redis, game: AnyGame, kind: Kind, items: range) -> int:
+def purge(client: Redis, game: AnyGame, kind: Kind, items: range, difficulty: str | None = None) -> int:
     """Remove the records of these seeds or practice numbers, and say how many there were."""
     removed = 0
-    for number in _bucket_numbers(client, game, kind):
+    for number in _bucket_numbers(client, game, kind, difficulty):
         start = number * BUCKET
         fields = range(max(items.start - start, 0), min(items.stop - start, BUCKET))
         if fields:
             indexes = seed_list.every_index(game) if kind == "seeds" else []
-            names = [keys.bucket(game.name, kind, number), *indexes]
+            names = [keys.bucket(game.name, kind, number, difficulty), *indexes]
             removed += lua.run(client, _PURGE, names, [number, *fields])
     return removed

@@ -7,6 +7,7 @@ from redis import Redis
 from rq import Worker
 from rq.serializers import JSONSerializer
 
+from service.calendar.model import Calendar
 from service.clock import now
 from service.games.catalogue import GAMES
 from service.games.game import Verdict
@@ -56,7 +57,7 @@ def live_workers(client: Redis) -> list[WorkerState]:
     )
 
 
-def survey(client: Redis, settings: Settings) -> Overview:
+def survey(client: Redis, settings: Settings, calendar: Calendar) -> Overview:
     """Only reads. Raises ForeignStore if Redis was filled with another secret."""
     identity.check(client, settings.daily_secret)
     memory: Any = client.info("memory")
@@ -65,7 +66,7 @@ def survey(client: Redis, settings: Settings) -> Overview:
     return Overview(
         memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0),
         memory.get("maxmemory", 0),
-        {name: prepared.days_ready(client, game, settings) for name, game in GAMES.items()},
+        {name: prepared.days_ready(client, game, settings, calendar) for name, game in GAMES.items()},
         {name: queues.queue(client, name).count for name in queues.BY_PRIORITY},
         live_workers(client),
         unfinished,

@@ -1,35 +1,65 @@
-"""How far ahead deals are proved, and where the gaps are."""
+"""What workers keep proved ahead of time, and where the gaps are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis import Redis
 
+from service.calendar.model import Calendar
 from service.clock import DAY, today
 from service.games.game import AnyGame
 from service.games.numbering import MAX_NUMBER
 from service.settings import MAX_DAYS_AHEAD, Settings
 from service.store import keys, records
-from service.store.entries import daily_entry
+from service.store.entries import DealEntry, daily_entry
 from service.store.keys import BUCKET
 
 BLOCK = 4 * BUCKET
 """Practice numbers are proved ahead in blocks of this many, aligned with the buckets."""
+MOST_IN_A_BAND = 1000
+"""A band's deal costs six proofs or so, and few players climb further than this."""
 
 
-def days_lacking(client: Redis, game: AnyGame, settings: Settings, ahead: int) -> list[date]:
-    """Of today and the next `ahead` days, those without a sound record under every rule."""
+class Series(NamedTuple):
+    """A game's practice deals: the plain ones, or those of one band."""
+
+    game: AnyGame
+    difficulty: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.game.name}:{self.difficulty}" if self.difficulty else self.game.name
+
+    def last(self, practice_ahead: int) -> int:
+        return min(practice_ahead, MOST_IN_A_BAND) if self.difficulty else practice_ahead
+
+
+def every_series(game: AnyGame) -> list[Series]:
+    return [Series(game, difficulty) for difficulty in (None, *game.difficulties)]
+
+
+def daily_entries(game: AnyGame, days: Iterable[date], secret: str, calendar: Calendar) -> dict[date, list[DealEntry]]:
+    """For each day, the plain daily and every band's, under every rule."""
+    entries = {}
+    for day in days:
+        recipes = dict.fromkeys(calendar.recipe(secret, game, day, band) for band in (None, *game.difficulties))
+        entries[day] = [daily_entry(game, day, rule, recipe) for recipe in recipes for rule in game.rules]
+    return entries
+
+
+def days_lacking(client: Redis, game: AnyGame, settings: Settings, calendar: Calendar, ahead: int) -> list[date]:
+    """Of today and the next `ahead` days, those for which any record is missing or damaged."""
     first = today(settings.zone)
-    days = [first + n * DAY for n in range(ahead + 1)]
-    fields = [daily_entry(game, day, rule, settings.daily_secret).field for day in days for rule in game.rules]
-    return sorted({date.fromisoformat(field.name) for field in records.unsound(client, fields)})
+    entries = daily_entries(game, (first + n * DAY for n in range(ahead + 1)), settings.daily_secret, calendar)
+    unsound = records.unsound(client, [entry.field for each in entries.values() for entry in each])
+    return sorted({date.fromisoformat(field.name) for field in unsound})
 
 
-def days_ready(client: Redis, game: AnyGame, settings: Settings) -> int:
+def days_ready(client: Redis, game: AnyGame, settings: Settings, calendar: Calendar) -> int:
     """How many days in a row are prepared, counting today."""
     for ahead in settings.days_ahead + 1, MAX_DAYS_AHEAD + 1:
-        if lacking := days_lacking(client, game, settings, ahead):
+        if lacking := days_lacking(client, game, settings, calendar, ahead):
             return (lacking[0] - today(settings.zone)).days
     return MAX_DAYS_AHEAD + 1
 
@@ -38,38 +68,41 @@ def block_numbers(block: int, last: int) -> range:
     return range(max(1, block * BLOCK), min((block + 1) * BLOCK, last + 1))
 
 
-def numbers_lacking(client: Redis, game: AnyGame, numbers: range) -> list[int]:
-    fields = [keys.field_of(game.name, "practice", number) for number in numbers]
-    lacking = records.unsound(client, fields)
-    return [number for number, field in zip(numbers, fields, strict=True) if field in lacking]
+def numbers_lacking(client: Redis, series: Series, numbers: Iterable[int]) -> list[int]:
+    fields = {number: keys.field_of(series.game.name, "practice", number, series.difficulty) for number in numbers}
+    lacking = records.unsound(client, list(fields.values())) if fields else {}
+    return [number for number, field in fields.items() if field in lacking]
 
 
-def blocks_lacking(client: Redis, game: AnyGame, blocks: range, last: int) -> Iterator[tuple[int, int]]:
+def blocks_lacking(client: Redis, series: Series, blocks: range, last: int) -> Iterator[tuple[int, int]]:
     """Each block with a gap up to `last`, and its first missing number. Full buckets are only counted, cheaply."""
     per_block = BLOCK // BUCKET
     for start in range(0, len(blocks), 32):
         some = blocks[start : start + 32]
+        buckets = range(some[0] * per_block, (some[-1] + 1) * per_block)
         pipe = client.pipeline(transaction=False)
-        for bucket in range(some[0] * per_block, (some[-1] + 1) * per_block):
-            pipe.hlen(keys.bucket(game.name, "practice", bucket))
-        sizes = iter(pipe.execute(raise_on_error=False))
-        for block in some:
-            is_full = [next(sizes) for _ in range(per_block)] == [BUCKET] * per_block
-            if not is_full and (lacking := numbers_lacking(client, game, block_numbers(block, last))):
+        for bucket in buckets:
+            pipe.hlen(keys.bucket(series.game.name, "practice", bucket, series.difficulty))
+        sizes = zip(buckets, pipe.execute(raise_on_error=False), strict=True)
+        # There is no deal 0, so the first bucket is full with one less.
+        short = {bucket for bucket, size in sizes if size != (BUCKET if bucket else BUCKET - 1)}
+        for block in sorted({bucket // per_block for bucket in short}):
+            doubtful = (number for number in block_numbers(block, last) if number // BUCKET in short)
+            if lacking := numbers_lacking(client, series, doubtful):
                 yield block, lacking[0]
 
 
 def practice_ready(client: Redis, game: AnyGame) -> int:
-    """The number up to which every practice deal is stored."""
-    gaps = blocks_lacking(client, game, range(MAX_NUMBER // BLOCK + 1), MAX_NUMBER)
+    """The number up to which every plain practice deal is stored."""
+    gaps = blocks_lacking(client, Series(game), range(MAX_NUMBER // BLOCK + 1), MAX_NUMBER)
     return next((number - 1 for _, number in gaps), MAX_NUMBER)
 
 
-def cursor(client: Redis, game: AnyGame) -> int:
+def cursor(client: Redis, series: Series) -> int:
     """The block from which the planner looks for gaps next."""
-    block: Any = client.hget(keys.CURSORS, game.name)
+    block: Any = client.hget(keys.CURSORS, series.name)
     return int(block or 0)
 
 
-def move_cursor(client: Redis, game: AnyGame, block: int) -> None:
-    client.hset(keys.CURSORS, game.name, str(block))
+def move_cursor(client: Redis, series: Series, block: int) -> None:
+    client.hset(keys.CURSORS, series.name, str(block))

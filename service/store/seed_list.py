@@ -1,7 +1,8 @@
 """The list of seeds that batches have verified, and its indexes by verdict and difficulty."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from redis import Redis
@@ -10,7 +11,7 @@ from service.games.game import VERDICTS, AnyGame, Proof, Summary
 from service.store import keys
 from service.store.keys import BUCKET
 
-# One scan reads at most this many buckets, so that no filter makes a request slow.
+# One scan takes at most this many buckets, so that no filter makes a request slow.
 MOST_BUCKETS = 1024
 
 
@@ -41,23 +42,34 @@ def index(client: Redis, game: AnyGame, proofs: Mapping[int, Proof]) -> None:
     pipe.execute()
 
 
-def scan(client: Redis, game: AnyGame, tag: str, first: int, wanted: int) -> Scan:
+def _listed_buckets(
+    client: Redis, game: AnyGame, tag: str, first: int, is_hidden: Callable[[int], bool]
+) -> Iterator[list[tuple[int, bytes]]]:
+    """The records from `first` on, by bucket. More buckets are read at a time as the scan goes on."""
+    start, size = first // BUCKET, 8
+    while True:
+        found: Any = client.zrangebyscore(keys.seed_index(game.name, tag), start, "+inf", 0, size)
+        numbers = [int(number) for number in found]
+        held = (each for each in read_buckets(client, game, numbers) if each[0] >= first and not is_hidden(each[0]))
+        yield from (list(records) for _, records in groupby(held, lambda each: each[0] // BUCKET))
+        if len(numbers) < size:
+            return
+        start, size = numbers[-1] + 1, min(8 * size, 256)
+
+
+def scan(client: Redis, game: AnyGame, tag: str, first: int, wanted: int, is_hidden: Callable[[int], bool]) -> Scan:
     """Records from `first` on, out of buckets that hold `tag`: enough for about `wanted` matches.
 
-    An index names buckets, so the caller still filters each record.
+    An index names buckets, so the caller still filters each record. Hidden seeds count for nothing,
+    so where a scan stops says nothing of them.
     """
-    limit = min(wanted + 2, MOST_BUCKETS)
-    found: Any = client.zrangebyscore(keys.seed_index(game.name, tag), first // BUCKET, "+inf", 0, limit)
-    numbers = [int(number) for number in found]
     enough = wanted if tag == keys.ALL else 8 * wanted
     records: list[tuple[int, bytes]] = []
-    done = 0
-    while done < len(numbers) and len(records) <= enough:
-        step = numbers[done : 2 * done + 2][:128]
-        records += [(seed, record) for seed, record in read_buckets(client, game, step) if seed >= first]
-        done += len(step)
-    is_last = done == len(numbers) < limit
-    return Scan(records, None if is_last else (numbers[done - 1] + 1) * BUCKET)
+    for done, bucket in enumerate(_listed_buckets(client, game, tag, first, is_hidden)):
+        if len(records) > enough or done == min(wanted + 2, MOST_BUCKETS):
+            return Scan(records, (records[-1][0] // BUCKET + 1) * BUCKET)
+        records += bucket
+    return Scan(records, None)
 
 
 def read_buckets(client: Redis, game: AnyGame, numbers: list[int]) -> Iterable[tuple[int, bytes]]:

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from service.calendar.model import Recipe
 from service.games.catalogue import GAMES
 from service.games.numbering import practice_seed
 from service.settings import Settings
@@ -44,7 +45,7 @@ def test_a_deal_record_of_an_unclearable_candidate_is_damaged():
 
 
 def test_a_daily_is_replaced_only_by_one_who_saw_what_it_holds(redis):
-    field = daily_entry(NP, date(2026, 1, 1), "when-stuck", "secret").field
+    field = daily_entry(NP, date(2026, 1, 1), "when-stuck", Recipe("secret")).field
     assert records.replace(redis, field, None, b"first")
     assert not records.replace(redis, field, None, b"second")
     assert not records.replace(redis, field, b"damaged", b"second")

@@ -12,6 +12,7 @@ PREPARED = [
     f"{NP}/practice/10000",
     f"{NP}/seeds/2817",
 ]
+PREPARED += [f"{NP}/daily?difficulty=gentle", f"{NP}/practice/1000?difficulty=expert"]
 PREPARED += ["/v1/accordion/daily", "/v1/accordion/practice/10000"]
 
 
@@ -46,7 +47,7 @@ def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
         assert [service.http.get(path).content for path in PREPARED] == [answer.content for answer in answers]
         wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
         assert service.http.get(f"{NP}/practice/1").content == answers[2].content
-        assert service.redis.hgetall(daily_key) == dailies
+        wait_for(lambda: service.redis.hgetall(daily_key) == dailies)
         assert service.http.get("/readyz").json()["workers"] == 1
 
 
@@ -70,14 +71,16 @@ def test_anonymous_requests_add_nothing_to_redis_and_jobs_are_json(tmp_path):
 def test_status_audit_and_purge(tmp_path):
     with Service(tmp_path) as service:
         service.wait_until_prepared()
+        wait_for(lambda: len(service.redis.keys("*:practice-*:0")) == 5)
         batch_id = service.submit(range={"first": 0, "count": 600})
         for other in batch_id, service.submit(kind="pysol", items=[1, 2]), service.submit("accordion", items=[300]):
             service.wait_until_ended(other)
         shown = service.run("status").stdout
         assert "Workers: 1" in shown and batch_id in shown and "finished" in shown
 
+        dailies = 3 * (6 * 2 + 1)  # Three days of the plain daily and five bands under two rules, and of Accordion.
         sound = service.run("audit")
-        assert (sound.returncode, sound.stdout) == (0, f"{9 + 80 + 601 + 3} records replayed, 0 failed\n")
+        assert (sound.returncode, sound.stdout) == (0, f"{dailies + 7 * 40 + 601 + 3} records replayed, 0 failed\n")
         service.redis.hset(*keys.field_of("neighbour-pile", "seeds", 300), b"rubbish")
         spoiled = service.run("audit", "--repair")
         assert spoiled.returncode == 1 and "record 44 of dealproof:neighbour-pile:seeds:2" in spoiled.stdout

@@ -4,6 +4,9 @@ import httpx
 
 from tests.harness import RedisServer, Service, Workers, wait_for
 
+# Practice deals of both games and of five bands; then 11 days of 12 Neighbour Pile dailies and Accordion's round.
+PREPARED = 4 * 1500 + 5 * 1000 + 11 * (12 + 3)
+
 
 def test_two_apis_and_two_workers_share_one_daily_one_plan_and_one_batch(tmp_path):
     with RedisServer(tmp_path) as redis:
@@ -15,7 +18,7 @@ def test_two_apis_and_two_workers_share_one_daily_one_plan_and_one_batch(tmp_pat
             Workers(tmp_path / "d", **shared),
         ):
             wait_for(lambda: one.metric("dealproof_workers") == 2)
-            wait_for(lambda: one.metric("dealproof_proofs_total", by="workers") >= 4 * 1500 + 5 * 11)
+            wait_for(lambda: one.metric("dealproof_proofs_total", by="workers") >= PREPARED)
             for game in "neighbour-pile", "accordion":
                 assert one.http.get(f"/v1/{game}/daily").json() == two.http.get(f"/v1/{game}/daily").json()
 
@@ -24,7 +27,7 @@ def test_two_apis_and_two_workers_share_one_daily_one_plan_and_one_batch(tmp_pat
             workers = json.loads(one.run("status", "--format", "json").stdout)["workers"]
             assert len(workers) == 2 and all(worker["jobs_done"] for worker in workers)
             # One proof of each practice deal, each daily under each rule, and each seed: nothing was done twice.
-            assert two.metric("dealproof_proofs_total", by="workers") == 4 * 1500 + 5 * 11 + 20_000
+            assert two.metric("dealproof_proofs_total", by="workers") == PREPARED + 20_000
 
 
 def test_metrics_add_up_across_api_processes(tmp_path):

@@ -1,92 +1,141 @@
 """`dealproof deal`."""
 
 import sys
-from datetime import date
+from collections.abc import Iterator
+from datetime import date as Date
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, NamedTuple, cast
 
 import msgspec
 from cyclopts import Parameter
 
 from service import clock
 from service.cli import arguments
-from service.cli.data_folder import DAILY_SECRET, read_secret
 from service.cli.display import Terminal
-from service.cli.flags import Game, StockRule
-from service.games.errors import BadInput
-from service.games.game import AnyGame, Occasion, Rule
-from service.games.numbering import daily_candidates, practice_candidates
+from service.cli.flags import Difficulty, FolderFlags, Game, StockRule
+from service.cli.output import writing
+from service.errors import CannotRun
+from service.games.errors import BadInput, quoted
+from service.games.game import AnyGame, Deal, Rule
+from service.games.numbering import FIRST_DAY
 from service.games.text_forms import text_forms
-from service.settings import Settings, load_settings
-
-Wanted: TypeAlias = int | date | None
-"""A practice number, a day, or today."""
+from service.settings import Settings
+from service.store.entries import DealEntry, practice_entry
 
 
-def parse_wanted(which: str | None, practice: str | None, day: str | None, daily: bool) -> Wanted:
-    if sum([which is not None, practice is not None, daily or day is not None]) > 1:
-        raise BadInput("give one practice number or one date")
-    if which in ("daily", "today"):
-        return None
-    if which is not None:
-        practice, day = (None, which) if "-" in which[1:] or "/" in which else (which, None)
-    if practice is not None:
-        return arguments.parse_item("practice", practice)
-    return None if day is None else clock.parse_day(day)
+class Wanted(NamedTuple):
+    game: AnyGame
+    rule: Rule
+    difficulty: str | None
+    route: Literal["practice", "daily"]
+    span: range | None
+    """Practice numbers, or the ordinals of days. None is today's daily, which has `expires_at`."""
+
+    def paths(self) -> Iterator[str]:
+        """Of each deal, in the API."""
+        base = f"v1/{self.game.name}/{self.route}"
+        if self.span is None:
+            yield base
+        else:
+            yield from (f"{base}/{Date.fromordinal(n) if self.route == 'daily' else n}" for n in self.span)
 
 
-def _deal_here(game: AnyGame, wanted: Wanted, rule: Rule, settings: Settings) -> Any:
-    if isinstance(wanted, int):
-        candidates, occasion = practice_candidates(wanted), Occasion(wanted)
-    else:
-        secret = settings.daily_secret or read_secret(settings.data_dir, DAILY_SECRET)
-        if not secret:
-            raise BadInput(
-                f"a daily needs the service's secret, and {settings.data_dir} has none: "
-                "set DEALPROOF_DAILY_SECRET, run dealproof serve once, or ask a service with --url"
+def _parse_days(text: str, settings: Settings) -> range:
+    first, dots, last = (part.strip() for part in text.partition(".."))
+    ends = [
+        clock.today(settings.zone) if end == "today" else clock.parse_day(end)
+        for end in (first, last if dots else first)
+    ]
+    if ends[0] > ends[1]:
+        raise BadInput(f"{quoted(text)} runs backwards")
+    return range(ends[0].toordinal(), ends[1].toordinal() + 1)
+
+
+def _parse_numbers(text: str) -> range:
+    if ".." in text:
+        return arguments.parse_span("practice", text)
+    number = arguments.parse_item("practice", text)
+    return range(number, number + 1)
+
+
+def _answer(entry: DealEntry) -> Deal:
+    return entry.answer(entry.prove())
+
+
+def _dailies(wanted: Wanted, settings: Settings, ahead: bool) -> Iterator[Deal]:
+    from service.cli.daily_source import DailySource
+
+    source = DailySource(settings)
+    days = wanted.span or range(source.today.toordinal(), source.today.toordinal() + 1)
+    first, last = Date.fromordinal(days[0]), Date.fromordinal(days[-1])
+    if first < FIRST_DAY:
+        clock.check_has_begun(first, settings.zone)
+    if last > source.today and not ahead:
+        raise BadInput(f"there is no daily for {last} yet: that day has not begun in {settings.timezone} (see --ahead)")
+    for day in map(Date.fromordinal, days):
+        entry = source.entry(wanted.game, day, wanted.rule, wanted.difficulty)
+        if day == max(first, source.today + clock.DAY):
+            source.warn_if_out_of_date()
+            print(
+                f"dealproof: warning: the days from {day} have not begun; publishing them gives them away",
+                file=sys.stderr,
             )
-        day = wanted or clock.today(settings.zone)
-        clock.check_has_begun(day, settings.zone)
-        ends = msgspec.UNSET if wanted else clock.start_of(day + clock.DAY, settings.zone)
-        candidates, occasion = daily_candidates(secret, game.name, day), Occasion(date=day, expires_at=ends)
-    return game.deal(list(game.choose(candidates, rule).values()), occasion)
+        if wanted.span is None:
+            entry.occasion = entry.occasion._replace(expires_at=clock.start_of(day + clock.DAY, settings.zone))
+        yield _answer(entry)
 
 
-def _deal_from(url: str, game: AnyGame, wanted: Wanted, rule: Rule) -> Any:
+def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
     from service.cli import remote
 
-    path = f"practice/{wanted}" if isinstance(wanted, int) else f"daily/{wanted}" if wanted else "daily"
+    options = {"stock_rule": wanted.rule, "difficulty": wanted.difficulty}
+    query = "&".join(f"{name}={value}" for name, value in options.items() if value)
     with remote.connected(url) as client:
-        answer = remote.as_json(client.get(f"/v1/{game.name}/{path}", params={"stock_rule": rule} if rule else {}))
-    try:
-        return msgspec.convert(answer, game.shapes.deal)
-    except msgspec.ValidationError as error:
-        raise BadInput(f"the answer is not a deal ({error}): is --url a dealproof service?") from None
+        for at, path in enumerate(wanted.paths()):
+            # A long range meets a proxy's rate limit, and waits for it. A service that is not there is said at once.
+            answer = (
+                remote.get_patiently(client, f"/{path}?{query}")
+                if at
+                else remote.as_json(client.get(f"/{path}?{query}"))
+            )
+            try:
+                yield msgspec.convert(answer, wanted.game.shapes.deal)
+            except msgspec.ValidationError as error:
+                raise CannotRun(f"the answer is not a deal ({error}): is --url a dealproof service?") from None
 
 
-def show(
-    wanted: Wanted,
-    name: str | None,
-    stock_rule: str | None,
-    format: Literal["cards", "json", "board"],
-    url: str | None,
-    settings: Settings,
-) -> None:
-    game, rule = arguments.parse_game(name, stock_rule)
-    deal = _deal_from(url, game, wanted, rule) if url else _deal_here(game, wanted, rule, settings)
-    if format == "json":
-        sys.stdout.buffer.write(msgspec.json.encode(deal) + b"\n")
-    elif format == "board":
-        sys.stdout.writelines(text_forms(game).write_board(part.layout) for part in text_forms(game).parts(deal))
-    else:
-        terminal = Terminal()
-        terminal.print(game.title, style="bold")
-        terminal.print_figures(deal)
-        for part in text_forms(game).parts(deal):
-            if part is not deal:
-                terminal.print()
-                terminal.print_figures(part)
-            terminal.print_layout(game, part.layout)
+def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
+    suffix = f".{wanted.difficulty}.json" if wanted.difficulty else ".json"
+    for path, each in zip(wanted.paths(), deals, strict=True):
+        file = folder / f"{path}{suffix}"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with writing(file) as stream:
+            stream.write(msgspec.json.encode(each))
+    print(f"{len(cast(range, wanted.span)):,} written to {file.parent}", file=sys.stderr)
+
+
+def _print_cards(terminal: Terminal, game: AnyGame, shown: Deal) -> None:
+    terminal.print(game.title, style="bold")
+    terminal.print_figures(shown)
+    for part in text_forms(game).parts(shown):
+        if game.round_size > 1:
+            terminal.print()
+            terminal.print_figures(part)
+        terminal.print_layout(game, part.layout)
+
+
+def _print(game: AnyGame, deals: Iterator[Deal], format: str) -> None:
+    terminal = Terminal()
+    for at, each in enumerate(deals):
+        if format == "json":
+            sys.stdout.buffer.write(msgspec.json.encode(each) + b"\n")
+            continue
+        if at:
+            print()
+        if format == "board":
+            sys.stdout.writelines(text_forms(game).write_board(part.layout) for part in text_forms(game).parts(each))
+        else:
+            _print_cards(terminal, game, each)
 
 
 def deal(
@@ -98,21 +147,46 @@ def deal(
     daily: bool = False,
     game: Game = None,
     stock_rule: StockRule = None,
-    format: Literal["cards", "json", "board"] = "cards",
+    difficulty: Difficulty = None,
+    format: Literal["cards", "json", "board"] | None = None,
+    ahead: bool = False,
+    out_dir: Path | None = None,
     url: str | None = None,
-    data_dir: Path | None = None,
-    timezone: str | None = None,
+    flags: FolderFlags | None = None,
 ) -> None:
     """
     Args:
-        which: A practice number, or a date as YYYY-MM-DD. Default: today's daily.
-        practice: A practice number.
-        date: The daily of this date.
+        which: A practice number, a date as YYYY-MM-DD, or a range A..B of either. Default: today's daily.
+        practice: A practice number, or a range.
+        date: The daily of this date, or of a range.
         daily: Today's daily.
-        format: Cards to read, the API's JSON, or a board file for another solver.
+        format: Cards to read (the default), the API's JSON with a deal a line, or boards for another solver.
+        ahead: Allow days that have not begun.
+        out_dir: Write each deal as a JSON file under this folder, at its path in the API.
         url: Ask the service at this address. Without it, a daily needs the service's secret.
-        data_dir: The data folder that holds the daily secret.
-        timezone: Where the day turns at midnight. Default: UTC.
     """
-    settings = load_settings({"data_dir": data_dir, "timezone": timezone})
-    show(parse_wanted(which, practice, date, daily), game, stock_rule, format, url, settings)
+    settings = (flags or FolderFlags()).settings()
+    chosen, rule = arguments.parse_game(game, stock_rule)
+    chosen.check_difficulty(difficulty)
+    if sum([which is not None, practice is not None, daily or date is not None]) > 1:
+        raise BadInput("give one practice number or one date")
+    if out_dir and format not in (None, "json"):
+        raise BadInput(f"--out-dir writes JSON, so --format {format} does not apply")
+    if ahead and url:
+        raise BadInput("--ahead needs the secret, and not --url: no route gives a day that has not begun")
+    if which is not None and which not in ("daily", "today"):
+        is_date = "-" in which[1:] or "/" in which or "today" in which
+        practice, date = (None, which) if is_date else (which, None)
+    if practice is not None:
+        wanted = Wanted(chosen, rule, difficulty, "practice", numbers := _parse_numbers(practice))
+        deals: Iterator[Deal] = (_answer(practice_entry(chosen, number, rule, difficulty)) for number in numbers)
+    else:
+        days = _parse_days("today" if date is None else date, settings) if date is not None or out_dir else None
+        wanted = Wanted(chosen, rule, difficulty, "daily", days)
+        deals = _dailies(wanted, settings, ahead)
+    if url:
+        deals = _from_service(wanted, url)
+    if out_dir:
+        _write_files(wanted, deals, out_dir)
+    else:
+        _print(chosen, deals, format or "cards")

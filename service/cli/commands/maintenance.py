@@ -11,16 +11,18 @@ from rich.table import Table
 from service import clock
 from service.cli import arguments
 from service.cli.display import Terminal
-from service.cli.flags import Game, Span, StoreFlags
+from service.cli.flags import Difficulty, Game, Span, StoreFlags
 from service.cli.startup import settings_of_service
 from service.errors import CannotRun
 from service.games.catalogue import GAMES
 from service.games.errors import BadInput, quoted
 from service.games.game import Kind
+from service.logs import configure_logging
 from service.settings import Settings
 from service.store import batches, identity, maintenance, prepared, records
 from service.store.batch_audit import audit_batch
 from service.store.connection import connect
+from service.store.live_calendar import CalendarState, LiveCalendar
 from service.store.overview import survey
 from service.store.seal import Damaged
 
@@ -47,9 +49,25 @@ def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> 
         terminal.print(table)
 
 
+def _calendar(client: Redis, settings: Settings) -> LiveCalendar:
+    configure_logging("critical")  # What a service would log of its calendar is part of the output here.
+    live = LiveCalendar(settings)
+    live.compare_with_redis(client, may_write=False)
+    return live
+
+
+def _print_calendar(terminal: Terminal, state: CalendarState | None, settings: Settings) -> None:
+    terminal.print(f"\nCalendar: {f'{state.id}, in {settings.calendar_path}' if state else 'none'}", style="bold")
+    if state:
+        week = [f"this week  {' '.join(state.week)}"] if state.week else []
+        for line in *week, *state.upcoming, *([state.problem] if state.problem else []):
+            terminal.print(f" {line}")
+
+
 def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None = None) -> None:
     with _store(flags) as (client, settings):
-        store = survey(client, settings)
+        live = _calendar(client, settings)
+        store = survey(client, settings, live.calendar)
         practice = {name: prepared.practice_ready(client, game) for name, game in GAMES.items()}
         newest, _ = batches.newest(client, 0, SHOWN_BATCHES)
     yesterday = clock.today(settings.zone) - clock.DAY
@@ -71,6 +89,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
             "games": games,
             "workers": workers,
             "batches": newest,
+            "calendar": live.state(),
         }
         print(msgspec.json.encode(report).decode())
         return
@@ -80,6 +99,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     terminal.print(
         f"Redis uses {store.used_memory / 2**20:,.1f} MB {limit}; jobs waiting: {sum(store.queue_depths.values())}"
     )
+    _print_calendar(terminal, live.state(), settings)
     _print_table(terminal, "Games", games)
     _print_table(terminal, "Workers", workers)
     columns = "id", "game", "kind", "status", "done", "total", "error"
@@ -93,8 +113,9 @@ def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
     """
     checked = failed = repaired = 0
     with _store(flags) as (client, settings):
+        secrets = {settings.daily_secret, *_calendar(client, settings).calendar.secrets.values()}
         for game in GAMES.values():
-            for found in maintenance.every_record(client, game, settings.daily_secret):
+            for found in maintenance.every_record(client, game, secrets):
                 checked += 1
                 try:
                     if isinstance(found, Damaged):
@@ -122,6 +143,7 @@ def purge(
     practice: Span = None,
     batch: str | None = None,
     game: Game = None,
+    difficulty: Difficulty = None,
     flags: StoreFlags | None = None,
 ) -> None:
     """
@@ -131,9 +153,12 @@ def purge(
     chosen, _ = arguments.parse_game(game, None)
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice}
     span = arguments.pick_one(chosen, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
+    chosen.check_difficulty(difficulty)
+    if difficulty and practice is None:
+        raise BadInput("--difficulty applies only to --practice")
     with _store(flags) as (client, _):
         if span:
-            removed = maintenance.purge(client, chosen, span[0], arguments.parse_span(*span))
+            removed = maintenance.purge(client, chosen, span[0], arguments.parse_span(*span), difficulty)
             print(f"{chosen.title}: {removed:,} {'seeds' if span[0] == 'seeds' else 'practice deals'} removed")
         elif batch and batch.isalnum() and batches.StoredBatch(client, batch).forget():
             print(f"batch {batch} removed")

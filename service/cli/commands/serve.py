@@ -9,7 +9,7 @@ import httpx
 
 from service.cli import data_folder
 from service.cli.flags import ServeFlags, WorkerFlags
-from service.cli.startup import claim_store, settings_of_service, with_secrets
+from service.cli.startup import check_files, claim_store, settings_of_service, with_secrets
 from service.cli.supervisor import private_redis
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
@@ -48,7 +48,7 @@ def serve(*, flags: ServeFlags | None = None) -> None:
     settings = (flags or ServeFlags()).settings()
     configure_logging(settings.log_level)
     with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
-        settings = data_folder.with_kept_secrets(settings)
+        calendar = check_files(settings)
         _check_port(settings)
         if not settings.redis_url:
             if server := private_redis.find_server():
@@ -73,6 +73,10 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         print(f"  today's deal  {address}/v1/{DEFAULT_GAME}/daily")
         print(f"  API docs      {address}/docs")
         print(f"  data folder   {settings.data_dir}")
+        if calendar:
+            print(f"  calendar      {settings.calendar_path}")
+        else:
+            print("  calendar      none, so each daily's difficulty is left to chance: see dealproof calendar week")
         sys.stdout.flush()
         supervisor.run_for_ever()
 

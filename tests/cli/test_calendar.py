@@ -1,0 +1,111 @@
+import json
+import os
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from service.calendar.file import parse_calendar
+from tests.harness import assert_refused, dealproof, free_port
+
+pytestmark = pytest.mark.slow
+
+TODAY = datetime.now(UTC).date()
+LATER = TODAY + timedelta(10)
+
+
+@pytest.fixture
+def run(tmp_path):
+    return lambda *args, **settings: dealproof(*args, **{"DATA_DIR": tmp_path, "DAILY_SECRET": "secret", **settings})
+
+
+def lines(result):
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_week_starts_tomorrow_gently_and_the_preview_is_what_deal_gives(run, tmp_path):
+    before = lines(run("calendar", "--format", "json"))
+    said = run("calendar", "week").stdout
+    assert f"from {TODAY + timedelta(1)} on" in said and f"Back up {tmp_path}/calendar.toml" in said
+    assert stat.S_IMODE((tmp_path / "calendar.toml").stat().st_mode) == 0o600
+    after = lines(run("calendar", "--format", "json"))
+    assert after[0] == before[0] and len(after) == 14
+    week = dict(Mon="gentle", Tue="easy", Wed="easy", Thu="medium", Fri="medium", Sat="hard", Sun="medium")  # noqa: C408
+    assert [day["difficulty"] for day in after[1:]] == [week[day["weekday"]] for day in after[1:]]
+    ahead = run("deal", f"today..{after[-1]['date']}", "--ahead", "--format", "json")
+    assert [(deal["date"], deal["par"]) for deal in lines(ahead)] == [(day["date"], day["par"]) for day in after]
+    assert ahead.stderr.count("gives them away") == 1
+    assert run("calendar", "--days", 2).stdout.splitlines()[-1].split()[:4] == [*map(str, after[1].values())][:4]
+
+
+def test_commands_at_once_lose_no_change_and_no_comment(run, tmp_path):
+    path = tmp_path / "elsewhere.toml"
+    path.write_text("# mine\n")
+    commands = [("redeal", LATER)] * 3 + [("redeal", LATER, "--game", "accordion"), ("new-secret",), ("week",)]
+    with ThreadPoolExecutor(6) as threads:
+        results = list(threads.map(lambda command: run("calendar", *command, CALENDAR=path), commands))
+    assert [result.stderr for result in results] == [""] * 6
+    calendar = parse_calendar(path.read_text(), "")
+    assert calendar.redeals == {LATER: {"neighbour-pile": 3, "accordion": 1}} and calendar.weeks and calendar.secrets
+    assert path.read_text().startswith("# mine\n") and list(tmp_path.iterdir()) == [path]
+    assert not any(secret in result.stdout for secret in calendar.secrets.values() for result in results)
+
+
+def test_a_change_says_where_a_later_one_takes_over_and_keeps_the_folders_owner(run, tmp_path):
+    if os.geteuid() == 0:
+        os.chown(tmp_path, 4321, 4321)
+    run("calendar", "week", *["any"] * 7, "--from", LATER)
+    assert f"to {LATER - timedelta(1)} " in run("calendar", "week").stdout
+    assert (tmp_path / "calendar.toml").stat().st_uid == tmp_path.stat().st_uid
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["calendar", "week", "--from", TODAY], "has begun"),
+        (["calendar", "redeal", "today"], "has begun"),
+        (["calendar", "new-secret", "--from", "1/2/2030"], "YYYY-MM-DD"),
+        (["calendar", "week", "easy", "hard"], "seven bands"),
+        (["deal", f"{TODAY}..{LATER}"], "--ahead"),
+        (["deal", LATER, "--ahead", "--url", "127.0.0.1:1"], "no route gives"),
+        (["deal", f"{LATER}..{TODAY}"], "runs backwards"),
+        (["deal", "1", "--difficulty", "easy", "--game", "accordion"], "does not apply"),
+        (["deal", "1..2", "--out-dir", "x", "--format", "board"], "writes JSON"),
+    ],
+)
+def test_a_refused_command_names_its_cause_and_writes_nothing(run, tmp_path, args, cause):
+    assert_refused(run(*args), cause)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_wrong_file_stops_every_command_that_needs_it_and_stays_as_it_is(run, tmp_path):
+    (tmp_path / "calendar.toml").write_text("[week]\n2030-01-01 = 7\n")
+    for command in ["calendar"], ["calendar", "week"], ["deal"], ["serve", "--port", free_port()]:
+        assert_refused(run(*command), "line 2: a week is a list")
+    assert run("deal", "1").returncode == 0 and (tmp_path / "calendar.toml").read_text().endswith("= 7\n")
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "is empty"), (" \n", "is empty"), ("secret \n", "space")])
+def test_a_secret_file_that_is_empty_or_ambiguous_is_refused_and_kept(run, tmp_path, text, cause):
+    (tmp_path / "daily-secret").write_text(text)
+    assert_refused(run("deal", DAILY_SECRET=None), cause)
+    assert_refused(run("serve", "--port", free_port(), DAILY_SECRET=None), cause)
+    assert (tmp_path / "daily-secret").read_text() == text
+
+
+@pytest.mark.parametrize("source", ["here", "service"])
+def test_exported_files_are_the_apis_answers(service, tmp_path, source):
+    where = ["--out-dir", tmp_path, *(["--url", service.url] if source == "service" else [])]
+    service.run("deal", "1..2", "--difficulty", "gentle", *where)
+    service.run("deal", "2026-01-31..2026-02-01", "--game", "accordion", *where)
+    service.run("deal", *where)
+    paths = {
+        f"v1/neighbour-pile/practice/{n}.gentle.json": f"/v1/neighbour-pile/practice/{n}?difficulty=gentle"
+        for n in (1, 2)
+    }
+    for dated in "accordion/daily/2026-01-31", "accordion/daily/2026-02-01", f"neighbour-pile/daily/{TODAY}":
+        paths[f"v1/{dated}.json"] = f"/v1/{dated}"
+    files = {str(file.relative_to(tmp_path)): file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+    assert files == {name: service.http.get(path).content for name, path in paths.items()}

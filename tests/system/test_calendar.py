@@ -1,0 +1,153 @@
+import json
+import signal
+from datetime import UTC, date, datetime, timedelta
+
+import httpx
+import pytest
+
+from service.games.numbering import DAILY_SEEDS, daily_seed
+from service.store import keys
+from tests.harness import RedisServer, Service, assert_refused, midnight_in, wait_for
+from tests.reference import SECRET
+
+NP = "/v1/neighbour-pile"
+GAMES = "neighbour-pile", "accordion"
+
+
+def from_both_processes(service, path):
+    """Each API process fetches a daily once, and a new connection may reach either."""
+    answers = []
+
+    def both_have_answered():
+        answers.append(httpx.get(service.url + path, trust_env=False, timeout=120))
+        return sum(answer.headers["dealproof-source"] != "memory" for answer in answers) == 2
+
+    wait_for(both_have_answered)
+    assert len({answer.content for answer in answers}) == 1
+    assert "solver" not in {answer.headers["dealproof-source"] for answer in answers}
+    return answers[0].json()
+
+
+@pytest.mark.parametrize(
+    "change", [["week", *["gentle"] * 7], ["new-secret"], ["redeal", "tomorrow"]], ids=lambda c: c[0]
+)
+def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall(tmp_path, change):
+    def preview(game):
+        return json.loads(service.run("deal", tomorrow, "--ahead", "--game", game, "--format", "json").stdout)
+
+    def is_prepared():
+        games = json.loads(service.run("status", "--format", "json").stdout)["games"]
+        return all(game["dailies_ready"] == 2 for game in games)
+
+    settings = {"API_PROCESSES": 2, "DAYS_AHEAD": 1, "PRACTICE_AHEAD": 0}
+    with Service(tmp_path, **settings, **midnight_in(3600, tmp_path)) as service:
+        assert "calendar week" in wait_for(lambda: "data folder" in service.log() and service.log())
+        today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
+        tomorrow = today + timedelta(1)
+        earlier = [f"/v1/{game}/daily/{day}" for game in GAMES for day in (today, "2026-01-01")]
+        service.wait_until_ended(service.submit(items=[5, 6]))
+        before = {path: service.http.get(path).content for path in (*earlier, f"{NP}/seeds")}
+        plain = preview("neighbour-pile")
+        if plain["difficulty"] == "gentle" and change[0] == "week":
+            change = ["week", *["hard"] * 7]
+        # All is compiled and running, so the clock can be set close to midnight.
+        service.stop()
+        midnight_in(40, tmp_path)
+        service.start()
+        today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
+        assert today + timedelta(1) == tomorrow
+        midnight = datetime.fromisoformat(service.http.get(f"{NP}/daily").json()["expires_at"])
+
+        assert str(tomorrow) in service.run("calendar", *change).stdout
+        previews = {game: preview(game) for game in GAMES}
+        assert previews["neighbour-pile"] != plain
+        shown = wait_for(lambda: service.http.get("/readyz").json().get("calendar"))
+        assert shown["upcoming"][0].startswith(str(tomorrow)) and shown["id"] in service.run("status").stdout
+        wait_for(is_prepared)
+
+        wait_for(lambda: datetime.now(UTC) >= midnight)
+        for game in GAMES:
+            assert from_both_processes(service, f"/v1/{game}/daily/{tomorrow}") == previews[game]
+        assert {path: service.http.get(path).content for path in before} == before
+        assert_refused(service.run("calendar", "redeal", tomorrow), "has begun")
+        assert service.run("audit").returncode == 0
+
+        stored = {key: service.redis.hget(key, str(tomorrow)) for key in service.redis.keys("*:daily:*")}
+        service.redis.flushall()
+        wait_for(is_prepared)
+        refilled = {key: service.redis.hget(key, str(tomorrow)) for key in service.redis.keys("*:daily:*")}
+        assert {key: record for key, record in refilled.items() if record}.items() <= stored.items()
+        service.stop()
+        service.start()
+        for game in GAMES:
+            assert service.http.get(f"/v1/{game}/daily").json().items() > previews[game].items()
+        assert {path: service.http.get(path).content for path in earlier}.items() < before.items()
+
+
+def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_back(tmp_path):
+    with RedisServer(tmp_path) as redis:
+        redis.client.hset(keys.IDENTITY, mapping={"secret": keys.fingerprint("right"), "format": 1, "timezone": "UTC"})
+        redis.process.send_signal(signal.SIGSTOP)
+        with Service(tmp_path, REDIS_URL=redis.url) as service:
+            unconfirmed = service.http.get(f"{NP}/daily")
+            assert unconfirmed.headers["cache-control"] == "no-cache" and "expires" not in unconfirmed.headers
+            redis.process.send_signal(signal.SIGCONT)
+            wait_for(lambda: service.http.get(f"{NP}/daily").status_code == 503)
+            for path in f"{NP}/daily?difficulty=easy", "/v1/accordion/daily/2026-01-01":
+                assert "secret differs" in service.http.get(path).json()["detail"]
+            ready = service.http.get("/readyz").json()
+            assert ready["status"] == "degraded" and "secret differs" in ready["dailies"]
+            assert "refusing to deal dailies" in service.log()
+            assert_refused(service.run("deal"), "secret differs")
+            wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
+            assert redis.client.keys("*:daily:*") == []
+
+
+def test_a_wrong_edit_is_reported_and_a_start_without_the_calendar_deals_only_practice(tmp_path):
+    path = tmp_path / "calendar.toml"
+    path.write_text(f"[week]\n2026-01-01 = {['gentle'] * 7}\n")
+    with Service(tmp_path, CALENDAR=path, WORKERS=0) as service:
+        daily = service.http.get(f"{NP}/daily").json()
+        assert daily["difficulty"] == "gentle" and "calendar week" not in service.log()
+        path.write_text(path.read_text().replace("gentle", "gentel"))
+        wait_for(lambda: service.http.get("/readyz").json()["status"] == "degraded")
+        assert "line 2: 'gentel' is not a band" in service.http.get("/readyz").json()["calendar"]["problem"]
+        assert "calendar refused" in service.log() and service.http.get(f"{NP}/daily").json() == daily
+        service.stop()
+        path.unlink()
+        service.start()
+        assert "no calendar file" in service.http.get(f"{NP}/daily").json()["detail"]
+        assert service.http.get(f"{NP}/practice/1").is_success
+        assert_refused(service.run("calendar", "week"), "no calendar file")
+        assert "no calendar file" in service.run("status").stdout
+
+
+def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path):
+    def pages():
+        firsts = [0, DAILY_SEEDS.start, *(seed - step for seed in later for step in (1000, 0, -1))]
+        filters = "", "&verdict=clearable", "&verdict=unclearable", "&difficulty=gentle"
+        return [
+            service.http.get(f"{NP}/seeds?first={first}&count=1{only}").text for first in firsts for only in filters
+        ]
+
+    today, fresh = datetime.now(UTC).date(), "a secret that the calendar holds"
+    (tmp_path / "calendar.toml").write_text(f'[secret]\n{today + timedelta(20)} = "{fresh}"')
+    days = [(SECRET, 1, 0), (SECRET, 2, 40), (SECRET, 3, 255), (fresh, 20, 0), (fresh, 21, 1), (fresh, 1500, 30)]
+    later = [daily_seed(secret, "neighbour-pile", today + timedelta(n), index) for secret, n, index in days]
+    with Service(tmp_path, CALENDAR=tmp_path / "calendar.toml", PRACTICE_AHEAD=0, DAYS_AHEAD=0) as service:
+        service.wait_until_ended(service.submit(items=[1, *DAILY_SEEDS[:: 2**45], 2**50]))
+        before = pages()
+        service.wait_until_ended(service.submit(items=later))
+        assert pages() == before
+
+
+def test_a_secret_is_announced_and_redis_settles_a_stray_space_in_its_file(tmp_path):
+    with Service(tmp_path, DAILY_SECRET=None, WORKERS=0) as service:
+        daily = service.http.get(f"{NP}/daily").json()
+        assert service.log().count("made a new daily secret") == 1
+        path = service.folder / "daily-secret"
+        path.write_text(path.read_text().strip() + " \n")
+        assert json.loads(service.run("deal", "--format", "json").stdout) == daily
+        service.stop()
+        service.start()
+        assert service.http.get(f"{NP}/daily").json() == daily and service.log().count("made a new daily secret") == 1
