@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from redis import RedisError
 
 from service.games.catalogue import find_game
-from service.games.rows import as_rows, prove_items
+from service.games.own_layouts import OwnLayout
+from service.games.rows import Items, as_rows, prove_items, prove_rows
 from service.logs import log
 from service.store.batch_plan import pack_rows
 from service.store.batch_scripts import LEASE_SECONDS
@@ -40,18 +42,23 @@ def prove_next_chunk(batch: StoredBatch, holder: str) -> None:
 def _prove_chunk(batch: StoredBatch, chunk: int) -> None:
     plan = batch.plan()
     game = find_game(plan.game)
-    proved = list(prove_items(game, plan.kind, _renewing_lease(batch, chunk, batch.items(plan, chunk)), plan.rule))
-    rows = as_rows(game, plan.kind, proved)
-    if not batch.renew(chunk):
+    items = _renewing_lease(batch, chunk, batch.items(plan, chunk))
+    if plan.fills_cache:
+        proved = list(prove_items(game, plan.kind, cast(Iterable[int], items), plan.rule, plan.difficulty))
+        rows = as_rows(game, plan.kind, proved)
+    else:
+        proved, rows = [], prove_rows(game, plan.kind, items, plan.rule, plan.difficulty)
+    # Once a batch is purged, its Idempotency-Key can give the same id to other work.
+    if not batch.renew(chunk) or batch.plan() != plan:
         raise ChunkNotNeeded
     # The cache comes first, so that a finished batch's seeds are all there.
-    if plan.fills_cache:
-        store_proofs(batch.client, game, plan.kind, proved)
+    if proved:
+        store_proofs(batch.client, game, plan.kind, proved, plan.difficulty)
     if batch.commit(chunk, pack_rows(rows)):
         count_proofs(batch.client, game.name, rows.verdicts)
 
 
-def _renewing_lease(batch: StoredBatch, chunk: int, items: Iterable[int]) -> Iterator[int]:
+def _renewing_lease(batch: StoredBatch, chunk: int, items: Items) -> Iterator[int | OwnLayout]:
     """The items, renewing the chunk's lease along the way, so that a slow worker is not taken for dead."""
     renewed = time.monotonic()
     for item in items:

@@ -42,13 +42,14 @@ class Results:
         except Damaged as error:
             report_damage(error)
         items = await redis.call(lambda client: StoredBatch(client, self._id).items(plan, chunk))
-        result = pack_rows(await self._backend.search(prove_rows, self._game, plan.kind, items, plan.rule))
+        rows = await self._backend.search(prove_rows, self._game, plan.kind, items, plan.rule, plan.difficulty)
+        result = pack_rows(rows)
         redis.in_background(lambda client: StoredBatch(client, self._id).repair(chunk, result))
         return result
 
     async def stream(self, format: Format, verdict: Verdict | None, offset: int) -> AsyncIterator[bytes]:
         """`offset` counts the rows that pass the filter, so it is the number that a client already has."""
-        if head := header(self._game, format):
+        if head := header(self._game, format, self._plan.kind):
             yield head
         for chunk in range(self._plan.chunks):
             if result := await self._result(chunk):
@@ -65,7 +66,7 @@ def count_rows(verdicts: Counter[Verdict], verdict: Verdict | None) -> int:
 def _select(game: AnyGame, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
     rows = result.ndjson
     if verdict or offset:
-        # Rows hold no user's text, so the field can be found without parsing them.
+        # Quotes in a label are escaped, so the field can be found without parsing the rows.
         mark = f'"verdict":"{verdict}"'.encode() if verdict else b""
         rows = b"".join([line for line in rows.splitlines(keepends=True) if mark in line][offset:])
     return render(game, format, rows)

@@ -1,5 +1,6 @@
 """The routes for batches. Their docstrings are public, in openapi.json."""
 
+import asyncio
 import hmac
 import re
 from collections import Counter
@@ -9,7 +10,7 @@ from litestar import Router, delete, get, post
 from litestar.connection import ASGIConnection
 from litestar.di import NamedDependency
 from litestar.handlers import BaseRouteHandler
-from litestar.params import PathParameter, QueryParameter
+from litestar.params import HeaderParameter, PathParameter, QueryParameter
 from litestar.response import Stream
 from msgspec import Struct
 from redis import Redis
@@ -23,22 +24,32 @@ from service.games.errors import quoted
 from service.games.game import VERDICTS, Verdict
 from service.games.rows import Format
 from service.store import batches
+from service.store.batch_creation import CREATE_SECONDS, NewBatch, creation_deadline
 from service.store.batch_plan import Plan
 from service.store.batch_scripts import MAX_UNFINISHED
-from service.store.batch_shapes import Batch, BatchRequest
+from service.store.batch_shapes import MAX_BODY, Batch, BatchRequest
 from service.store.batches import NoSuchBatch, StoredBatch
 
 PATH = "/v1/batches"
-# Room for the longest list of the largest seeds, indented.
-BODY_LIMIT = 4 * 1024 * 1024
 MEDIA_TYPES = {"ndjson": "application/x-ndjson", "csv": "text/csv"}
 
 _MAX_OFFSET = 2**31 - 1
 _ID_PATTERN = "^[0-9a-f]{16}$"
+_KEY_PATTERN = "^[!-~]([ -~]{0,253}[!-~])?$"
+# How long Redis has to show that it is there, before a batch is sent to it.
+_PROBE_SECONDS = 2
 _NO_REDIS = {503: problem("Redis cannot be used.")}
 _NO_BATCH = {404: problem("There is no such batch: it never existed, has expired, or Redis lost it."), **_NO_REDIS}
 
 BatchId = Annotated[str, PathParameter(description="The batch's id.", schema_extra={"pattern": _ID_PATTERN})]
+IdempotencyKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Idempotency-Key",
+        description="Any text of your own, such as a UUID, that makes it safe to send this request again.",
+        schema_extra={"pattern": _KEY_PATTERN},
+    ),
+]
 
 
 class BatchPage(Struct):
@@ -57,21 +68,30 @@ def _stored(client: Redis, batch_id: str) -> StoredBatch:
 
 @post(
     operation_id="create_batch",
-    summary="Have the workers verify many seeds or deals",
+    summary="Have the workers verify many seeds, deals or layouts",
     status_code=202,
-    request_max_body_size=BODY_LIMIT,
+    request_max_body_size=MAX_BODY,
     response_headers=[documented("Location", "The path of the batch.")],
     responses={
         413: problem("The body is over 4 MiB, or the batch would not fit in Redis's memory limit."),
-        422: problem("The body does not fit."),
+        422: problem("The body does not fit, or its Idempotency-Key was used for another request."),
         429: problem(f"{MAX_UNFINISHED} batches are unfinished."),
         **_NO_REDIS,
     },
 )
-async def create_batch(backend: NamedDependency[Backend], data: BatchRequest) -> Reply[Batch]:
-    """Ask for the batch at `Location` until it has ended, then fetch its results."""
-    data.check()
-    batch = await backend.redis.call(lambda client: batches.create(client, data))
+async def create_batch(
+    backend: NamedDependency[Backend], data: BatchRequest, key: IdempotencyKey = None
+) -> Reply[Batch]:
+    """Ask for the batch at `Location` until it has ended, then fetch its results.
+
+    The same request with the same `Idempotency-Key` gives the same batch, for as long as that is kept.
+    """
+    if key is not None and not re.fullmatch(_KEY_PATTERN, key):
+        raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
+    new = await asyncio.to_thread(NewBatch, data, key)
+    deadline = await backend.redis.call(creation_deadline, _PROBE_SECONDS)
+    # The wait outlasts the deadline, so that a batch cannot be stored after its request was refused.
+    batch = await backend.redis.call(lambda client: new.store(client, deadline), CREATE_SECONDS + 5)
     return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"}, 202)
 
 

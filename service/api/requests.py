@@ -113,5 +113,7 @@ class StrictRequest(AnyRequest):
             return msgspec.json.decode(await self.body(), type=shape)
         except msgspec.ValidationError as error:
             raise ProblemError(422, f"the body does not fit this route: {error}") from None
+        except RecursionError:  # Only in a batch's layouts, which may carry any fields.
+            raise ProblemError(422, "the body does not fit this route: it is nested too deeply") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise _unreadable(error) from None

@@ -1,6 +1,5 @@
 """The flags that say which seeds or deals a command is about."""
 
-import io
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from service.games.catalogue import DEFAULT_GAME, find_game
 from service.games.errors import BadInput, quoted
 from service.games.game import ITEM_NAMES, ITEMS, AnyGame, Kind, Rule
 from service.games.numbers import parse_whole
+from service.games.pysol_numbers import check_series, parse_pysol
 
 
 def parse_game(name: str | None, stock_rule: str | None) -> tuple[AnyGame, Rule]:
@@ -31,6 +31,8 @@ def pick_one(game: AnyGame, flags: Mapping[Kind, str | None], other: str | None,
 
 
 def parse_item(kind: Kind, text: str) -> int:
+    if kind == "pysol":
+        return parse_pysol(text)
     return parse_whole(text.strip(), f"a {ITEM_NAMES[kind]}", ITEMS[kind])
 
 
@@ -43,14 +45,25 @@ def parse_span(kind: Kind, text: str) -> range:
         raise BadInput(f"--{kind} takes a range such as 1..1000: {error}") from None
     if not span:
         raise BadInput(f"--{kind} {quoted(text)} runs backwards")
+    if kind == "pysol":
+        check_series(span.start, span.stop - 1)
+    if span.stop - span.start > sys.maxsize:
+        raise BadInput(f"--{kind} {quoted(text)} is too long a range ever to finish")
     return span
+
+
+def check_difficulty(game: AnyGame, kind: Kind | None, difficulty: str | None) -> None:
+    game.check_difficulty(difficulty)
+    if difficulty is not None and kind != "practice":
+        raise BadInput("--difficulty chooses practice deals, so it applies only with --practice")
 
 
 @contextmanager
 def reading(name: str) -> Iterator[TextIO]:
     """A UTF-8 file, or standard input for `-`. A stray byte in a title or a note does no harm."""
-    with sys.stdin.buffer if name == "-" else open(name, "rb") as raw:  # noqa: PTH123
-        yield io.TextIOWrapper(raw, encoding="utf-8-sig", errors="replace")
+    source = sys.stdin.fileno() if name == "-" else name
+    with open(source, encoding="utf-8-sig", errors="replace", closefd=name != "-") as stream:
+        yield stream
 
 
 def check_is_text(text: str) -> None:

@@ -7,8 +7,18 @@ from msgspec.structs import asdict
 from rich.console import Console
 from rich.text import Text
 
-from service.games.game import AnyGame
+from service.games.game import AnyGame, Kind, Rule
 from service.games.text_forms import text_forms
+
+
+def rule_notes(kind: Kind, rule: Rule, unclearable: int) -> list[str]:
+    """Why these verdicts may differ from another program's."""
+    notes = []
+    if kind == "pysol":
+        notes.append("These are PySolFC's cards under its Relaxed Golf, where ace and king are neighbours.")
+    if rule == "when-stuck" and unclearable:
+        notes.append("Other solvers let the stock be turned while a card fits: for that, use --stock-rule any-time.")
+    return notes
 
 
 class Terminal(Console):

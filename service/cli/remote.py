@@ -1,7 +1,8 @@
 """Asking a running service, for `--url`."""
 
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,6 +12,7 @@ from service.errors import CannotRun
 
 # Long enough for a service or its Redis to be restarted.
 PATIENCE_SECONDS = 120
+TRY_LATER = (429, 502, 503, 504)
 
 
 @contextmanager
@@ -35,13 +37,17 @@ def is_this_machine(url: str) -> bool:
         return False
 
 
-def check(answer: httpx.Response) -> httpx.Response:
-    if answer.is_success:
-        return answer
+def _refusal(answer: httpx.Response) -> str:
     answer.read()
     is_problem = answer.headers.get("content-type") == "application/problem+json"
     detail = answer.json()["detail"] if is_problem else answer.reason_phrase
-    raise CannotRun(f"the service answered {answer.status_code}: {detail}")
+    return f"the service answered {answer.status_code}: {detail}"
+
+
+def check(answer: httpx.Response) -> httpx.Response:
+    if not answer.is_success:
+        raise CannotRun(_refusal(answer))
+    return answer
 
 
 def as_json(answer: httpx.Response) -> Any:
@@ -51,14 +57,24 @@ def as_json(answer: httpx.Response) -> Any:
         raise CannotRun("the answer is not JSON: is --url a dealproof service?") from None
 
 
-def get_patiently(client: httpx.Client, path: str) -> Any:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while time.monotonic() < deadline:
+def patiently(send: Callable[[], httpx.Response]) -> Any:
+    """The JSON answer to a request that is safe to repeat. It waits out a busy or absent service, and says so once."""
+    deadline, has_said = time.monotonic() + PATIENCE_SECONDS, False
+    while (left := deadline - time.monotonic()) > 0:
+        wait = ""
         try:
-            answer = client.get(path)
-            if answer.status_code not in (429, 502, 503):
+            answer = send()
+            if answer.status_code not in TRY_LATER:
                 return as_json(answer)
-        except httpx.TransportError:
-            pass
-        time.sleep(1)
-    return as_json(client.get(path))
+            cause, wait = _refusal(answer), answer.headers.get("retry-after", "")
+        except httpx.TransportError as error:
+            cause = f"no answer from the service: {error or type(error).__name__}"
+        if not has_said:
+            print(f"dealproof: {cause}; trying again for {PATIENCE_SECONDS} s", file=sys.stderr)
+            has_said = True
+        time.sleep(min(left, max(1, int(wait)) if wait.isdecimal() else 1))
+    return as_json(send())
+
+
+def get_patiently(client: httpx.Client, path: str) -> Any:
+    return patiently(lambda: client.get(path))

@@ -8,6 +8,8 @@ from service.games.errors import BadInput
 
 L = TypeVar("L", bound=msgspec.Struct)
 
+HAS_MOVES = "this file has moves; a board is the layout before any move"
+
 
 def is_json(text: str) -> bool:
     """Whether a board file opens as JSON does. A title in brackets does not."""
@@ -26,15 +28,16 @@ def parse_json(text: str) -> Any:
 
 def find_layout(document: Any, game: str, shape: type[L]) -> L:
     """The layout of a deal, a proof or a question, or a layout on its own. Its cards are not checked yet."""
+    fields = shape.__struct_fields__
     if isinstance(document, dict):
         if document.get("game", game) != game:
             raise BadInput(f"this board names another game than {game}: choose it with --game")
-        if "deals" in document:
-            raise BadInput("this file holds several deals: save one of them on its own")
+        if "deals" in document and "layout" not in document:
+            raise BadInput("this JSON holds several deals, or none, where one is wanted")
         if document.get("moves"):
-            raise BadInput("this file has moves; a board is the layout before any move")
-        document = document.get("layout", document)
+            raise BadInput(HAS_MOVES)
+        document = document.get("layout") or {name: document[name] for name in fields if name in document}
     try:
         return msgspec.convert(document, shape)
     except msgspec.ValidationError as error:
-        raise BadInput(f"this JSON holds no {game} layout: {error}") from None
+        raise BadInput(f"this JSON holds no {game} layout, which has {', '.join(fields)}: {error}") from None

@@ -1,11 +1,25 @@
 """Cards on the lines of a board file, as people type them or a spreadsheet saves them."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias, TypeVar
 
 from service.games.cards import Card, parse_card
 from service.games.errors import BadInput
 
+T = TypeVar("T")
+Line: TypeAlias = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
+
+MAX_BOARD = 65_536
+
 _WORD = re.compile(r"""[^\s,;|"']+""")
+# What black-hole-solver prints around a board.
+_MARKER = re.compile(r"\W*\[(start|end) board\]\W*", re.IGNORECASE)
+_CARD = "(?:10|[2-9TJQKA])[CDHS♣♦♥♠♧♢♡♤]"
+# A column of cards; cards run together; or a tableau's worth of short words, as any other notation gives.
+_RUN_OF_CARDS = re.compile(rf"\b(?:(?:{_CARD}\W+){{5}}|(?:{_CARD}){{20}}|(?:\w{{1,3}}\W+){{35}})", re.IGNORECASE)
+_SPELLED_CARD = re.compile("suit|rank|club|diamond|heart|spade|[🂡-🃞]", re.IGNORECASE)
 
 
 def words(line: str) -> list[str]:
@@ -21,12 +35,42 @@ def is_card(word: str) -> bool:
     return True
 
 
+def holds_cards(text: str) -> bool:
+    """Whether text looks like cards, even in a notation that cannot be read. Such text is never passed over."""
+    if len(text) < len("AC 2C 3C 4C 5C"):
+        return False
+    return bool(_RUN_OF_CARDS.search(text + " ")) or len(_SPELLED_CARD.findall(text)) >= 35
+
+
 def is_title(line_words: list[str]) -> bool:
     """Prose rather than cards. "As" is a word too, so a title may hold one that reads as a card.
 
     Passing over a title cannot misread a board, because all 52 cards must still be found.
     """
-    return 2 * sum(map(is_card, line_words)) <= len(line_words)
+    return 2 * sum(map(is_card, line_words)) <= len(line_words) and not holds_cards(" ".join(line_words))
+
+
+def numbered(text: str) -> Iterator[Line]:
+    return enumerate(text.splitlines(), 1)
+
+
+def filled_lines(lines: Iterable[Line]) -> Iterator[tuple[int, str, list[str]]]:
+    """Each line that has words, with them. Too much text without any card is refused, so that no input is endless."""
+    since_cards = 0
+    for number, line in lines:
+        found = [] if _MARKER.fullmatch(line) else words(line.lstrip(": \t"))
+        since_cards = len(line) + 1 + (0 if found and is_card(found[-1]) else since_cards)
+        if since_cards > MAX_BOARD:
+            raise BadInput(f"line {number}: a board may take {MAX_BOARD:,} characters, and this one takes more")
+        if found:
+            yield number, line, found
+
+
+def only_board(boards: Iterable[T]) -> T:
+    first, *others = boards
+    if others:
+        raise BadInput(f"this text holds {len(others) + 1} boards, where one is wanted")
+    return first
 
 
 def cards_on_line(number: int, line_words: list[str]) -> list[Card]:

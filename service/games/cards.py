@@ -13,6 +13,7 @@ SUITS = "CDHS"
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 INDEX = {card: index for index, card in enumerate(DECK)}
 RANK = {card: index % 13 for card, index in INDEX.items()}
+_WHOLE_DECK = set(DECK)
 
 # Filled and hollow suit symbols, and the selectors that phones append to draw them as emoji or text.
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
@@ -20,6 +21,8 @@ _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 
 def parse_card(text: str) -> Card:
     """`10H`, `th` and `T♥` are all `TH`."""
+    if text in INDEX:
+        return text
     card = text.strip().translate(_SYMBOLS).upper().replace("10", "T")
     if card not in INDEX:
         raise BadInput(f"unknown card {quoted(text)}: write a rank ({RANKS} or 10), then a suit ({SUITS})")
@@ -28,7 +31,10 @@ def parse_card(text: str) -> Card:
 
 def check_deck(cards: Iterable[Card]) -> None:
     """Refuse anything but each of the 52 cards once, naming those repeated and missing."""
-    counts = Counter(cards)
+    given = list(cards)
+    if len(given) == len(DECK) and set(given) == _WHOLE_DECK:
+        return
+    counts = Counter(given)
     faults = {
         "repeated": [card for card in DECK if counts[card] > 1],
         "missing": [card for card in DECK if not counts[card]],

@@ -7,22 +7,28 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Proto
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from service.games.cards import Card
 from service.games.errors import BadInput, quoted
 from service.games.numbering import MAX_NUMBER, Candidates
+from service.games.numbers import SEEDS
+from service.games.pysol_numbers import PLAIN_NUMBERS
 from service.games.shuffle import MAX_SEED
 
 Verdict: TypeAlias = Literal["clearable", "unclearable", "unknown"]
 VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
-Kind: TypeAlias = Literal["seeds", "practice", "pysol"]
+Kind: TypeAlias = Literal["seeds", "practice", "pysol", "layouts"]
 Rule: TypeAlias = str | None
 """A stock rule, or None for a game that has no choice of rules."""
 
 Seed: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED, description="Stands for one shuffle.")]
+Label: TypeAlias = Annotated[
+    str | None, Meta(description="Only for kind `layouts`: the input's `id`, `name`, `number` or `seed`, as text.")
+]
 
 ITEMS: dict[Kind, range] = {
-    "seeds": range(MAX_SEED + 1),
+    "seeds": SEEDS,
     "practice": range(1, MAX_NUMBER + 1),
-    "pysol": range(1, MAX_SEED + 1),
+    "pysol": PLAIN_NUMBERS,
 }
 ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}
 
@@ -51,8 +57,10 @@ class Proof(Summary, Protocol):
 
 
 class Row(Summary, Protocol):
+    label: str | UnsetType | None
+
     @property
-    def item(self) -> int: ...
+    def item(self) -> int | str: ...
     @property
     def solution(self) -> Sequence[object] | None: ...
 
@@ -130,6 +138,8 @@ class Game(ABC, Generic[L, P, Q]):
     """The default comes first. Only its proofs are cached, dailies apart."""
     difficulties: ClassVar[tuple[str, ...]] = ()
     kinds: ClassVar[tuple[Kind, ...]] = ("seeds", "practice")
+    """The kinds of number that it deals. Every game also takes the kind `layouts`."""
+    layout_type: ClassVar[type[Struct]]
     round_size: ClassVar[int] = 1
     """How many seeds a practice number or a date deals."""
     row_bytes: ClassVar[int]
@@ -178,6 +188,19 @@ class Game(ABC, Generic[L, P, Q]):
 
     @abstractmethod
     def replay(self, question: Q) -> Outcome: ...
+
+    # Users' own layouts
+
+    @abstractmethod
+    def read_layout(self, document: object) -> L:
+        """A checked layout from decoded JSON: this API's, alone or under `layout`, or another solver's."""
+
+    @abstractmethod
+    def to_cards(self, layout: L) -> Sequence[Card]:
+        """The deck in the order in which it was dealt."""
+
+    @abstractmethod
+    def from_cards(self, cards: list[Card]) -> L: ...
 
     # Storing
 
@@ -229,7 +252,7 @@ class Game(ABC, Generic[L, P, Q]):
         raise BadInput(f"difficulty must be {' or '.join(self.difficulties)}, not {quoted(difficulty)}")
 
     def check_kind(self, kind: Kind) -> None:
-        if kind not in self.kinds:
+        if kind not in (*self.kinds, "layouts"):
             raise BadInput(f"kind {kind} does not apply to {self.name}: use {' or '.join(self.kinds)}")
 
 

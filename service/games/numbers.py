@@ -3,6 +3,9 @@
 import re
 
 from service.games.errors import BadInput, quoted
+from service.games.shuffle import MAX_SEED
+
+SEEDS = range(MAX_SEED + 1)
 
 _FAULTS = {
     r"": "it is empty",
@@ -24,3 +27,8 @@ def parse_whole(text: str, name: str, allowed: range) -> int:
         faults = (fault for pattern, fault in _FAULTS.items() if re.fullmatch(pattern, text[:60]))
         fault = next(faults, "it is not written in digits")
     raise BadInput(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}, not {quoted(text)}: {fault}")
+
+
+def parse_seed(text: str) -> int:
+    """A seed in a file. "12.0" is how data frames write 12; "12.000" may be twelve thousand, and is refused."""
+    return parse_whole(text if text.isdigit() else re.sub(r"^(\d+)\.00?$", r"\1", text.strip()), "a seed", SEEDS)

@@ -1,11 +1,12 @@
 """What only the command line needs of a game: pictures, and board files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
+from service.games.board_text import Line
 from service.games.cards import Card
 from service.games.errors import BadInput
 from service.games.game import AnyGame, Deal, L, P, Proof, Step
@@ -37,6 +38,10 @@ class TextForms(ABC, Generic[L, P, D]):
     @abstractmethod
     def read_board(self, text: str) -> L:
         """A checked layout from a board file: this API's JSON, or another solver's format."""
+
+    @abstractmethod
+    def read_boards(self, lines: Iterable[Line]) -> Iterator[L]:
+        """The checked layouts of a text that holds one board or many. It is refused if it holds none."""
 
     @abstractmethod
     def write_board(self, layout: L) -> str: ...

@@ -2,21 +2,34 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from service.games.catalogue import find_game
 from service.games.errors import BadInput
-from service.games.rows import decode_rows
+from service.games.game import Row
+from service.games.own_layouts import OwnLayout
+from service.games.pysol_numbers import parse_pysol
+from service.games.rows import Items, decode_rows
 from service.store.batch_plan import Plan, Result
 from service.store.batches import NoSuchBatch, StoredBatch
 from service.store.seal import Damaged
 
 
-def _replay_rows(plan: Plan, result: Result) -> None:
+def _replay_rows(plan: Plan, result: Result, layouts: Items) -> None:
     game = find_game(plan.game)
     rule = {"stock_rule": plan.rule} if plan.rule else {}
+    by_item: dict[int | str, OwnLayout] = {own.item: own for own in layouts if isinstance(own, OwnLayout)}
+
+    def layout_of(row: Row) -> Struct:
+        if row.item in by_item:
+            return by_item[row.item].layout(game)
+        if row.seed is None:
+            return game.lay_out("pysol", parse_pysol(str(row.item)))
+        return game.lay_out("seeds", row.seed)
+
     for row in decode_rows(game, result.ndjson):
         if row.solution is not None:
-            layout = game.lay_out("pysol", row.item) if row.seed is None else game.lay_out("seeds", row.seed)
-            outcome = game.replay(game.shapes.question(layout=layout, moves=row.solution, **rule))
+            outcome = game.replay(game.shapes.question(layout=layout_of(row), moves=row.solution, **rule))
             if outcome.cleared != (row.verdict == "clearable"):
                 raise BadInput(f"the solution of item {row.item} does not bear out its verdict")
 
@@ -33,7 +46,7 @@ def audit_batch(batch: StoredBatch) -> Iterator[Damaged | None]:
     for chunk in range(plan.chunks):
         try:
             if result := batch.result(chunk):
-                _replay_rows(plan, result)
+                _replay_rows(plan, result, batch.items(plan, chunk) if plan.kind == "layouts" else [])
                 yield None
         except (Damaged, BadInput) as error:
             yield Damaged(f"chunk {chunk} of batch {batch.id}: {error}")

@@ -7,6 +7,8 @@ MAX_UNFINISHED = 32
 KEEP_SECONDS = 7 * 24 * 3600
 LEASE_SECONDS = 15
 MAX_ATTEMPTS = 8
+# Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
+MEMORY_SHARE = 0.9
 
 _PRELUDE = f"""
 local state, items, results, leases, unfinished, batches = unpack(KEYS)
@@ -26,15 +28,37 @@ local function close(status)
 end
 """
 
-# Arguments: how many of the rest are the state's fields and values; those; then the items' fields and values.
+# Arguments: the time after which it is too late, the plan's record, its chunks, its bytes, then the items' fields
+# and values. It answers "stored" and the state, whether the batch is new or not, or else names what stood in the way.
 CREATE = f"""{_PRELUDE}
-if redis.call('SCARD', unfinished) >= {MAX_UNFINISHED} then return 0 end
-local split = 2 + ARGV[2]
-redis.call('HSET', state, 'status', 'queued', 'created', time[1], unpack(ARGV, 3, split))
-if #ARGV > split then redis.call('HSET', items, unpack(ARGV, split + 1)) end
+local function still_needed(other)
+  local found = redis.pcall('HMGET', string.sub(state, 1, -#id - 1) .. other, 'plan', 'done')
+  local rows, bytes = string.match(found[1] or '', '"rows":([1-9]%d*),"bytes":(%d+)')
+  return rows and bytes - math.floor(bytes * (tonumber(found[2]) or 0) / rows) or 0
+end
+
+if redis.call('EXISTS', state) == 1 then return {{'stored', redis.call('HGETALL', state)}} end
+if now > tonumber(ARGV[2]) then return {{'late'}} end
+
+-- A user who may not run INFO gets an error in place of the text, and goes without the estimate.
+local memory = redis.pcall('INFO', 'memory')
+local limit = type(memory) == 'string' and tonumber(string.match(memory, 'maxmemory:(%d+)')) or 0
+if limit > 0 then
+  local used = tonumber(string.match(memory, 'used_memory:(%d+)'))
+  if used >= limit then return {{'full'}} end
+  local free = math.floor(limit * {MEMORY_SHARE}) - used
+  for _, other in ipairs(redis.call('SMEMBERS', unfinished)) do free = free - still_needed(other) end
+  if tonumber(ARGV[5]) > free then return {{'too large', math.max(0, free)}} end
+end
+if redis.call('SCARD', unfinished) >= {MAX_UNFINISHED} then return {{'too many'}} end
+
+-- A full Redis refuses only a script's first write, so that write is one that takes memory.
+redis.call('HSET', state, 'status', 'queued', 'created', time[1], 'plan', ARGV[3], 'chunks', ARGV[4])
+redis.call('UNLINK', items, results, leases)
+if #ARGV > 5 then redis.call('HSET', items, unpack(ARGV, 6)) end
 redis.call('SADD', unfinished, id)
 redis.call('ZADD', batches, now, id)
-return 1
+return {{'stored', redis.call('HGETALL', state)}}
 """
 
 HAS_WORK = f"""{_PRELUDE}

@@ -1,26 +1,22 @@
 """Batches in Redis. Workers lease chunks one at a time, so a chunk whose worker died is simply leased again."""
 
-import secrets
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from redis import Redis, RedisError
-from redis.exceptions import OutOfMemoryError
+from redis import Redis
 
 from service.games.game import VERDICTS
+from service.games.pysol_numbers import pysol_json
+from service.games.rows import Items
 from service.logs import log
 from service.store import batch_scripts as scripts
 from service.store import keys, lua, queues
-from service.store.batch_plan import Plan, Result, make_plan, pack_items, unpack_items
-from service.store.batch_shapes import Batch, BatchRequest, Range
+from service.store.batch_plan import Plan, Result, unpack_items
+from service.store.batch_shapes import Batch, Range
 from service.store.keys import HashField
 from service.store.seal import Damaged, seal, unseal
-
-# Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
-MEMORY_SHARE = 0.9
 
 
 class NoSuchBatch(LookupError):
@@ -43,7 +39,7 @@ class StoredBatch:
         self.id = batch_id
         self.keys = keys.batch(batch_id)
 
-    def _run(self, script: str, *args: str | bytes | int) -> Any:
+    def _run(self, script: str, *args: str | bytes | float) -> Any:
         names = [*self.keys, keys.UNFINISHED, keys.BATCHES]
         return lua.run(self.client, script, names, [self.id, *args])
 
@@ -51,13 +47,13 @@ class StoredBatch:
         record: Any = self.client.hget(*field)
         return record  # type: ignore[no-any-return]
 
-    def _write_new(self, plan: Plan, items: Sequence[int]) -> bool:
-        state: list[Any] = ["plan", seal(self._plan_field, msgspec.json.encode(plan)), "chunks", plan.chunks]
-        lists: list[Any] = []
-        for chunk, start in enumerate(range(0, len(items), plan.chunk_size)):
-            payload = pack_items(items[start : start + plan.chunk_size])
-            lists += chunk, seal(HashField(self.keys.items, str(chunk)), payload)
-        return bool(self._run(scripts.CREATE, len(state), *state, *lists))
+    def write_new(self, plan: Plan, lists: Iterable[bytes], deadline: float) -> list[Any]:
+        """Runs CREATE, and gives its answer."""
+        records: list[str | bytes] = []
+        for chunk, payload in enumerate(lists):
+            records += str(chunk), seal(HashField(self.keys.items, str(chunk)), payload)
+        record = seal(self._plan_field, msgspec.json.encode(plan))
+        return list(self._run(scripts.CREATE, deadline, record, plan.chunks, plan.bytes, *records))
 
     @property
     def _plan_field(self) -> HashField:
@@ -71,26 +67,29 @@ class StoredBatch:
     def plan(self) -> Plan:
         return self._open_plan(self._read(self._plan_field))
 
-    def describe(self, with_items: bool = False) -> Batch:
-        state: Any = self.client.hgetall(self.keys.state)
+    def read_state(self, state: Mapping[bytes, bytes]) -> tuple[Plan, Batch]:
         try:
             plan = self._open_plan(state.get(b"plan"))
-            batch = _as_batch(self.id, plan, state)
+            return plan, _as_batch(self.id, plan, state)
         except (Damaged, KeyError, ValueError) as error:
             log.error("damaged batch", batch=self.id, cause=str(error))
             raise NoSuchBatch(f"batch {self.id} is damaged in Redis: send it again") from None
-        if with_items and plan.first is None:
+
+    def describe(self, with_items: bool = False) -> Batch:
+        state: Any = self.client.hgetall(self.keys.state)
+        plan, batch = self.read_state(state)
+        if with_items and plan.first is None and plan.kind != "layouts":
             try:
-                batch.items = [item for chunk in range(plan.chunks) for item in self.items(plan, chunk)]
+                batch.items = as_json(item for chunk in range(plan.chunks) for item in self.items(plan, chunk))
             except Damaged as error:
                 log.error("damaged record", cause=str(error))
         return batch
 
-    def items(self, plan: Plan, chunk: int) -> Sequence[int]:
+    def items(self, plan: Plan, chunk: int) -> Items:
         if plan.first is not None:
             return range(plan.first, plan.first + plan.count)[chunk * plan.chunk_size :][: plan.chunk_size]
         field = HashField(self.keys.items, str(chunk))
-        return unpack_items(unseal(field, self._read(field)))
+        return unpack_items(plan, unseal(field, self._read(field)))
 
     def result(self, chunk: int) -> Result | None:
         field = HashField(self.keys.results, str(chunk))
@@ -136,7 +135,12 @@ class StoredBatch:
         return bool(self._run(scripts.FORGET))
 
 
-def _as_batch(batch_id: str, plan: Plan, state: dict[bytes, bytes]) -> Batch:
+def as_json(items: Iterable[object]) -> list[int | str]:
+    """The numbers among the items. Only PySolFC's are ever large enough to become strings."""
+    return [pysol_json(item) for item in items if isinstance(item, int)]
+
+
+def _as_batch(batch_id: str, plan: Plan, state: Mapping[bytes, bytes]) -> Batch:
     def instant(field: bytes) -> datetime:
         return datetime.fromtimestamp(int(state[field]), UTC)
 
@@ -146,9 +150,10 @@ def _as_batch(batch_id: str, plan: Plan, state: dict[bytes, bytes]) -> Batch:
         id=batch_id,
         game=plan.game,
         kind=plan.kind,
-        range=msgspec.UNSET if plan.first is None else Range(plan.first, plan.count),
+        range=msgspec.UNSET if plan.first is None else Range(pysol_json(plan.first), plan.count),
         stock_rule=plan.rule,
         cache=plan.cache,
+        difficulty=plan.difficulty or msgspec.UNSET,
         status=status,
         total=plan.rows,
         error=state[b"error"].decode() if b"error" in state else None,
@@ -188,39 +193,3 @@ def drop_expired(client: Redis) -> None:
         pipe.exists(keys.batch(batch_id.decode()).state)
     if gone := [batch_id for batch_id, exists in zip(ids, pipe.execute(), strict=True) if not exists]:
         client.zrem(keys.BATCHES, *gone)
-
-
-def _check_room(client: Redis, plan: Plan) -> None:
-    memory: Any = client.info("memory")
-    limit, used = memory.get("maxmemory", 0), memory["used_memory"]
-    if not limit:
-        return
-    if used >= limit:
-        raise OutOfMemoryError("Redis is out of memory")
-    promised = 0
-    for batch in unfinished(client):
-        try:
-            other = batch.plan()
-            promised += other.bytes - other.bytes * batch.describe().done // other.rows
-        except (NoSuchBatch, Damaged):
-            continue
-    free = max(0, int(limit * MEMORY_SHARE) - used - promised)
-    if plan.bytes > free:
-        raise WouldNotFit(
-            f"this batch needs about {plan.bytes / 1e6:,.1f} MB of Redis memory and {free / 1e6:,.1f} MB are "
-            "free under its limit: ask for fewer items, set cache to false, purge, or raise the limit"
-        )
-
-
-def create(client: Redis, request: BatchRequest) -> Batch:
-    """Store a checked request. Once this returns, the planner sees the batch through."""
-    plan = make_plan(request)
-    _check_room(client, plan)
-    batch = StoredBatch(client, secrets.token_hex(8))
-    if not batch._write_new(plan, request.items or []):
-        raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
-    described = batch.describe()
-    described.items = request.items or msgspec.UNSET
-    with suppress(RedisError):
-        batch.enqueue_next_chunk()
-    return described

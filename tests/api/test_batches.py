@@ -1,14 +1,18 @@
 import csv
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pytest
 
 from service.games.numbering import daily_seed
 from service.games.rows import CHUNK_ROWS
 from service.store import keys
+from service.store.batch_audit import audit_batch
 from service.store.batches import StoredBatch
 from tests.harness import ADMIN, Service, wait_for
+from tests.own_layouts import own_deals, own_layout
 from tests.reference import SECRET
 
 NP = "/v1/neighbour-pile"
@@ -49,6 +53,7 @@ def test_results_can_be_filtered_resumed_and_had_as_csv(service):
     assert list(csv.DictReader(service.results(batch_id, format="csv").splitlines())) == as_cells
 
 
+@pytest.mark.slow
 def test_a_small_batch_overtakes_a_huge_one_which_keeps_its_rows_when_cancelled(service):
     huge = service.submit(**HUGE)
     try:
@@ -78,12 +83,94 @@ def test_a_practice_batch_fills_the_cache(service, game):
     assert service.source(f"/v1/{game}/practice/{number}") == "redis"
 
 
+def test_a_practice_batch_in_a_band_fills_that_bands_cache_and_no_other(service):
+    batch_id = service.submit(kind="practice", items=[6_000_000], difficulty="gentle")
+    assert service.wait_until_ended(batch_id)["difficulty"] == "gentle"
+    deal = service.http.get(f"{NP}/practice/6000000?difficulty=gentle")
+    assert (deal.headers["dealproof-source"], deal.json()["difficulty"]) == ("redis", "gentle")
+    assert json.loads(service.results(batch_id))["seed"] == deal.json()["seed"]
+    assert service.source(f"{NP}/practice/6000000") == "solver"
+
+
+def test_a_batch_of_layouts_labels_its_rows_and_adds_nothing_to_the_public_list(service):
+    true = service.http.get(f"{NP}/seeds/90000000").json()
+    layouts = [own_layout(1), {"name": '="verdict":"unknown"', "layout": own_layout(2)}, true]
+    batch_id = service.submit(kind="layouts", layouts=layouts)
+    rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
+    assert [(row["item"], row["seed"], row["label"]) for row in rows] == [
+        (1, None, None),
+        (2, None, '="verdict":"unknown"'),
+        (3, 90_000_000, "90000000"),
+    ]
+    table = csv.DictReader(service.results(batch_id, format="csv").splitlines())
+    assert [row["label"] for row in table] == ["", '\'="verdict":"unknown"', "90000000"]
+    assert service.results(batch_id, verdict="unknown") == ""
+    assert service.source(f"{NP}/seeds/90000000") == "solver"
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+
+
+def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service):
+    batch_id = service.submit(kind="pysol", items=[32000, "#032000", "12345678901234567890", "9" * 20, "ms32000"])
+    rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
+    shown = [32000, 32000, "12345678901234567890", "9" * 20, "ms32000"]
+    assert [row["item"] for row in rows] == service.batch(batch_id)["items"] == shown
+    assert [row["par"] for row in rows[:3]] == [1660, 1660, 1680]
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        (
+            {"kind": "layouts", "layouts": [own_layout(1), own_layout(2) | {"pile": "1X"}]},
+            "layout 2, at `$.layouts[1]`: unknown card '1X'",
+        ),
+        ({"kind": "layouts", "layouts": [{"seed": 1}]}, "it has no layout"),
+        ({"kind": "layouts", "layouts": [{}] * 10_001}, "<= 10000"),
+        ({"kind": "layouts", "items": [1]}, "takes layouts"),
+        ({"kind": "seeds", "items": [1], "layouts": [own_layout(1)]}, "layouts does not apply"),
+        ({"kind": "seeds", "items": [1, "2"]}, "Expected `int`, got `str` - at `$.items[1]`"),
+        ({"kind": "seeds", "items": [1], "difficulty": "easy"}, "difficulty does not apply to kind seeds"),
+        ({"kind": "practice", "items": [1], "difficulty": "Easy"}, "difficulty must be gentle or"),
+        ({"kind": "practice", "items": [1], "difficulty": "easy", "game": "accordion"}, "does not apply to accordion"),
+        ({"kind": "pysol", "range": {"first": "9" * 20, "count": 2}}, "and no further"),
+    ],
+)
+def test_a_bad_field_is_refused_by_name(service, fields, cause):
+    answer = service.http.post("/v1/batches", json={"game": "neighbour-pile", **fields}, headers=ADMIN)
+    assert answer.status_code == 422 and cause in answer.json()["detail"]
+
+
+def test_a_layout_that_is_nested_without_end_is_refused(service):
+    body = '{"game": "accordion", "kind": "layouts", "layouts": [{"id":' + "[" * 100_000
+    answer = service.http.post("/v1/batches", content=body, headers=ADMIN)
+    assert answer.status_code == 422 and "nested too deeply" in answer.json()["detail"]
+
+
+def test_one_key_makes_one_batch_however_often_it_is_sent(service):
+    def post(key="a key", items=(1, 2)):
+        request = {"game": "neighbour-pile", "kind": "seeds", "items": items, "cache": False}
+        return service.http.post("/v1/batches", json=request, headers=ADMIN | {"Idempotency-Key": key})
+
+    before = service.redis.zcard(keys.BATCHES)
+    with ThreadPoolExecutor(20) as threads:
+        answers = list(threads.map(post, ["a key"] * 20))
+    ((status, batch_id),) = {(answer.status_code, answer.json()["id"]) for answer in answers}
+    assert (status, service.redis.zcard(keys.BATCHES)) == (202, before + 1)
+    assert service.wait_until_ended(batch_id) == post().json()
+    other = post(items=[2, 1])
+    assert other.status_code == 422 and "Idempotency-Key" in other.json()["detail"]
+    assert post("another key").json()["id"] != batch_id
+    assert [post(key).status_code for key in ("", "k" * 256)] == [400, 400]
+
+
 @pytest.mark.parametrize("option", [{"cache": False}, {"stock_rule": "any-time"}])
 def test_some_batches_leave_the_cache_alone(service, option):
     service.wait_until_ended(service.submit(items=[80_000_000], **option))
     assert service.source(f"{NP}/seeds/80000000") == "solver"
 
 
+@pytest.mark.slow
 def test_the_list_of_seeds_rises_pages_filters_and_hides_dailies(tmp_path):
     today = datetime.now(UTC).date()
     dailies = [daily_seed(SECRET, "neighbour-pile", today + timedelta(days), 0) for days in (0, 1, 30)]
@@ -107,6 +194,7 @@ def test_the_list_of_seeds_rises_pages_filters_and_hides_dailies(tmp_path):
         assert listed(service, "/v1/accordion/seeds") == []
 
 
+@pytest.mark.slow
 def test_too_many_batches_and_one_too_big_for_redis_are_refused_before_the_202(tmp_path):
     def post(**more):
         return service.http.post("/v1/batches", json={"game": "neighbour-pile", "kind": "seeds", **more}, headers=ADMIN)
@@ -123,13 +211,21 @@ def test_too_many_batches_and_one_too_big_for_redis_are_refused_before_the_202(t
         assert post(items=[2**53 - 1] * 100_000, cache=False).status_code == 202
 
 
-@pytest.mark.parametrize("game", ["neighbour-pile", "accordion"])
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "which",
-    [{"range": {"first": 0, "count": 6000}}, {"items": list(range(0, 2**53, 2**42))}],
-    ids=["range", "scattered"],
+    ("game", "what"),
+    [
+        *product(["neighbour-pile", "accordion"], ["range", "scattered", "layouts"]),
+        ("neighbour-pile", "difficulty"),
+    ],
 )
-def test_the_memory_estimate_is_above_what_a_batch_takes(tmp_path, game, which):
+def test_the_memory_estimate_is_above_what_a_batch_takes(tmp_path, game, what):
+    which = {
+        "range": {"range": {"first": 0, "count": 6000}},
+        "scattered": {"items": list(range(0, 2**53, 2**42))},
+        "layouts": {"kind": "layouts", "layouts": own_deals(2000, game)},
+        "difficulty": {"kind": "practice", "range": {"first": 1, "count": 2000}, "difficulty": "hard"},
+    }[what]
     with Service(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0) as service:
         batch_id = service.submit(game, **which)
         service.wait_until_ended(batch_id)

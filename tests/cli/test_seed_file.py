@@ -1,9 +1,8 @@
-import io
-
 import pytest
 
-from service.cli.arguments import reading
-from service.cli.bulk import seed_file
+from service.cli.bulk import file_task
+from service.cli.bulk.input_files import list_files
+from service.games.catalogue import GAMES
 from service.games.errors import BadInput
 
 SEEDS = [256, 7, 256, 9007199254740991]
@@ -22,6 +21,12 @@ VARIANTS = {
     "quoted": lines('"{}"'),
     "trailing separators": lines("{},,") + ",,\n",
     "comments": "# mine\n" + lines("{}") + "# done\n",
+    "comments in capitals": "#TODO\n" + lines("{}") + "#NOTE\n",
+    "cards in a comment": "# AS 2S 3S 4S 5S 6S\n" + lines("{}"),
+    "rows called count and sum": "id,seed\ncount,256\nsum,7\naverage,256\ncount,9007199254740991\n",
+    "moves beside the seeds": "seed,solution\n" + lines("{},AS>2S 3S>4S 5S>6S"),
+    "a hash beside the seeds": "seed,sha1\n" + lines("{},3cad4d5c6d7c8d9cad2c3d4c5d6c7d8c9dac0b1e"),
+    "a JSON array": "[" + lines('{{"seed":{}}},')[:-2] + "]",
     "a data frame's floats": lines("{}.0"),
     "heading": "Seed\n" + lines("{}"),
     "title over a list": "Seeds for March 2026\n\n" + lines("{}"),
@@ -60,19 +65,25 @@ FAULTS = {
     "line 3: its seed is empty": "id,seed\n1,5\n2,\n",
     "line 1: its seed is empty.*--pysol": '{"kind":"pysol","seed":null}\n',
     "line 2: its quotes do not pair up": 'seed,note\n1,"open\n2,b\n',
-    "line 2: it is not a JSON object": '{"seed":1}\n{"seed":\n',
+    "line 2: what starts here is not valid JSON": '{"seed":1}\n{"seed":\n',
     "line 1: .*'1e3'": '{"seed":1e3}\n',
     "line 1: it is longer than": "1 " * 60_000,
     "line 3: .*'#N/A'": "seed\n1\n#N/A\n2\n",
     "line 4: 'Total' looks like a row of totals": "name,seed\na,1\nb,2\nTotal,3\n",
+    "line 4: 'Count' looks like a row of totals": "name,seed\na,10\nb,20\nCount,2\n",
+    "line 4: 'Sum:' looks like a row of totals": "name,seed\na,10\nb,20\nSum:,30\n",
+    "line 4: 'average' looks like a row of totals": "name,seed\na,10\nb,21\naverage,16\n",
+    "line 2: .*'#DIV/0!'": "1\n#DIV/0!\n",
+    "line 2: .*'#12'": "1\n#12\n",
     "holds no seeds": "seed\n\n",
 }
 
 
 def read(tmp_path, content):
     (tmp_path / "seeds").write_bytes(content)
-    with reading(str(tmp_path / "seeds")) as stream:
-        return list(seed_file.read_seeds(stream))
+    task = file_task.read_task(GAMES["neighbour-pile"], "when-stuck", list_files([str(tmp_path / "seeds")]))
+    assert task.kind == "seeds"
+    return list(task.items)
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -95,7 +106,7 @@ def test_utf_16_is_refused_by_name(tmp_path):
         read(tmp_path, lines("{}").encode("utf-16"))
 
 
-def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(seed_file, "MAX_SEEDS", 3)
-    with pytest.raises(BadInput, match="line 4: a file may hold 3 seeds"):
-        seed_file.read_seeds(io.StringIO(lines("{}")))
+def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(file_task, "MAX_ITEMS", 3)
+    with pytest.raises(BadInput, match="line 4: a run may read 3 seeds"):
+        read(tmp_path, lines("{}").encode())

@@ -15,6 +15,12 @@ from tests.reference import GOLF_VERDICTS
 FOR_EVER = "1..9000000"
 
 
+def heed_signals():
+    """The tests may have been started under nohup, or in the background."""
+    for each in signal.SIGINT, signal.SIGHUP:
+        signal.signal(each, signal.SIG_DFL)
+
+
 def rows(result):
     assert result.returncode == 0, result.stderr
     return [json.loads(line) for line in result.stdout.splitlines()]
@@ -28,6 +34,7 @@ def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error():
     assert "2 rows" in result.stderr and "1 clearable" in result.stderr
 
 
+@pytest.mark.slow
 def test_rows_are_the_same_and_in_order_on_any_number_of_processes():
     one, three = (rows(dealproof("verify", "--seeds", "0..1499", "--jobs", jobs)) for jobs in (1, 3))
     assert one == three and [row["seed"] for row in one] == list(range(1500))
@@ -50,6 +57,7 @@ def test_an_accordion_practice_number_gives_three_rows_with_moves_as_text_in_csv
     assert [move[2] for move in table[0]["solution"].split()] == [">"] * 51
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["rows.csv", "rows.ndjson"])
 def test_it_reads_its_own_output_with_order_and_repeats(tmp_path, name):
     assert dealproof("verify", "-", "--out", tmp_path / name, stdin="9\n2816\n9\n").stdout == ""
@@ -64,12 +72,11 @@ def test_a_bad_value_stops_it_before_any_work_and_spares_the_old_results(tmp_pat
     assert result.stderr.startswith("dealproof: line 5001:")
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_file_under_the_name_and_no_process(tmp_path, how):
     command = [DEALPROOF, "verify", "--seeds", FOR_EVER, "--jobs", "2", "--out", tmp_path / "out.csv"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as run:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_signals) as run:
         try:
             children = wait_for(lambda: len(found := psutil.Process(run.pid).children()) == 2 and found)
         finally:
@@ -101,8 +108,18 @@ def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
     assert len(rows(result)) == 300 and b"256/300" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "args", [["--seeds", "1..2500", "--format", "csv"], ["-"], ["--practice", "1..3", "--game", "accordion"]], ids=str
+    "args",
+    [
+        ["--seeds", "1..2500", "--format", "csv"],
+        ["-"],
+        ["--practice", "1..3", "--game", "accordion"],
+        ["--practice", "1..3", "--difficulty", "gentle"],
+        ["--pysol", "9007199254740990..9007199254740993"],
+        ["--pysol", "ms31999..ms32001"],
+    ],
+    ids=str,
 )
 def test_a_service_gives_the_same_rows(service, args):
     there = service.run("verify", *args, "--url", service.url, stdin="5\n3\n5\n")
@@ -110,19 +127,23 @@ def test_a_service_gives_the_same_rows(service, args):
     assert there.stdout == dealproof("verify", *args, stdin="5\n3\n5\n").stdout
 
 
-def test_ending_the_command_cancels_its_batch(service):
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])
+def test_ending_the_command_cancels_its_batch_and_removes_its_draft(service, tmp_path, how):
     command = [DEALPROOF, "verify", "--seeds", "123..8000122", "--stock-rule", "any-time", "--url", service.url]
 
     def ours():
         listed = service.http.get("/v1/batches", headers=ADMIN).json()["batches"]
-        return next((batch for batch in listed if batch["total"] == 8_000_000 and batch["done"]), None)
+        return next((batch for batch in listed if batch["total"] == 8_000_000 and batch["status"] == "running"), None)
 
-    with subprocess.Popen(command, env=environment(**service.settings)) as run:
+    with subprocess.Popen(
+        [*command, "--out", tmp_path / "rows"], env=environment(**service.settings), preexec_fn=heed_signals
+    ) as run:
         try:
             batch = wait_for(ours)
         finally:
-            run.terminate()
-    assert service.batch(batch["id"])["status"] == "cancelled"
+            run.send_signal(how)
+    assert service.batch(batch["id"])["status"] == "cancelled" and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -137,6 +158,9 @@ def test_ending_the_command_cancels_its_batch(service):
         (["--seeds", "1", "--game", "golf"], "unknown game 'golf'"),
         (["--pysol", "1", "--game", "accordion"], "--pysol does not apply to accordion"),
         (["--seeds", "1", "--game", "accordion", "--stock-rule", "any-time"], "--stock-rule"),
+        (["--seeds", "1", "--difficulty", "easy"], "only with --practice"),
+        (["--pysol", "5..ms9"], "and no further"),
+        (["--pysol", "1.." + "9" * 20], "too long a range"),
         (["no-such-file"], "no-such-file: No such file"),
         (["--seeds", "1", "--out", "no-such-folder/x"], "cannot write"),
         (["--seeds", "1", "--url", "http://127.0.0.1:1"], "DEALPROOF_ADMIN_TOKEN"),

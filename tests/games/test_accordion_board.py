@@ -36,9 +36,9 @@ VARIANTS = {
 
 FAULTS = {
     "an empty file": ("", "no cards"),
-    "cards run together": ("".join(LINE), "no cards"),
+    "cards run together": ("".join(LINE), "line 1: unknown card"),
     "a card short": (" ".join(LINE[1:]), f"missing {LINE[0]}"),
-    "two boards": (f"{PLAIN}\n{PLAIN}", "104 cards"),
+    "two boards": (f"{PLAIN}\n{PLAIN}", "holds 2 boards"),
     "a typing slip": ("\n".join([*ROWS[:2], "1X " + ROWS[2], ROWS[3]]), "line 3: unknown card '1X'"),
     "words below": (PLAIN + "\nthe end", "line 2: unknown card 'the'"),
     "broken JSON": ('{"accordion": ["AC"', "not valid JSON"),

@@ -44,7 +44,7 @@ FAULTS = {
     "column 1 has 4 cards.*missing 5H": BOARD.replace(" 5H", ""),
     "repeated KH; missing 5H": BOARD.replace("5H", "KH"),
     "7 columns, not 6": "\n".join(LINES[:-1]),
-    "line 10: a second Talon line": BOARD * 2,
+    "holds 2 boards": BOARD * 2,
     "not valid JSON": json.dumps(AS_JSON)[:-5],
     "nested too deeply": '{"a":' * 10_000,
     "another game": json.dumps({"game": "accordion", "layout": AS_JSON}),

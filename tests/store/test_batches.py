@@ -1,26 +1,39 @@
+import signal
+import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
+from redis import Redis, RedisError
 from rq import Queue
 
 from service.games.rows import CHUNK_ROWS, Rows
 from service.settings import Settings
 from service.store import batches, keys, leases, queues
+from service.store.batch_creation import CREATE_SECONDS, NewBatch, creation_deadline
 from service.store.batch_plan import pack_rows
-from service.store.batch_scripts import MAX_ATTEMPTS
+from service.store.batch_scripts import MAX_ATTEMPTS, MAX_UNFINISHED
 from service.store.batch_shapes import BatchRequest, Range
+from service.store.connection import connect
 from workers import planner
 from workers.worker import ProvingWorker
 
 RESULT = pack_rows(Rows(b"rows\n", Counter(clearable=3, unclearable=1)))
 
 
+def seeds(count):
+    return BatchRequest("neighbour-pile", "seeds", Range(0, count))
+
+
+def create(client, request, key=None):
+    return NewBatch(request, key).store(client, creation_deadline(client))
+
+
 @pytest.fixture
 def batch(redis):
     """Two chunks."""
-    return batches.StoredBatch(
-        redis, batches.create(redis, BatchRequest("neighbour-pile", "seeds", Range(0, CHUNK_ROWS + 1))).id
-    )
+    return batches.StoredBatch(redis, create(redis, seeds(CHUNK_ROWS + 1)).id)
 
 
 def lapse(batch, chunk):
@@ -89,3 +102,73 @@ def test_planning_again_adds_no_job_and_a_lost_job_is_queued_again(batch):
     assert plan() == first
     queues.queue(redis, queues.WORK).pop_job_id()
     assert sorted(plan()) == sorted(first)
+
+
+@pytest.fixture
+def limited(redis):
+    """A Redis with 32 MB, which holds one batch of 120,000 seeds and not two."""
+    redis.config_set("maxmemory", 32 * 2**20)
+    yield redis
+    redis.config_set("maxmemory", 0)
+
+
+def test_batches_made_at_once_cannot_share_the_same_free_memory(limited):
+    def attempt(_):
+        with suppress(batches.WouldNotFit):
+            return create(limited, seeds(120_000))
+
+    with ThreadPoolExecutor(8) as threads:
+        assert len(list(filter(None, threads.map(attempt, range(8))))) == len(batches.every(limited)) == 1
+
+
+def test_making_a_batch_takes_as_many_commands_however_many_are_open(limited, redis_server):
+    class Counting(Redis):
+        sent = 0
+
+        def execute_command(self, *args, **options):
+            self.sent += 1
+            return super().execute_command(*args, **options)
+
+    client, counts = Counting.from_url(redis_server.url, protocol=2), []
+    for _ in range(MAX_UNFINISHED):
+        client.sent = 0
+        create(client, seeds(1))
+        counts.append(client.sent)
+    assert len(set(counts[1:])) == 1
+
+
+def test_a_key_gives_its_batch_even_when_no_new_one_is_taken(limited):
+    first = create(limited, seeds(120_000), "key")
+    limited.config_set("maxmemory", 1)
+    assert create(limited, seeds(120_000), "key") == first
+
+
+def test_a_key_is_free_again_once_its_batch_has_gone(redis):
+    batches.StoredBatch(redis, create(redis, seeds(1), "key").id).forget()
+    assert create(redis, seeds(2), "key").total == 2
+
+
+def test_a_batch_that_reaches_redis_after_its_deadline_is_not_stored(redis):
+    with pytest.raises(RedisError, match="too late"):
+        NewBatch(seeds(1)).store(redis, creation_deadline(redis) - CREATE_SECONDS - 1)
+    assert redis.keys() == []
+
+
+def test_attempts_that_time_out_while_redis_is_frozen_make_one_batch(redis, redis_server):
+    client = connect(redis_server.url, timeout=0.1)
+    first, deadline = create(client, seeds(1)), creation_deadline(client)
+    redis_server.process.send_signal(signal.SIGSTOP)
+    threading.Timer(0.6, redis_server.process.send_signal, [signal.SIGCONT]).start()
+    second = NewBatch(seeds(2)).store(client, deadline)
+    assert [batch.id for batch in batches.every(redis)] == [first.id, second.id]
+
+
+def test_a_user_without_info_makes_batches_without_the_estimate(limited, redis_server):
+    limited.execute_command("ACL", "SETUSER", "app", "on", ">word", "~*", "+@all", "-@dangerous")
+    client = connect(redis_server.url.replace("//", "//app:word@"))
+    assert create(client, seeds(10_000_000)).status == "queued"
+    assert len(queues.queue(limited, queues.WORK)) == 1
+    limited.config_set("maxmemory", 1)
+    with pytest.raises(RedisError, match="maxmemory"):
+        create(client, seeds(1))
+    assert len(batches.every(limited)) == 1

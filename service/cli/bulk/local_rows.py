@@ -3,10 +3,12 @@
 import gc
 import multiprocessing
 import os
+import sys
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 
 from service.errors import CannotRun
 from service.games.rows import Rows, Task, prove_rows
@@ -14,22 +16,32 @@ from service.processes import join_pool, kill_pool
 
 # Small enough for smooth progress and an even finish; large enough to hide the cost of passing it around.
 PART = 256
+# The most processes that a pool may have on Windows.
+WINDOWS_JOBS = 61
+
+
+def _open_pool(jobs: int) -> ProcessPoolExecutor:
+    """A fork shares the loaded kernels, but only Linux forks safely: macOS's libraries do not, and Windows cannot."""
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" and hasattr(os, "fork") else "spawn")
+    processes = min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
+    return ProcessPoolExecutor(processes, context, join_pool, (os.getpid(), 0))
 
 
 def local_rows(task: Task, jobs: int) -> Generator[Rows]:
     """In item order. Only a few parts for each process are in flight, so memory stays flat."""
     parts = task.parts(PART)
-    # The first part loads just the kernels that this task needs, before any fork.
-    yield prove_rows(task.game, task.kind, next(parts), task.rule)
+    prove = partial(prove_rows, task.game, task.kind, rule=task.rule, difficulty=task.difficulty)
+    # The first part compiles or loads just the kernels that this task needs, before any other process starts.
+    yield prove(next(parts))
     gc.freeze()
     if jobs == 1:
-        yield from (prove_rows(task.game, task.kind, items, task.rule) for items in parts)
+        yield from map(prove, parts)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), join_pool, (os.getpid(), 0))
+    pool = _open_pool(jobs)
     pending: deque[Future[Rows]] = deque()
     try:
         for items in parts:
-            pending.append(pool.submit(prove_rows, task.game, task.kind, items, task.rule))
+            pending.append(pool.submit(prove, items))
             if len(pending) >= 4 * jobs:
                 yield pending.popleft().result()
         while pending:

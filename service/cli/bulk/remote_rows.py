@@ -2,78 +2,125 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
-from typing import Any
+from uuid import uuid4
 
 import httpx
 import msgspec
 
 from service.cli import remote
 from service.errors import CannotRun
-from service.games.game import Verdict
-from service.games.rows import CHUNK_ROWS, Rows, Task
-from service.store.batch_shapes import MAX_LIST, MAX_RANGE
+from service.games.game import AnyGame, Verdict
+from service.games.own_layouts import OwnLayout
+from service.games.pysol_numbers import pysol_json
+from service.games.rows import CHUNK_ROWS, Items, Rows, Task
+from service.store.batch_shapes import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
 
+BATCHES = "/v1/batches"
 POLL_SECONDS = 0.2
+# A download is given up after this many attempts in a row that bring no row.
 RESUMES = 5
+# How long a command that has been told to stop waits for each step of cancelling.
+PARTING_SECONDS = 2
 
 
 class _Judged(msgspec.Struct):
     verdict: Verdict
 
 
-def _request(task: Task, items: Sequence[int]) -> dict[str, Any]:
-    which = {"range": {"first": items[0], "count": len(items)}} if isinstance(items, range) else {"items": list(items)}
-    return {"game": task.game.name, "kind": task.kind, "stock_rule": task.rule, **which}
+def _as_json(game: AnyGame, item: int | OwnLayout) -> object:
+    if isinstance(item, int):
+        return pysol_json(item)
+    return {"id": item.label, "seed": item.claimed_seed, "layout": item.layout(game)}
 
 
-def _finish(client: httpx.Client, path: str, advance: Callable[[int], None]) -> int:
-    """Wait for a batch, and give its number of rows. Whatever ends the wait early cancels it."""
-    done = 0
+def _bodies(task: Task, items: Items) -> Iterator[bytes]:
+    """One request for the items, or several where long labels make it too large."""
+    request: dict[str, object] = {"game": task.game.name, "kind": task.kind, "stock_rule": task.rule}
+    if task.difficulty:
+        request["difficulty"] = task.difficulty
+    if isinstance(items, range):
+        request["range"] = {"first": pysol_json(items[0]), "count": len(items)}
+    else:
+        request["layouts" if task.kind == "layouts" else "items"] = [_as_json(task.game, item) for item in items]
+    if len(body := msgspec.json.encode(request)) <= MAX_BODY:
+        yield body
+    else:
+        yield from _bodies(task, items[: len(items) // 2])
+        yield from _bodies(task, items[len(items) // 2 :])
+
+
+def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]) -> tuple[str, int]:
+    """The finished batch's path, and its number of rows. Whatever ends the wait early cancels it."""
+    headers = {"content-type": "application/json", "idempotency-key": uuid4().hex}
+    post = partial(client.post, BATCHES, content=body, headers=headers)
+    path = None
     try:
-        while True:
-            batch = remote.get_patiently(client, path)
-            advance(batch["done"] - done)
-            done = int(batch["done"])
-            if batch["status"] == "finished":
-                return done
-            if batch["ended_at"]:
-                raise CannotRun(f"batch {batch['id']} ended as {batch['status']}: {batch['error'] or 'not by us'}")
-            time.sleep(POLL_SECONDS)
-    except BaseException:
-        with suppress(httpx.HTTPError):
-            client.delete(path, timeout=2)
+        path = f"{BATCHES}/{remote.patiently(post)['id']}"
+        return path, _wait(client, path, advance)
+    except BaseException as error:
+        with suppress(httpx.HTTPError, CannotRun):
+            if path is None and not isinstance(error, Exception):
+                # The interrupted request may have made the batch. Its key leads to the same one.
+                path = f"{BATCHES}/{remote.as_json(post(timeout=PARTING_SECONDS))['id']}"
+            if path is not None:
+                client.delete(path, timeout=PARTING_SECONDS)
         raise
+
+
+def _wait(client: httpx.Client, path: str, advance: Callable[[int], None]) -> int:
+    done = 0
+    while True:
+        batch = remote.get_patiently(client, path)
+        advance(batch["done"] - done)
+        done = int(batch["done"])
+        if batch["status"] == "finished":
+            return done
+        if batch["ended_at"]:
+            raise CannotRun(f"batch {batch['id']} ended as {batch['status']}: {batch['error'] or 'not by us'}")
+        time.sleep(POLL_SECONDS)
 
 
 def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
     """Whole lines only. An answer that breaks off is resumed where it broke."""
-    have = 0
-    for _ in range(RESUMES):
+    have, failures = 0, 0
+    while failures < RESUMES:
+        had = have
         with suppress(httpx.TransportError), client.stream("GET", f"{path}/results?offset={have}") as answer:
             pending = b""
-            for piece in () if answer.status_code == 503 else remote.check(answer).iter_bytes():
+            for piece in () if answer.status_code in remote.TRY_LATER else remote.check(answer).iter_bytes():
                 *lines, pending = (pending + piece).split(b"\n")
                 have += len(lines)
                 yield from lines
         if have == total:
             return
-        time.sleep(1)
+        failures = 0 if have > had else failures + 1
+        time.sleep(failures)
         remote.get_patiently(client, path)
     raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 
+def _rows(lines: list[bytes], earlier_layouts: int) -> Rows:
+    """Each batch counts its layouts from 1, so those of earlier batches are added to `item`."""
+    if earlier_layouts:
+        rows = map(msgspec.json.decode, lines)
+        lines = [msgspec.json.encode(row | {"item": row["item"] + earlier_layouts}) for row in rows]
+    ndjson = b"\n".join(lines) + b"\n"
+    return Rows(ndjson, Counter(row.verdict for row in msgspec.json.Decoder(_Judged).decode_lines(ndjson)))
+
+
 def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]) -> Generator[Rows]:
     """More items than a batch may hold go as several batches, one after another."""
-    most = MAX_RANGE if isinstance(task.items, range) else MAX_LIST
-    decoder = msgspec.json.Decoder(_Judged)
+    most = MAX_RANGE if isinstance(task.items, range) else MAX_LAYOUTS if task.kind == "layouts" else MAX_LIST
+    earlier = 0
     with remote.connected(url, token) as client:
-        for items in task.parts(most):
-            batch = remote.as_json(client.post("/v1/batches", json=_request(task, items)))
-            path = f"/v1/batches/{batch['id']}"
-            lines = _lines(client, path, _finish(client, path, advance))
+        client.get("/healthz")  # A wrong address fails at once. From here on, an absent service is waited for.
+        for body in (body for items in task.parts(most) for body in _bodies(task, items)):
+            path, total = _run_batch(client, body, advance)
+            lines = _lines(client, path, total)
             while some := list(islice(lines, CHUNK_ROWS)):
-                ndjson = b"\n".join(some) + b"\n"
-                yield Rows(ndjson, Counter(row.verdict for row in decoder.decode_lines(ndjson)))
+                yield _rows(some, earlier if task.kind == "layouts" else 0)
+            earlier += total

@@ -1,22 +1,19 @@
-"""Seeds as people keep them: one a line, a table with a `seed` column, or NDJSON rows.
+"""Seeds as people keep them in text: one a line, or a table with a `seed` column.
 
 Whatever is not plainly a seed stops the reading with its line number. Nothing is guessed or rounded.
 """
 
 import csv
 import re
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple, TextIO, TypeAlias
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
 
-import msgspec
+from service.cli.bulk.text_file import fault
+from service.games.board_text import Line, holds_cards, is_title, numbered, words
+from service.games.errors import quoted
+from service.games.own_layouts import PLAY_FIELDS
 
-from service.cli.arguments import check_is_text, parse_item
-from service.games.errors import BadInput, quoted
-
-MAX_SEEDS = 10_000_000
-MAX_LINE = 100_000
 # The header is looked for among this many lines that are not blank.
 HEAD = 30
 SEPARATORS = ",;\t"
@@ -25,10 +22,10 @@ _FILLER = SEPARATORS + ' \r\n\xa0"'
 
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
 # "#12" may be meant as a seed, and "#N/A" or "#REF!" is where a spreadsheet lost one.
-_NO_COMMENT = re.compile(r"#(\d.*|[A-Z][A-Z/0]*[!?]?)")
-_SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|average|count):?", re.IGNORECASE)
-
-Line: TypeAlias = tuple[int, str]
+_COMMENT = re.compile(r"#(?!\d|(N/[AD]|NV|[A-Z][A-Z/0]*[!?])$)")
+# Above a plain list: words that speak of seeds, such as "Seeds for March", but not "seed 12".
+_TITLE = re.compile(r"(?!.*\bseed\W*\d)([^\W\d].*)?\bseeds?\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub)?totals?")
 
 
 class Header(NamedTuple):
@@ -37,21 +34,8 @@ class Header(NamedTuple):
     cells: list[str]
     column: int
 
-
-class _Row(msgspec.Struct):
-    seed: msgspec.Raw
-
-
-def _fault(line: int, cause: object) -> BadInput:
-    return BadInput(f"line {line}: {cause}")
-
-
-def _lines(stream: TextIO) -> Iterator[Line]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
-        check_is_text(line)
-        if len(line) > MAX_LINE:
-            raise _fault(number, f"it is longer than {MAX_LINE:,} characters; write one seed a line")
-        yield number, line.lstrip("\ufeff")  # Files joined end to end keep each one's byte-order mark.
+    def is_of_a_table(self) -> bool:
+        return bool(self.column or any(self.cells[1:]))
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -63,115 +47,87 @@ def _as_header(number: int, line: str) -> Header | None:
         cells = _cells(line, separator)
         columns = [at for at, cell in enumerate(cells) if cell.lower().lstrip("# ") in _HEADINGS]
         if len(columns) > 1:
-            raise _fault(number, "two columns are called seed; keep one")
+            raise fault(number, "two columns are called seed; keep one")
         if columns:
             return Header(number, separator, cells, columns[0])
     return None
 
 
-def _starts_like_a_number(text: str) -> bool:
-    return bool(re.match(r"[-+−.]?\d", text.strip(_FILLER)))
-
-
-def _find_header(head: Sequence[Line]) -> Header | None:
+def _find_header(head: Iterable[Line]) -> Header | None:
     """The last line above the data that has a cell called seed: an earlier one is a title like "Seeds"."""
     header, bare_number = None, None
-    for number, line in head:
+    for number, line in islice((line for line in head if line[1].strip(_FILLER)), HEAD):
         if header and any(_NUMBER.fullmatch(cell) for cell in _cells(line, header.separator)):
             break
         if found := _as_header(number, line):
             if bare_number:
-                raise _fault(bare_number, f"a number stands above the header on line {number}; move or remove it")
+                raise fault(bare_number, f"a number stands above the header on line {number}; move or remove it")
             header = found
         elif line.strip(_FILLER).isdigit():
             bare_number = bare_number or number
     return header
 
 
-def _is_title(line: str) -> bool:
-    """Above a plain list: words that speak of seeds, such as "Seeds for March", but not "seed 12"."""
-    speaks = re.match(r"[^\W\d].*\bseeds?\b|seeds?\b", line.strip(_FILLER), re.IGNORECASE)
-    return bool(speaks) and not re.search(r"\bseed\W*\d", line, re.IGNORECASE)
+def is_seed_file(start: str) -> bool:
+    """It is a board file if it has cards, unless a table's header or a list of numbers stands above them."""
+    head = list(numbered(start))[: 10 * HEAD]
+    above = list(takewhile(lambda line: is_title(words(line[1])), head))
+    if len(above) == len(head) or sum(line.strip(_FILLER).isdigit() for _, line in above) > 1:
+        return True
+    return bool((header := _find_header(above)) and header.is_of_a_table())
 
 
-def _from_list(lines: Iterable[Line], is_headed: bool) -> Iterator[Line]:
-    is_first = not is_headed
+def _from_list(lines: Iterable[Line], is_first: bool) -> Iterator[Line]:
     for number, line in lines:
         text = line.strip(_FILLER)
-        is_comment = text.startswith("#") and not _NO_COMMENT.fullmatch(text)
-        if not text or is_comment or text.lower() in _HEADINGS:
+        if not text or _COMMENT.match(text) or text.lower() in _HEADINGS or (is_first and _TITLE.match(text)):
             continue
-        if is_first and not _starts_like_a_number(text):
-            if _is_title(text):
-                continue
-            raise _fault(
-                number,
-                f"{quoted(text)} is not a seed, and no column is called seed: "
-                "under a title or over a table, write a header line with 'seed' in it",
-            )
+        if is_first and not re.match(r"[-+−.]?\d", text):
+            advice = "under a title or over a table, write a header line with 'seed' in it"
+            raise fault(number, f"{quoted(text)} is not a seed, and no column is called seed: {advice}")
         is_first = False
         if re.search(r"\d\s*[,;\t]\s*\S", text) and not re.fullmatch(r"[-\d]+,\d+([eE].*)?|\d+(,\d{3})+", text):
-            raise _fault(number, f"{quoted(text)} is several cells, but no header names a seed column among them")
+            raise fault(number, f"{quoted(text)} is several cells, but no header names a seed column among them")
         yield number, text
+
+
+def _is_totals(name: str, value: int, count: int, total: int) -> bool:
+    """A row called total, or one whose number is what its name says of the seeds above it."""
+    name = name.lower().removesuffix(":")
+    figure = {"count": count, "sum": total, "average": total / count}.get(name) if count else None
+    # A spreadsheet keeps fifteen digits.
+    return bool(_TOTAL.fullmatch(name)) or (figure is not None and abs(value - figure) < 1 + figure / 1e14)
 
 
 def _from_table(lines: Iterable[Line], header: Header) -> Iterator[Line]:
     rows = csv.reader((line for _, line in lines), delimiter=header.separator, skipinitialspace=True, strict=True)
-    start = header.line + 1
+    others = [at for at, name in enumerate(header.cells) if at != header.column and name.lower() not in PLAY_FIELDS]
+    start, count, total = header.line + 1, 0, 0
     try:
         for row in rows:
             number, start = start, header.line + rows.line_num + 1
-            cells = [cell.strip() for cell in row]
-            if not any(cells) or cells == header.cells or (len(cells) == 1 and cells[0].startswith("# ")):
+            cells = [cell.strip() for cell in row] + [""] * (len(header.cells) - len(row))
+            if not any(cells) or cells == header.cells or (len(row) == 1 and cells[0].startswith("# ")):
                 continue
+            if holds_cards(",".join([cells[at] for at in others] + cells[len(header.cells) :])):
+                advice = "to prove those, write NDJSON with a layout on each line; to prove the seeds, remove the cards"
+                raise fault(number, f"it has cards beside its seed: {advice}")
             if any(cells[len(header.cells) :]):
-                raise _fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
-            if _SUMMARY.fullmatch(cells[0]):
-                raise _fault(number, f"{quoted(cells[0])} looks like a row of totals, not a seed; remove or rename it")
-            yield number, cells[header.column] if header.column < len(cells) else ""
+                raise fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
+            seed = cells[header.column]
+            value = int(digits[0]) if (digits := re.match(r"[0-9]{1,30}", seed)) else 0
+            if _is_totals(cells[0], value, count, total):
+                raise fault(number, f"{quoted(cells[0])} looks like a row of totals, not a seed; remove or rename it")
+            count, total = count + 1, total + value
+            yield number, seed
     except csv.Error as error:
-        raise _fault(start, f"its quotes do not pair up ({error})") from None
+        raise fault(start, f"its quotes do not pair up ({error})") from None
 
 
-def _from_ndjson(lines: Iterable[Line]) -> Iterator[Line]:
-    decoder = msgspec.json.Decoder(_Row)
-    for number, line in lines:
-        if line.strip():
-            try:
-                text = bytes(decoder.decode(line).seed).decode().strip('"')
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise _fault(number, f"it is not a JSON object with a seed, on one line: {error}") from None
-            yield number, "" if text == "null" else text
-
-
-def _values(stream: TextIO) -> Iterator[Line]:
-    rest = _lines(stream)
-    head = list(islice((line for line in rest if line[1].strip(_FILLER)), 1))
-    head += islice(rest, 10 * HEAD)
-    filled = [line for line in head if line[1].strip(_FILLER)][:HEAD]
-    if filled and filled[0][1].lstrip().startswith("{"):
-        return _from_ndjson(chain(head, rest))
-    header = _find_header(filled)
-    below = (line for line in chain(head, rest) if not header or line[0] > header.line)
-    if header and (header.column or any(header.cells[1:])):
-        return _from_table(below, header)
-    return _from_list(below, is_headed=header is not None)
-
-
-def read_seeds(stream: TextIO) -> Sequence[int]:
-    """In the file's order, with repeats, at eight bytes each."""
-    seeds = array("Q")
-    for number, text in _values(stream):
-        if not text:
-            raise _fault(number, "its seed is empty; fill it in or remove the row (for PySolFC deals, use --pysol)")
-        # "12.0" is how data frames write 12. "12.000" may be twelve thousand, and is refused.
-        whole = text if text.isdigit() else re.sub(r"^(\d+)\.00?$", r"\1", text)
-        try:
-            seeds.append(parse_item("seeds", whole))
-        except BadInput as error:
-            raise _fault(number, error) from None
-        if len(seeds) > MAX_SEEDS:
-            raise _fault(number, f"a file may hold {MAX_SEEDS:,} seeds; split it, or use --seeds A..B")
-    if not seeds:
-        raise BadInput("the file holds no seeds")
-    return seeds
+def seed_cells(lines: Iterator[Line]) -> Iterator[Line]:
+    """The text that stands for each seed, with its line."""
+    head = list(islice((line for line in lines if line[1].strip(_FILLER)), 1))
+    head += islice(lines, 10 * HEAD)
+    header = _find_header(head)
+    below = (line for line in chain(head, lines) if not header or line[0] > header.line)
+    return _from_table(below, header) if header and header.is_of_a_table() else _from_list(below, not header)

@@ -1,37 +1,52 @@
 """`dealproof verify`."""
 
+import signal
 import sys
 import time
-from collections import Counter
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
+from cyclopts import Parameter
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from service.cli import arguments
+from service.cli.bulk.file_task import read_task
+from service.cli.bulk.input_files import InputFile, list_files
 from service.cli.bulk.local_rows import local_rows
-from service.cli.bulk.seed_file import read_seeds
+from service.cli.bulk.summary import Summary
 from service.cli.data_folder import ADMIN_TOKEN, read_secret
-from service.cli.flags import Game, InputFile, Span, StockRule
-from service.cli.output import writing
+from service.cli.flags import Difficulty, Game, Span, StockRule
+from service.cli.output import parse_out, writing
 from service.games.errors import BadInput
-from service.games.game import VERDICTS, Kind, Verdict
+from service.games.game import AnyGame, Kind, Rule
 from service.games.rows import Rows, Task, header, render, rows_per_item
 from service.settings import cores, load_settings
 
 MAX_JOBS = 1024
 
 
-def parse_task(file: str | None, spans: Mapping[Kind, str | None], name: str | None, stock_rule: str | None) -> Task:
-    game, rule = arguments.parse_game(name, stock_rule)
-    if span := arguments.pick_one(game, spans, file, "a file, --seeds A..B, --practice A..B and --pysol A..B"):
-        return Task(game, span[0], arguments.parse_span(*span), rule)
-    with arguments.reading(file or "") as stream:
-        return Task(game, "seeds", read_seeds(stream), rule)
+def parse_task(
+    game: AnyGame, rule: Rule, files: Sequence[InputFile], spans: Mapping[Kind, str | None], difficulty: str | None
+) -> Task:
+    usage = "files, --seeds A..B, --practice A..B and --pysol A..B"
+    span = arguments.pick_one(game, spans, files[0].name if files else None, usage)
+    arguments.check_difficulty(game, span[0] if span else None, difficulty)
+    return Task(game, span[0], arguments.parse_span(*span), rule, difficulty) if span else read_task(game, rule, files)
+
+
+def _stop_on_hang_up() -> None:
+    """A closed terminal cancels the batch and removes the draft, as Ctrl-C does. Under nohup the run goes on."""
+
+    def stop(number: int, frame: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # The shell passes on a second one, which must not cut the tidying short.
+        sys.exit(128 + number)
+
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, stop)
 
 
 def _token(url: str, data_dir: Path | None) -> str:
@@ -46,35 +61,39 @@ def _token(url: str, data_dir: Path | None) -> str:
 
 
 def verify(
-    file: InputFile = None,
-    /,
-    *,
+    *files: Annotated[str, Parameter(allow_leading_hyphen=True)],
     seeds: Span = None,
     practice: Span = None,
     pysol: Span = None,
     game: Game = None,
     stock_rule: StockRule = None,
+    difficulty: Difficulty = None,
     jobs: int | None = None,
     format: Literal["ndjson", "csv"] | None = None,
-    out: Path | None = None,
+    out: str | None = None,
     url: str | None = None,
     data_dir: Path | None = None,
 ) -> None:
     """
     Args:
-        file: Seeds, one a line or in a table's `seed` column; - for standard input.
+        files: Files or folders of seeds, JSON layouts or boards; - for standard input.
+        pysol: PySolFC's numbers, A..B, proved as its Relaxed Golf.
         jobs: Processes to use here. Default: one for each core.
         format: Default: csv if --out ends in .csv, otherwise ndjson.
         out: Write the rows to this file, once all are done.
         url: Run it as a batch on the service at this address, with DEALPROOF_ADMIN_TOKEN.
         data_dir: For a service on this machine, the data folder that holds its admin token.
     """
-    task = parse_task(file, {"seeds": seeds, "practice": practice, "pysol": pysol}, game, stock_rule)
+    _stop_on_hang_up()
+    chosen, rule = arguments.parse_game(game, stock_rule)
     if jobs is not None and url:
         raise BadInput("--jobs does not apply with --url: the service's workers do the work")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise BadInput(f"--jobs must be from 1 to {MAX_JOBS}")
-    format = format or ("csv" if out and out.suffix.lower() == ".csv" else "ndjson")
+    inputs = list_files(files)
+    path = None if out is None else parse_out(out, (file.name for file in inputs))
+    task = parse_task(chosen, rule, inputs, {"seeds": seeds, "practice": practice, "pysol": pysol}, difficulty)
+    format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
     is_shown = sys.stderr.isatty() and bool(out or url or not sys.stdout.isatty())
     # Drawn by hand, not by Rich's thread, because the solvers are forked.
@@ -96,18 +115,11 @@ def verify(
         parts = remote_rows(task, url, _token(url, data_dir), lambda rows: show(advance=rows))
     else:
         parts = local_rows(task, jobs or cores())
-    began, verdicts = time.monotonic(), Counter[Verdict]()
-    with writing(out) as stream, closing(parts), progress:
+    began, summary, head = time.monotonic(), Summary(task), header(task.game, format, task.kind)
+    with writing(path) as stream, closing(parts), progress:
         for rows in parts:
-            stream.write((b"" if verdicts else header(task.game, format)) + render(task.game, format, rows.ndjson))
-            verdicts += rows.verdicts
+            stream.write((b"" if summary.verdicts else head) + render(task.game, format, rows.ndjson))
+            summary.add(rows)
             if not url:
-                show(completed=verdicts.total())
-    print(_summary(task, verdicts, time.monotonic() - began), file=sys.stderr)
-
-
-def _summary(task: Task, verdicts: Counter[Verdict], seconds: float) -> str:
-    total = verdicts.total()
-    counts = ", ".join(f"{verdicts[verdict]:,} {verdict} ({verdicts[verdict] / total:.1%})" for verdict in VERDICTS)
-    subject = f"{task.game.title}, {task.rule}" if task.rule else task.game.title
-    return f"{subject}: {total:,} rows in {seconds:.1f} s; {counts}"
+                show(completed=summary.verdicts.total())
+    print(summary.text(time.monotonic() - began), file=sys.stderr)

@@ -1,10 +1,11 @@
 """Board files: a plain line of 52 cards, Solvitaire's JSON, or this API's JSON."""
 
 import re
+from collections.abc import Iterable, Iterator
 
-from service.games.accordion.rules import AccordionLayout, parse_layout
+from service.games.accordion.rules import PILES, AccordionLayout, parse_layout
 from service.games.board_json import find_layout, is_json, parse_json
-from service.games.board_text import cards_on_line, is_title, words
+from service.games.board_text import Line, cards_on_line, filled_lines, is_title, numbered, only_board, words
 from service.games.cards import Card
 from service.games.errors import BadInput
 
@@ -15,29 +16,49 @@ _GOLF_LABEL = re.compile(r"""[\s"',;]*(talon|stock|foundations?)\b""", re.IGNORE
 
 def read_board(text: str) -> AccordionLayout:
     text = text.removeprefix("\ufeff")
-    return parse_layout(_read_json(text) if is_json(text) else _read_text(text))
+    return read_json(parse_json(text)) if is_json(text) else only_board(read_boards(numbered(text)))
 
 
-def _read_json(text: str) -> AccordionLayout:
-    document = parse_json(text)
-    if isinstance(document, dict) and list(document) == ["accordion"]:
-        document = {"line": document["accordion"]}
-    elif isinstance(document, list):
-        document = {"line": document}
-    return find_layout(document, "accordion", AccordionLayout)
+def read_json(document: object) -> AccordionLayout:
+    if isinstance(document, list):
+        document = {"accordion": document}
+    if isinstance(document, dict) and isinstance(piles := document.get("accordion"), list):
+        # Solvitaire reads a list of cards, and prints a list of piles.
+        line = [pile[0] if isinstance(pile, list) and len(pile) == 1 else pile for pile in piles]
+        document = document | {"line": line}
+    return parse_layout(find_layout(document, "accordion", AccordionLayout))
 
 
-def _read_text(text: str) -> AccordionLayout:
-    """The cards in reading order, over any number of rows, below any title."""
+def read_boards(lines: Iterable[Line]) -> Iterator[AccordionLayout]:
+    """Each board's cards in reading order, over any number of rows, below any title."""
     line: list[Card] = []
-    for number, row in enumerate(text.splitlines(), 1):
+    start, title = 0, None
+    for number, row, found in filled_lines(lines):
         if _GOLF_LABEL.match(row):
             raise BadInput(f"line {number}: Accordion has no stock or foundation (for Golf, change --game)")
-        if (found := words(_LABEL.sub("", row))) and (line or not is_title(found)):
-            line += cards_on_line(number, found)
+        if label := _LABEL.match(row):
+            found = words(row[label.end() :])
+        if (not line or len(line) >= PILES) and is_title(found):
+            title = number, found
+            continue
+        # A board ends at the row that brings it nearest to 52 cards, so that a fault is blamed on the right board.
+        if line and abs(len(line) + len(found) - PILES) > abs(len(line) - PILES):
+            yield _checked(start, line)
+            line = []
+        start, title = start if line else number, None
+        line += cards_on_line(number, found)
     if not line:
         raise BadInput("the board has no cards: write 52, such as 7H 10C KS, with spaces or commas between")
-    return AccordionLayout(line)
+    yield _checked(start, line)
+    if title:
+        cards_on_line(*title)  # Words below the last board head nothing, so they are refused.
+
+
+def _checked(start: int, line: list[Card]) -> AccordionLayout:
+    try:
+        return parse_layout(AccordionLayout(line))
+    except BadInput as error:
+        raise BadInput(f"the board at line {start}: {error}") from None
 
 
 def write_board(layout: AccordionLayout) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import asdict
 
-from service.games.accordion import proving, record, rules
+from service.games.accordion import board, proving, record, rules
 from service.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from service.games.accordion.shapes import (
     AccordionAdvice,
@@ -21,6 +21,7 @@ from service.games.accordion.shapes import (
     AccordionSummary,
 )
 from service.games.accordion.text_forms import AccordionTextForms
+from service.games.cards import Card
 from service.games.game import Game, Kind, Occasion, Rule, Shapes, either
 from service.games.numbering import Candidates
 from service.games.shuffle import shuffle
@@ -38,6 +39,7 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], Accord
         AccordionAdvice,
         AccordionOutcome,
     )
+    layout_type = AccordionLayout
     round_size = 3
     layout_question = AccordionLayoutQuestion
     row_bytes = 250
@@ -74,6 +76,15 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], Accord
     def replay(self, question: AccordionQuestion) -> AccordionOutcome:
         end = rules.replay(self._line(question), rules.parse_moves(question.moves))
         return AccordionOutcome("accordion", len(end), len(end) == 1, not rules.legal_moves(end))
+
+    def read_layout(self, document: object) -> AccordionLayout:
+        return board.read_json(document)
+
+    def to_cards(self, layout: AccordionLayout) -> list[Card]:
+        return layout.line
+
+    def from_cards(self, cards: list[Card]) -> AccordionLayout:
+        return AccordionLayout(cards)
 
     def pack(self, proof: AccordionProof) -> bytes:
         return record.pack(proof.layout.line, proof.verdict, proof.par, proof.solution)

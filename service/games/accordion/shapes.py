@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from service.games.accordion.rules import AccordionLayout, AccordionMove
-from service.games.game import Kind, Seed, Unrated, Verdict
+from service.games.game import Kind, Label, Seed, Unrated, Verdict
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -72,6 +72,7 @@ class AccordionRow(Unrated):
     solution: Solution
     best: Best
     par: Par
+    label: Label | UnsetType = UNSET
 
 
 class AccordionQuestion(Struct, forbid_unknown_fields=True):

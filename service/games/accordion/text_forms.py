@@ -1,10 +1,11 @@
 """Accordion on a terminal and in board files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from service.games.accordion import board
 from service.games.accordion.rules import AccordionLayout
 from service.games.accordion.shapes import AccordionDeal, AccordionProof, AccordionRound
+from service.games.board_text import Line
 from service.games.cards import Card
 from service.games.game import Step
 from service.games.text_forms import TextForms
@@ -29,6 +30,9 @@ class AccordionTextForms(TextForms[AccordionLayout, AccordionProof, AccordionRou
 
     def read_board(self, text: str) -> AccordionLayout:
         return board.read_board(text)
+
+    def read_boards(self, lines: Iterable[Line]) -> Iterator[AccordionLayout]:
+        return board.read_boards(lines)
 
     def write_board(self, layout: AccordionLayout) -> str:
         return board.write_board(layout)

@@ -1,15 +1,17 @@
 """Neighbour Pile behind the game interface."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Literal, cast
 
 import msgspec
 from msgspec.structs import asdict
 
+from service.games.cards import Card
 from service.games.errors import FailedReplay
 from service.games.game import Game, Kind, Occasion, Rule, Shapes, either
-from service.games.neighbour_pile import proving, record, rules
+from service.games.neighbour_pile import board, proving, record, rules
 from service.games.neighbour_pile.pysol import pysol_layout
 from service.games.neighbour_pile.rules import NeighbourPileLayout, StockRule
 from service.games.neighbour_pile.shapes import (
@@ -25,6 +27,7 @@ from service.games.neighbour_pile.shapes import (
 )
 from service.games.neighbour_pile.text_forms import NeighbourPileTextForms
 from service.games.numbering import CANDIDATES, Candidates
+from service.games.pysol_numbers import pysol_json
 from service.games.shuffle import shuffle
 
 
@@ -40,6 +43,7 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         NeighbourPileAdvice,
         NeighbourPileOutcome,
     )
+    layout_type = NeighbourPileLayout
     rules = ("when-stuck", "any-time")
     difficulties = tuple(proving.BANDS)
     kinds = ("seeds", "practice", "pysol")
@@ -86,6 +90,15 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         end = rules.replay(self._layout(question), rules.parse_moves(question.moves), question.stock_rule)
         return NeighbourPileOutcome("neighbour-pile", end.rule, end.score, end.is_cleared(), end.is_finished())
 
+    def read_layout(self, document: object) -> NeighbourPileLayout:
+        return board.read_json(document)
+
+    def to_cards(self, layout: NeighbourPileLayout) -> list[Card]:
+        return [*chain(*zip(*layout.columns, strict=True)), layout.pile, *layout.stock]
+
+    def from_cards(self, cards: list[Card]) -> NeighbourPileLayout:
+        return rules.lay_out(cards)
+
     def pack(self, proof: NeighbourPileProof) -> bytes:
         assert proof.ceiling is not None and proof.chance is not None
         return record.pack(record.Record(proof.par, proof.ceiling, proof.chance, proof.solution))
@@ -109,8 +122,9 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
 
     def row(self, proof: NeighbourPileProof, kind: Kind, item: int) -> NeighbourPileRow:
         figures = proof.par, proof.ceiling, proof.chance, proof.difficulty
+        shown = pysol_json(item) if kind == "pysol" else item
         return NeighbourPileRow(
-            proof.game, kind, item, proof.seed, proof.stock_rule, proof.verdict, proof.solution, *figures
+            proof.game, kind, shown, proof.seed, proof.stock_rule, proof.verdict, proof.solution, *figures
         )
 
     def solution_text(self, solution: str) -> str:

@@ -1,13 +1,21 @@
 """PySolFC's numbered Golf deals."""
 
-from pysol_cards.cards import CardRenderer
-from pysol_cards.deal_game import Game
-from pysol_cards.random_base import RandomBase
+from pysol_cards.cards import CardRenderer, createCards, ms_rearrange
+from pysol_cards.random import LCRandom31, MTRandom
 
-from service.games.neighbour_pile.board import read_board_text
-from service.games.neighbour_pile.rules import NeighbourPileLayout
+from service.games.neighbour_pile.rules import NeighbourPileLayout, lay_out
+from service.games.pysol_numbers import MS
+
+# PySolFC changes generator here. pysol-cards' own dealer changes one number later, so only its generators are used.
+FIRST_TWISTER_NUMBER = 32000
+
+_DECK = CardRenderer(print_ts=True).render_l(createCards(1))
+_MS_DECK = ms_rearrange(_DECK)
 
 
 def pysol_layout(number: int) -> NeighbourPileLayout:
-    dealer = Game("golf", number, RandomBase.DEALS_PYSOLFC)
-    return read_board_text(dealer.calc_layout_string(CardRenderer(print_ts=True)))
+    if FIRST_TWISTER_NUMBER <= number < MS:
+        cards = MTRandom(number).shuffle(list(_DECK))
+    else:
+        cards = LCRandom31(number % MS).shuffle(list(_MS_DECK))
+    return lay_out(cards[::-1])

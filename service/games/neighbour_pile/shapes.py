@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from service.games.game import Kind, Seed
+from service.games.game import Kind, Label, Seed
 from service.games.neighbour_pile.rules import NeighbourPileLayout, StockRule
 
 Name: TypeAlias = Literal["neighbour-pile"]
@@ -69,7 +69,7 @@ class NeighbourPileRow(Struct):
 
     game: Name
     kind: Kind
-    item: int
+    item: Annotated[int | str, Meta(description="A string only for a PySolFC number above 2^53 − 1 or with `ms`.")]
     seed: Seed | None
     stock_rule: StockRule
     verdict: ExactVerdict
@@ -78,6 +78,7 @@ class NeighbourPileRow(Struct):
     ceiling: Ceiling | None
     chance: Chance | None
     difficulty: Difficulty | None
+    label: Label | UnsetType = UNSET
 
 
 class NeighbourPileQuestion(Struct, forbid_unknown_fields=True):

@@ -1,12 +1,13 @@
 """Neighbour Pile on a terminal and in board files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from service.games.board_json import find_layout, is_json, parse_json
+from service.games.board_json import is_json, parse_json
+from service.games.board_text import Line
 from service.games.cards import Card
 from service.games.game import Step
 from service.games.neighbour_pile import rules
-from service.games.neighbour_pile.board import read_board_text, write_board_text
+from service.games.neighbour_pile.board import read_board_text, read_boards, read_json, write_board_text
 from service.games.neighbour_pile.rules import NeighbourPileLayout
 from service.games.neighbour_pile.shapes import NeighbourPileDeal, NeighbourPileProof
 from service.games.text_forms import TextForms
@@ -28,9 +29,10 @@ class NeighbourPileTextForms(TextForms[NeighbourPileLayout, NeighbourPileProof, 
         return [deal]
 
     def read_board(self, text: str) -> NeighbourPileLayout:
-        if is_json(text):
-            return rules.parse_layout(find_layout(parse_json(text), "neighbour-pile", NeighbourPileLayout))
-        return read_board_text(text)
+        return read_json(parse_json(text)) if is_json(text) else read_board_text(text)
+
+    def read_boards(self, lines: Iterable[Line]) -> Iterator[NeighbourPileLayout]:
+        return read_boards(lines)
 
     def write_board(self, layout: NeighbourPileLayout) -> str:
         return write_board_text(layout)

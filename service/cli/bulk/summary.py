@@ -1,0 +1,55 @@
+"""What `verify` says of its rows, for people."""
+
+import sys
+from collections import Counter
+
+import msgspec
+
+from service.cli.display import rule_notes
+from service.games.game import VERDICTS, Verdict
+from service.games.rows import Rows, Task
+
+BAR_WIDTH = 40
+
+
+class _Figures(msgspec.Struct, gc=False):
+    par: int | None
+    difficulty: str | None = None
+
+
+class Summary:
+    _decoder = msgspec.json.Decoder(_Figures)
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.verdicts = Counter[Verdict]()
+        self.bands = Counter[str | None]()
+        self.pars = Counter[int]()
+
+    def add(self, rows: Rows) -> None:
+        figures = self._decoder.decode_lines(rows.ndjson)
+        self.verdicts += rows.verdicts
+        self.bands.update([row.difficulty for row in figures])
+        self.pars.update([row.par for row in figures if row.par is not None])
+
+    def text(self, seconds: float) -> str:
+        game, total = self.task.game, self.verdicts.total()
+        counts = (f"{self.verdicts[each]:,} {each} ({self.verdicts[each] / total:.1%})" for each in VERDICTS)
+        subject = f"{game.title}, {self.task.rule}" if self.task.rule else game.title
+        lines = [f"{subject}: {total:,} rows in {seconds:.1f} s; {', '.join(counts)}", *self._chart()]
+        if self.pars:
+            mean = sum(par * count for par, count in self.pars.items()) / self.pars.total()
+            lines.append(f"  {'par':<8}{min(self.pars):,} to {max(self.pars):,}, mean {mean:,.1f}")
+        return "\n".join(lines + rule_notes(self.task.kind, self.task.rule, self.verdicts["unclearable"]))
+
+    def _chart(self) -> list[str]:
+        """Each band's share of the rows that have one."""
+        counts = {band: self.bands[band] for band in self.task.game.difficulties}
+        if not (total := sum(counts.values())):
+            return []
+        block = "█" if sys.stderr.encoding.lower() == "utf-8" else "#"
+        most, width = max(counts.values()), len(f"{total:,}")
+        return [
+            f"  {band:<8}{count:>{width},} {count / total:>6.1%} {block * -(-BAR_WIDTH * count // most)}".rstrip()
+            for band, count in counts.items()
+        ]

@@ -1,0 +1,195 @@
+import json
+import os
+import re
+
+import msgspec
+import pytest
+
+from service.cli.bulk import input_files, json_file
+from service.cli.bulk.file_task import read_task
+from service.games.cards import DECK, INDEX
+from service.games.catalogue import GAMES
+from service.games.errors import BadInput
+from service.games.game import Occasion
+from tests.own_layouts import ndjson, own_deals, own_layout
+from tests.reference import DATA
+
+GOLF, ACCORDION = GAMES["neighbour-pile"], GAMES["accordion"]
+DEALS = own_deals(3)
+LAYOUTS = [deal["layout"] for deal in DEALS]
+BOARDS = [GOLF.write_board(GOLF.read_layout(layout)) for layout in LAYOUTS]
+LINES = [" ".join(own_layout(number, "accordion")["line"]) for number in (1, 2, 3)]
+
+
+def read_paths(*paths, game=GOLF):
+    return read_task(game, game.default_rule, input_files.list_files(map(str, paths)))
+
+
+def cards(task):
+    assert task.kind == "layouts"
+    return [msgspec.to_builtins(own.layout(task.game)) for own in task.items]
+
+
+def true_deal(seed):
+    return {"seed": seed, "layout": msgspec.to_builtins(GOLF.lay_out("seeds", seed))}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, game=GOLF):
+        (tmp_path / "mine").write_bytes(text.encode())
+        return read_paths(tmp_path / "mine", game=game)
+
+    return read
+
+
+FORMS = {
+    "NDJSON": ndjson(DEALS),
+    "NDJSON of bare layouts": ndjson(LAYOUTS),
+    "layouts with other fields among theirs": ndjson({"seed": 5, "level": 1, **layout} for layout in LAYOUTS),
+    "layouts with a player's moves": ndjson(deal | {"moves": "SS1"} for deal in DEALS),
+    "files joined, with CRLF and blank lines": "".join(f"\ufeff{json.dumps(deal)}\r\n\r\n" for deal in DEALS),
+    "an array": json.dumps(DEALS),
+    "an indented array": "\n" + json.dumps(DEALS, indent=2),
+    "indented objects, one after another": "\n".join(json.dumps(deal, indent=4) for deal in DEALS),
+    "a page": json.dumps({"deals": DEALS, "next": None}),
+    "other spellings": ndjson(LAYOUTS).replace('"T', '"10').lower(),
+    "boards": "".join(BOARDS),
+    "boards with titles": "".join(f"Deal {number}\n{board}\n" for number, board in enumerate(BOARDS)),
+    "boards under their numbers": "".join(f"{number}\n{board}" for number, board in enumerate(BOARDS)),
+    "boards under the word seed": "".join(f"Seed\n{board}" for board in BOARDS),
+    "boards between markers": "".join(f"[START BOARD]\n{board}[END BOARD]\n\n" for board in BOARDS),
+    "boards with their labels last": "".join(re.sub(r"(?s)((?:.*?\n){2})(.*)", r"\2\1", board) for board in BOARDS),
+}
+LINE_FORMS = {
+    "a line each": "\n".join(LINES),
+    "titles": "".join(f"Deal {number}:\n{line}\n" for number, line in enumerate(LINES)),
+    "a card a line": "\n".join(LINES).replace(" ", "\n"),
+    "rows of a spreadsheet": "\r\n".join(LINES).replace(" ", ";"),
+    "a JSON list each": ndjson(line.split() for line in LINES),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_layouts_in_order(read, form):
+    assert cards(read(FORMS[form])) == LAYOUTS
+
+
+@pytest.mark.parametrize("form", LINE_FORMS)
+def test_every_form_gives_the_same_lines_in_order(read, form):
+    assert [" ".join(layout["line"]) for layout in cards(read(LINE_FORMS[form], ACCORDION))] == LINES
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "seeds"),
+    [
+        ("with-markers.txt", GOLF, [256]),
+        ("solvitaire-golf.json", GOLF, [256]),
+        ("solvitaire-accordion-nested.json", ACCORDION, [1]),
+        ("accordion-round-1.txt", ACCORDION, [256, 257, 258]),
+    ],
+)
+def test_boards_are_read_as_programs_print_them(name, game, seeds):
+    task = read_paths(DATA / "boards" / name, game=game)
+    assert cards(task) == [msgspec.to_builtins(game.lay_out("seeds", seed)) for seed in seeds]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_is_read_across_the_edges_of_the_window(read, monkeypatch, indent):
+    monkeypatch.setattr(input_files, "START", 50)
+    monkeypatch.setattr(json_file, "MAX_VALUE", 1000)
+    deals = own_deals(200)
+    text = json.dumps(deals, indent=indent).replace("},", "}" + " " * 3000 + ",", 1 if indent is None else 0)
+    assert cards(read(text)) == [deal["layout"] for deal in deals]
+    with pytest.raises(BadInput, match="line 201: one JSON value may take 1,000 characters"):
+        read(ndjson([*deals, {"seed": 1, "note": "x" * 5000}]))
+
+
+def test_a_label_is_the_first_of_id_name_number_and_seed_or_else_the_files_name(read):
+    fields = [{"seed": 4, "number": 3, "name": "b", "id": "a"}, {"seed": 4, "number": 3, "name": "b", "id": None}]
+    fields += [{"seed": 4, "number": 0}, {"seed": 2**64}, {"seed": "abc"}, {"id": 1.5}, {"id": "\ud800"}, {}]
+    task = read(ndjson(each | {"layout": LAYOUTS[0]} for each in fields))
+    assert [own.label for own in task.items] == ["a", "b", "0", str(2**64), "abc", "1.5", "?", "mine"]
+
+
+def test_a_folder_is_read_in_counting_order_without_its_hidden_files(tmp_path):
+    for name, board in zip(["a/2.txt", "a/10.txt", "b.txt", ".DS_Store"], [*BOARDS, "\0"], strict=True):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(board)
+    task = read_paths(tmp_path)
+    assert cards(task) == LAYOUTS and [own.label for own in task.items] == ["a/2.txt", "a/10.txt", "b.txt"]
+
+
+def test_layouts_that_are_all_their_seeds_shuffles_are_seeds(read):
+    task = read(ndjson([true_deal(9), {"seed": 4}, true_deal(9)]))
+    assert (task.kind, list(task.items)) == ("seeds", [9, 4, 9])
+    round_ = ACCORDION.deal([ACCORDION.prove(seed, None) for seed in (256, 257, 258)], Occasion(number=1))
+    assert list(read(msgspec.json.encode(round_).decode(), ACCORDION).items) == [256, 257, 258]
+    assert read(ndjson([true_deal(9), DEALS[0]])).kind == "layouts"
+
+
+NOTATIONS = {
+    "cards": " ".join(DECK),
+    "one column of cards": " ".join(DECK[:5]),
+    "cards run together": "".join(DECK),
+    "suit first": " ".join(card[::-1] for card in DECK),
+    "numbers": " ".join(str(INDEX[card]) for card in DECK),
+    "words": " ".join(f"{card[0]} of Spades" for card in DECK),
+}
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize(
+    "template",
+    ["seed,cards\n1,\n2,{}\n", 'deck;Seed\n;1\n"{}";2\n', '{{"seed":1}}\n\n{{"seed":2,"deck":"{}"}}'],
+    ids=["table", "table with cards first", "NDJSON"],
+)
+def test_cards_beside_a_seed_are_never_passed_over(read, template, notation):
+    with pytest.raises(BadInput, match=r"line 3: .*(cards beside its seed|no neighbour-pile layout)"):
+        read(template.format(NOTATIONS[notation]))
+
+
+def with_card(number, card):
+    return ndjson(DEALS).replace(json.dumps(LAYOUTS[number]), json.dumps(LAYOUTS[number] | {"pile": card}))
+
+
+FAULTS = {
+    "line 2: unknown card '1X'": with_card(1, "1X"),
+    f"line 3: .*repeated {LAYOUTS[2]['stock'][0]}; missing {LAYOUTS[2]['pile']}": with_card(2, LAYOUTS[2]["stock"][0]),
+    "line 1, entry 2: unknown card '1X'": "[" + ",".join(with_card(1, "1X").splitlines()) + "]",
+    "line 3: what starts here is not valid JSON": ndjson(DEALS)[:-20],
+    "a comma or ] must follow entry 3": json.dumps(DEALS)[:-1],
+    "line 2: its JSON is nested too deeply": ndjson(DEALS[:1]) + '{"a":' * 5000,
+    "line 2: seeds without cards are mixed": ndjson([DEALS[0], {"seed": 2}]),
+    "line 3: seeds without cards are mixed": ndjson([{"seed": 2}, true_deal(1), DEALS[0]]),
+    "line 1: .*no neighbour-pile layout, which has columns, pile, stock": ndjson(own_deals(1, "accordion")),
+    "line 1: .*no neighbour-pile layout": ndjson([{"seed": 1, "deck": [{"rank": 1, "suit": 2}] * 52}]),
+    "line 1: .*choose it with --game": ndjson([{"game": "accordion", **DEALS[0]}]),
+    "line 1: its label has 256 characters": ndjson([{"id": "x" * 256, **DEALS[0]}]),
+    "the board at line 10: .*7 columns, not 6": BOARDS[0] + BOARDS[1][:-15] + BOARDS[2],
+    "the board at line 10: .*7 columns, not 8": BOARDS[0] + BOARDS[1] + BOARDS[1][-15:] + BOARDS[2],
+    "the board at line 19: it has no 'Foundations:'": BOARDS[0] + BOARDS[1] + BOARDS[2].splitlines()[0],
+    "line 10: unknown card '12'": BOARDS[0] + "12\n",
+    "line 3: .*not 'Talon": "1\n2\n" + BOARDS[0],
+    "line 2: it has cards beside its seed": "seed,a,b,c,d,e\n1,AS,2S,3S,4S,5S\n",
+}
+LINE_FAULTS = {
+    f"the board at line 2: the line has 51 cards.*missing {LINES[1][:2]}": "\n".join(
+        [LINES[0], LINES[1][3:], LINES[2]]
+    ),
+    "the board at line 2: the line has 53 cards.*repeated AS": "\n".join([LINES[0], LINES[1] + " AS", LINES[2]]),
+    "line 2: unknown card": "\n".join([LINES[0], LINES[1].replace(" ", ""), LINES[2]]),
+}
+
+
+@pytest.mark.parametrize("cause", [*FAULTS, *LINE_FAULTS])
+def test_a_bad_layout_is_refused_with_its_file_its_line_and_its_cause(read, cause):
+    with pytest.raises(BadInput, match=f"mine: .*{cause}"):
+        read(FAULTS[cause]) if cause in FAULTS else read(LINE_FAULTS[cause], ACCORDION)
+
+
+def test_a_file_past_the_limit_is_refused_at_its_first_layout(tmp_path):
+    (tmp_path / "huge").write_text(ndjson(DEALS) * 100)
+    os.truncate(tmp_path / "huge", input_files.MAX_LAYOUT_FILE + 1)
+    with pytest.raises(BadInput, match="huge: a file of layouts may take 1,000,000,000 bytes"):
+        read_paths(tmp_path / "huge")

@@ -1,0 +1,68 @@
+"""`verify --url` where one request is not enough: through a proxy that breaks answers, and past a batch's limits."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.harness import ADMIN, dealproof
+from tests.own_layouts import ndjson, own_deals
+
+pytestmark = pytest.mark.slow
+
+
+@contextmanager
+def proxy(service, bytes_to_pass):
+    """Passes each request on. `bytes_to_pass(method, path)` says where to cut its answer's body, or is None."""
+    asked = []
+
+    class Relay(BaseHTTPRequestHandler):
+        def relay(self):
+            asked.append((self.command, self.path))
+            body = self.rfile.read(int(self.headers.get("content-length", 0)))
+            answer = service.http.request(self.command, self.path, content=body, headers=dict(self.headers))
+            self.send_response(answer.status_code)
+            self.send_header("content-type", answer.headers["content-type"])
+            self.send_header("content-length", len(answer.content))
+            self.end_headers()
+            self.wfile.write(answer.content[: bytes_to_pass(self.command, self.path)])
+
+        do_GET = do_POST = do_DELETE = relay
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", asked
+        finally:
+            server.shutdown()
+
+
+def batch_ids(service):
+    return {batch["id"] for batch in service.http.get("/v1/batches", headers=ADMIN).json()["batches"]}
+
+
+def test_a_download_that_keeps_breaking_resumes_after_its_last_whole_row(service):
+    with proxy(service, lambda method, path: 10_000 if "/results" in path else None) as (url, asked):
+        there = service.run("verify", "--seeds", "1..400", "--url", url)
+    assert there.stdout == dealproof("verify", "--seeds", "1..400").stdout
+    offsets = [int(path.rpartition("=")[2]) for _, path in asked if "/results" in path]
+    assert len(offsets) > 5 and offsets == sorted(set(offsets)) and offsets[1] == there.stdout[:10_000].count("\n")
+
+
+def test_a_request_whose_answer_is_lost_is_repeated_and_makes_one_batch(service):
+    before, cuts = batch_ids(service), [0, 0]
+    with proxy(service, lambda method, path: cuts.pop() if method == "POST" and cuts else None) as (url, asked):
+        there = service.run("verify", "--seeds", "1..3", "--url", url)
+    assert len(there.stdout.splitlines()) == 3 and there.stderr.count("trying again") == 1
+    assert asked.count(("POST", "/v1/batches")) == 3 and len(batch_ids(service) - before) == 1
+
+
+def test_layouts_that_are_too_many_or_too_large_for_one_batch_go_as_several(service):
+    deals = ndjson(deal | {"id": f"{deal['seed']:0>200}"} for deal in own_deals(10_010))
+    before = batch_ids(service)
+    there = service.run("verify", "-", "--url", service.url, stdin=deals)
+    assert there.stdout == dealproof("verify", "-", stdin=deals).stdout
+    assert json.loads(there.stdout.splitlines()[-1])["item"] == 10_010
+    assert sorted(service.batch(each)["total"] for each in batch_ids(service) - before) == [10, 5000, 5000]

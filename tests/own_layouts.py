@@ -1,0 +1,21 @@
+"""Layouts from a shuffle that is not this service's, as another game would have them."""
+
+import json
+import random
+
+from service.games.cards import DECK
+
+
+def own_layout(number, game="neighbour-pile"):
+    cards = random.Random(number).sample(DECK, 52)
+    if game == "accordion":
+        return {"line": cards}
+    return {"columns": [cards[start : start + 5] for start in range(0, 35, 5)], "pile": cards[35], "stock": cards[36:]}
+
+
+def own_deals(count, game="neighbour-pile"):
+    return [{"seed": number, "layout": own_layout(number, game)} for number in range(1, count + 1)]
+
+
+def ndjson(documents):
+    return "".join(json.dumps(document) + "\n" for document in documents)
