@@ -1,6 +1,7 @@
 """What Neighbour Pile's figures and rows cost in CPU time, beside another checkout and beside black-hole-solver."""
 
 import argparse
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -16,13 +17,16 @@ Probe = Callable[[str, range], tuple[float, str]]
 # The solver was tuned on seeds below this one.
 FIRST_SEED = 1_000_000
 # The machine's speed wanders, so the sides take this many turns each.
-TURNS = 20
+TURNS = 40
 
 
 @contextmanager
 def probing(python: Path) -> Iterator[Probe]:
-    command = [python, "-P", Path(__file__).with_name("cpu_probe.py")]
+    # Isolated, so that it imports its own checkout whatever PYTHONPATH says.
+    command = [python, "-I", Path(__file__).with_name("cpu_probe.py")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        # Cores differ from moment to moment, so all probes share one.
+        os.sched_setaffinity(process.pid, {min(os.sched_getaffinity(0))})
 
         def probe(what: str, items: range) -> tuple[float, str]:
             assert process.stdin and process.stdout
