@@ -1,7 +1,7 @@
 """Single machine operations that Numba does not spell. LLVM supplies each on every processor."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -9,7 +9,9 @@ from numba import extending, types
 
 from service.games.compiled import inline
 
+_F = TypeVar("_F", bound=Callable[..., Any])
 _intrinsic: Callable[..., Any] = extending.intrinsic
+_jitable: Callable[..., Any] = extending.register_jitable
 
 # Numba tests every signed index for being negative, so the hot loops index by unsigned numbers. Arithmetic
 # keeps a number unsigned only if both sides are.
@@ -62,6 +64,11 @@ as_real: Callable[[int], float] = _intrinsic(_as_real)
 """The float that has this word's bits."""
 as_word: Callable[[float], int] = _intrinsic(_as_word)
 """The word that has this float's bits, so that one array can hold both."""
+
+
+def part(function: _F) -> _F:
+    """A long piece of a kernel. It compiles faster than with `inline`, and needs no entry from Python."""
+    return cast(_F, _jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
 @inline

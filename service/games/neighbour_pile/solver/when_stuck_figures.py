@@ -16,7 +16,17 @@ changes which one is published.
 import numpy as np
 
 from service.games.compiled import kernel
-from service.games.neighbour_pile.solver.bits import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
+from service.games.neighbour_pile.solver.bits import (
+    as_real,
+    as_word,
+    lowest,
+    ones,
+    part,
+    pick,
+    scatter,
+    signed,
+    unsigned,
+)
 from service.games.neighbour_pile.solver.encoding import (
     CLEARED,
     MOVE,
@@ -39,7 +49,7 @@ _FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 _MERGE_EVERY = 3
 
 
-@kernel
+@part
 def _merge(nodes: Words, table: Words, first: int, end: int, movable: int) -> int:
     """Merge the twins among these nodes in place and give the new end.
 
