@@ -17,7 +17,7 @@ from service.games.catalogue import warm_games
 from service.logs import log
 from service.processes import die_with
 from service.settings import Settings
-from service.store import identity, leases, queues
+from service.store import faults, identity, queues, server
 from service.store.batches import StoredBatch
 from service.store.connection import connect
 from service.store.identity import ForeignStore
@@ -98,17 +98,18 @@ class ProvingWorker(Worker):
 
 
 def _wait_for_redis(client: Redis, settings: Settings) -> None:
-    """Until it takes writes. Raises ForeignStore if a later release has filled it."""
-    has_said = False
+    """Until it takes every command. Raises UnsupportedRedis, or ForeignStore if a later release has filled it."""
+    logged_fault = ""
     while True:
         try:
+            server.describe(client)
             identity.read(client)
-            leases.hold(client, "probe", 1)
+            server.try_commands(client)
             return
         except RedisError as error:
-            if not has_said:
-                log.warning("worker waits for Redis", cause=str(error))
-            has_said = True
+            if (fault := faults.name_fault(error)) != logged_fault:
+                log.warning("worker waits for Redis", cause=faults.explain(error))
+            logged_fault = fault
             time.sleep(1)
 
 

@@ -11,13 +11,14 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from service import clock
 from service.api import metrics
 from service.api.backend import Backend
-from service.api.problems import ProblemError
+from service.api.redis_link import RedisUnavailable
 from service.api.replies import NO_STORE, Reply, uncached
 from service.games.catalogue import GAMES
 from service.settings import Settings
 from service.store.identity import ForeignStore
 from service.store.live_calendar import CalendarState
 from service.store.overview import Overview, survey
+from service.store.server import UnsupportedRedis
 
 VERSION = version("dealproof")
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
@@ -50,6 +51,7 @@ class Readiness(Struct):
     solvers: Annotated[str, Meta(description="Only if the solvers cannot run: why.")] | UnsetType = UNSET
     dailies: Annotated[str, Meta(description="Only if dailies are refused: why.")] | UnsetType = UNSET
     calendar: CalendarState | UnsetType = UNSET
+    warning: Annotated[str, Meta(description="Only if Redis is set to evict keys.")] | UnsetType = UNSET
 
 
 async def _survey(backend: Backend) -> tuple[Overview | None, str]:
@@ -57,11 +59,13 @@ async def _survey(backend: Backend) -> tuple[Overview | None, str]:
         store = await backend.redis.call(
             lambda client: survey(client, backend.settings, backend.calendar.live.calendar)
         )
-    except ProblemError:
-        return None, "not answering" if backend.settings.redis_url else "not installed"
+    except (RedisUnavailable, UnsupportedRedis) as error:
+        return None, error.fault
     except ForeignStore:
         return None, "filled with another secret or by a later release"
-    return store, "out of memory" if store.is_out_of_memory() else "ok"
+    if store.fault:
+        backend.redis.log_fault(store.fault, f"Redis is {store.fault}")
+    return store, store.fault or "ok"
 
 
 @get("/v1/service", operation_id="about", summary="Version, time zone, today and the games")
@@ -85,9 +89,10 @@ async def readiness(backend: NamedDependency[Backend]) -> Reply[Readiness]:
     workers, days = (len(store.workers), store.days_ready) if store else (None, None)
     solvers, live = backend.solvers.fault(), backend.calendar.live
     status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
-    return uncached(
-        Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
-    )
+    answer = Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
+    if store and store.warning:
+        answer.warning = store.warning
+    return uncached(answer)
 
 
 @get("/metrics", operation_id="metrics", summary="Metrics for Prometheus", media_type="text/plain")

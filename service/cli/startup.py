@@ -14,7 +14,7 @@ from service.errors import CannotRun
 from service.games.errors import BadInput
 from service.logs import log
 from service.settings import Settings
-from service.store import identity
+from service.store import faults, identity, server
 from service.store.connection import connect
 
 
@@ -46,12 +46,15 @@ def settings_of_service(settings: Settings) -> Settings:
 
 
 def claim_store(settings: Settings) -> None:
-    """A Redis that is away does not stop the start. The workers check it when it comes."""
+    """A Redis that is away or refuses commands does not stop the start. The workers check it when it comes."""
     try:
         with connect(settings.redis_url, timeout=1) as client:
+            if warning := server.describe(client).warning():
+                log.warning(warning)
             timezone = identity.claim(client, settings)
+            server.try_commands(client)
     except RedisError as error:
-        log.warning("Redis cannot be used yet; deals are proved on the spot meanwhile", cause=str(error))
+        log.warning("Redis cannot be used yet; deals are proved on the spot meanwhile", cause=faults.explain(error))
     except (ValueError, TypeError):
         raise BadInput("DEALPROOF_REDIS_URL has an option that the Redis client does not take") from None
     else:

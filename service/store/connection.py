@@ -1,7 +1,5 @@
 """Connections to Redis that give up promptly. redis-py's defaults retry, and wait a minute on a frozen server."""
 
-from typing import Any
-
 import redis.asyncio
 from redis import Redis
 from redis.backoff import NoBackoff
@@ -23,6 +21,5 @@ def connect(url: str, timeout: float = 10) -> Redis:
 
 def connect_async(url: str) -> redis.asyncio.Redis:
     """It has no timeouts of its own: the caller sets one deadline for all the waiting."""
-    options: dict[str, Any] = {"socket_timeout": None, "retry": redis.asyncio.retry.Retry(NoBackoff(), 0)}
-    pool = redis.asyncio.BlockingConnectionPool.from_url(url, protocol=_PROTOCOL, max_connections=8, **options)
-    return redis.asyncio.Redis.from_pool(pool)
+    retry = redis.asyncio.retry.Retry(NoBackoff(), 0)
+    return redis.asyncio.Redis.from_url(url, protocol=_PROTOCOL, socket_timeout=None, retry=retry)

@@ -1,18 +1,18 @@
 """How the store stands: what `/readyz`, `/metrics` and `dealproof status` report."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from redis import Redis
-from rq import Worker
-from rq.serializers import JSONSerializer
+from redis import Redis, ResponseError
+from rq import worker_registration
+from rq.utils import utcparse
 
 from service.calendar.model import Calendar
 from service.clock import now
 from service.games.catalogue import GAMES
 from service.games.game import Verdict
 from service.settings import Settings
-from service.store import identity, keys, prepared, queues
+from service.store import faults, identity, keys, prepared, queues, server
 
 # Workers beat at least every five seconds. RQ goes on listing a dead one for over a minute.
 SILENCE_SECONDS = 20
@@ -27,6 +27,7 @@ class WorkerState(NamedTuple):
 
 class Overview(NamedTuple):
     used_memory: int
+    """0 if Redis does not say, and then so is the limit."""
     memory_limit: int
     days_ready: dict[str, int]
     queue_depths: dict[str, int]
@@ -34,9 +35,9 @@ class Overview(NamedTuple):
     unfinished_batches: int
     proofs: dict[tuple[str, str], int]
     """Proofs that workers have made, by game and verdict."""
-
-    def is_out_of_memory(self) -> bool:
-        return 0 < self.memory_limit <= self.used_memory
+    fault: str | None
+    """Why this Redis, though it can be read, is not fit for use. It completes "Redis is …"."""
+    warning: str | None
 
 
 def count_proofs(client: Redis, game: str, verdicts: Mapping[Verdict, int]) -> None:
@@ -48,27 +49,43 @@ def count_proofs(client: Redis, game: str, verdicts: Mapping[Verdict, int]) -> N
 
 
 def live_workers(client: Redis) -> list[WorkerState]:
-    found: list[Any] = Worker.all(queue=queues.queue(client, queues.WORK), serializer=JSONSerializer)
+    """In two round trips. RQ's `Worker.all` makes two for each worker."""
+    pipe = client.pipeline(transaction=False)
+    for key in worker_registration.get_keys(queues.queue(client, queues.WORK)):
+        pipe.hmget(key, ["hostname", "pid", "state", "successful_job_count", "last_heartbeat"])
     return sorted(
-        WorkerState(worker.hostname, worker.pid, worker.get_state(), worker.successful_job_count)
-        for worker in found
-        if worker.pid and worker.last_heartbeat
-        if (now() - worker.last_heartbeat).total_seconds() < SILENCE_SECONDS
+        WorkerState((host or b"").decode(), int(pid), (state or b"?").decode(), int(jobs_done or 0))
+        for host, pid, state, jobs_done, heartbeat in pipe.execute()
+        if pid and heartbeat and (now() - utcparse(heartbeat.decode())).total_seconds() < SILENCE_SECONDS
     )
 
 
+def _fault(client: Redis) -> str | None:
+    try:
+        server.try_commands(client)
+    except ResponseError as error:
+        return faults.name_fault(error)
+    return None
+
+
 def survey(client: Redis, settings: Settings, calendar: Calendar) -> Overview:
-    """Only reads. Raises ForeignStore if Redis was filled with another secret."""
+    """Only reads. Raises UnsupportedRedis, or ForeignStore if Redis was filled with another secret."""
+    about = server.describe(client)
     identity.check(client, settings.daily_secret)
-    memory: Any = client.info("memory")
-    counts: Any = client.hgetall(keys.PROOF_COUNTS)
-    unfinished: Any = client.scard(keys.UNFINISHED)
+    pipe = client.pipeline(transaction=False)
+    pipe.hgetall(keys.PROOF_COUNTS)
+    pipe.scard(keys.UNFINISHED)
+    for name in queues.BY_PRIORITY:
+        pipe.llen(queues.queue(client, name).key)
+    counts, unfinished, *depths = pipe.execute()
     return Overview(
-        memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0),
-        memory.get("maxmemory", 0),
+        about.used_memory,
+        about.memory_limit,
         {name: prepared.days_ready(client, game, settings, calendar) for name, game in GAMES.items()},
-        {name: queues.queue(client, name).count for name in queues.BY_PRIORITY},
+        dict(zip(queues.BY_PRIORITY, depths, strict=True)),
         live_workers(client),
         unfinished,
         {tuple(label.decode().split()): int(count) for label, count in counts.items()},
+        _fault(client),
+        about.warning(),
     )

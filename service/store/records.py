@@ -29,19 +29,25 @@ _READ = """
 local found = {}
 for i, key in ipairs(KEYS) do
   local record = redis.pcall('HGET', key, ARGV[i])
-  found[i] = type(record) == 'table' and '' or record
+  if type(record) == 'table' then
+    if not string.find(record.err, 'WRONGTYPE') then return record end
+    record = ''
+  end
+  found[i] = record
 end
 return found
 """
 
 
 def read(client: Redis, fields: Sequence[HashField]) -> list[bytes | None]:
-    """The record in each field: None where there is none, and empty where its key cannot be read."""
+    """The record in each field: None where there is none, and empty where its key is not a hash."""
     return list(lua.run(client, _READ, [field.key for field in fields], [field.name for field in fields]))
 
 
 async def read_async(client: redis.asyncio.Redis, fields: Sequence[HashField]) -> list[bytes | None]:
-    return list(await client.register_script(_READ)([field.key for field in fields], [field.name for field in fields]))
+    """As `read`, and always in one round trip: it sends the script itself, since Redis may not know its hash."""
+    keys_then_names = [field.key for field in fields] + [field.name for field in fields]
+    return list(await client.eval(_READ, len(fields), *keys_then_names))
 
 
 def unsound(client: Redis, fields: Sequence[HashField]) -> dict[HashField, bytes | None]:

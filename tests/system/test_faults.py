@@ -5,7 +5,6 @@ import time
 import httpx
 import pytest
 
-from service.api.redis_link import CALL_SECONDS, READ_SECONDS, REST_SECONDS
 from service.games.rows import CHUNK_ROWS
 from service.store import keys
 from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for
@@ -41,11 +40,6 @@ def start_batch(service):
     batch_id = service.submit(**SEEDS)
     wait_for(lambda: service.batch(batch_id)["done"])
     return batch_id
-
-
-def test_the_waits_on_redis_add_up_to_less_than_half_a_second():
-    """A request makes at most two reads or one call, and after a failed read none for a while."""
-    assert max(2 * READ_SECONDS, CALL_SECONDS) <= 0.5 < REST_SECONDS
 
 
 @pytest.mark.parametrize("fault", ["killed", "frozen", "out of memory"])

@@ -3,11 +3,12 @@ import socket
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from http.client import HTTPResponse
+from urllib.parse import urljoin
 
 import httpx
 import pytest
 
-from tests.harness import ADMIN, ROOT, free_port, wait_for
+from tests.harness import ADMIN, ROOT, Service, free_port, wait_for
 from tests.nginx import Nginx
 
 NP = "/v1/neighbour-pile"
@@ -59,6 +60,34 @@ def test_nginx_answers_a_practice_deal_again_from_its_cache(nginx, service):
     before = service.metric("dealproof_requests_total", route=f"{NP}/practice/{{number}}")
     assert nginx.http.get(f"{NP}/practice/5").json() == nginx.http.get(f"{NP}/practice/5").json()
     assert service.metric("dealproof_requests_total", route=f"{NP}/practice/{{number}}") == before + 1
+
+
+@pytest.mark.parametrize("path", ["daily", "daily/2026-01-01", "practice/27"])
+def test_nginx_keeps_a_deal_for_each_difficulty(nginx, path):
+    for cache in "MISS", "HIT":
+        for band in "easy", "hard":
+            answer = nginx.http.get(f"{NP}/{path}?difficulty={band}")
+            assert (answer.json()["difficulty"], answer.headers["dealproof-cache"]) == (band, cache)
+
+
+def test_under_a_prefix_every_link_leads_back_through_nginx(tmp_path):
+    with (
+        Service(tmp_path, ROOT_PATH="/deals", WORKERS=0) as service,
+        Nginx(tmp_path, service.settings["PORT"], prefixed=True) as nginx,
+    ):
+        request = {"game": "accordion", "kind": "seeds", "items": [1]}
+        links = [
+            nginx.http.get(f"{NP}/practice?count=1").json()["next"],
+            nginx.http.post("/v1/batches", json=request, headers=ADMIN).headers["location"],
+            "/deals",
+        ]
+        for page in ["/docs"]:
+            base, *files = re.findall(r'(?:href|src)="([^"]+)"', nginx.http.get(page).text)
+            links += [urljoin(base, file) for file in files]
+        for link in links:
+            answer = nginx.http.get(urljoin(nginx.url, link), headers=ADMIN, follow_redirects=True)
+            assert link.startswith("/deals") and answer.status_code == 200, link
+        assert nginx.http.get("/deals/metrics").status_code == 404
 
 
 def test_nginx_keeps_no_random_deal_no_404_and_no_batch(nginx, service):

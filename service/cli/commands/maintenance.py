@@ -19,7 +19,7 @@ from service.games.errors import BadInput, quoted
 from service.games.game import Kind
 from service.logs import configure_logging
 from service.settings import Settings
-from service.store import batches, identity, maintenance, prepared, records
+from service.store import batches, faults, identity, maintenance, prepared, records
 from service.store.batch_audit import audit_batch
 from service.store.connection import connect
 from service.store.live_calendar import CalendarState, LiveCalendar
@@ -37,7 +37,7 @@ def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, Settings]]:
             identity.check(client, settings.daily_secret)
             yield client, settings
     except RedisError as error:
-        raise CannotRun(f"Redis cannot be used: {error}") from None
+        raise CannotRun(faults.explain(error)) from None
 
 
 def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> None:
@@ -82,7 +82,12 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     ]
     workers = [worker._asdict() for worker in store.workers]
     if format == "json":
-        redis = {"memory_bytes": store.used_memory, "limit_bytes": store.memory_limit}
+        redis = {
+            "memory_bytes": store.used_memory,
+            "limit_bytes": store.memory_limit,
+            "fault": store.fault,
+            "warning": store.warning,
+        }
         report = {
             "redis": redis,
             "queues": store.queue_depths,
@@ -96,9 +101,10 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     terminal = Terminal()
     terminal.width = max(terminal.width, 120)
     limit = f"of {store.memory_limit / 2**20:,.0f} MB" if store.memory_limit else "with no limit"
-    terminal.print(
-        f"Redis uses {store.used_memory / 2**20:,.1f} MB {limit}; jobs waiting: {sum(store.queue_depths.values())}"
-    )
+    memory = f"uses {store.used_memory / 2**20:,.1f} MB {limit}" if store.used_memory else "does not tell its memory"
+    terminal.print(f"Redis {memory}; jobs waiting: {sum(store.queue_depths.values())}")
+    for line in filter(None, [store.fault and f"Redis is {store.fault}", store.warning]):
+        terminal.print(line, style="bold")
     _print_calendar(terminal, live.state(), settings)
     _print_table(terminal, "Games", games)
     _print_table(terminal, "Workers", workers)
