@@ -130,7 +130,7 @@ def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path)
             service.http.get(f"{NP}/seeds?first={first}&count=1{only}").text for first in firsts for only in filters
         ]
 
-    today, fresh = datetime.now(UTC).date(), "a secret that the calendar holds"
+    today, fresh = datetime.now(UTC).date(), "a-secret-that-the-calendar-holds"
     (tmp_path / "calendar.toml").write_text(f'[secret]\n{today + timedelta(20)} = "{fresh}"')
     days = [(SECRET, 1, 0), (SECRET, 2, 40), (SECRET, 3, 255), (fresh, 20, 0), (fresh, 21, 1), (fresh, 1500, 30)]
     later = [daily_seed(secret, "neighbour-pile", today + timedelta(n), index) for secret, n, index in days]
