@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from service.calendar.file import parse_calendar
 from service.games.shuffle import MAX_SEED, shuffle
 from service.settings import Settings
-from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof
+from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof, environment
 from tests.manual import ADDRESS, examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,7 +23,8 @@ COMMANDS = [
 
 @pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
 def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, shown):
-    env = {**os.environ, "PATH": f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", "TOKEN": TOKEN, "no_proxy": "*"}
+    env = environment(PATH=f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", DATA_DIR=tmp_path, DAILY_SECRET="manual")
+    env |= {"TOKEN": TOKEN, "no_proxy": "*"}
     line = command.replace(ADDRESS, service.url).replace("curl ", "curl -sS ")
     result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
     pattern = ".*".join(map(re.escape, shown.split("…")))
@@ -38,6 +40,11 @@ def test_the_printed_shuffle_is_the_one_dealt():
 
 def test_the_printed_board_is_practice_deal_one():
     assert examples(ROOT / "docs/commands.md", "text") == [dealproof("deal", "1", "--format", "board").stdout]
+
+
+def test_the_printed_calendar_is_one():
+    calendar = parse_calendar(examples(ROOT / "docs/choosing-deals.md", "toml")[0], "")
+    assert calendar.weeks and calendar.secrets and calendar.redeals
 
 
 def test_every_setting_is_in_the_manual():

@@ -37,9 +37,13 @@ def test_its_data_opens_with_the_same_dailies_and_it_refuses_a_redis_with_a_cale
 
         service.command[0] = DEALPROOF
         service.start()
-        assert {service.source(f"/v1/{game}/{path}") for game in GAMES for path in ("daily", "practice/40")} == {"redis"}
+        assert {service.source(f"/v1/{game}/{path}") for game in GAMES for path in ("daily", "practice/40")} == {
+            "redis"
+        }
         assert (answers(), service.results(finished)) == (before, rows)
-        assert [json.loads(row)["item"] for row in service.results(unfinished).splitlines()] == [*range(10**6, 10**6 + 30_000)]
+        assert [json.loads(row)["item"] for row in service.results(unfinished).splitlines()] == [
+            *range(10**6, 10**6 + 30_000)
+        ]
         assert service.run("audit").returncode == service.run("calendar", "week").returncode == 0
         wait_for(lambda: service.redis.hget("dealproof:identity", "format") != b"1")
         assert answers() == before and '"level": "error"' not in service.log()
