@@ -6,9 +6,9 @@ from datetime import date
 from functools import partial
 
 from service import clock
-from service.api.daily_seeds import DailySeeds
 from service.api.dealer import Dealer, report_damage
 from service.api.problems import try_later
+from service.calendar.daily_seeds import DailySeeds
 from service.calendar.model import Calendar
 from service.games.errors import FailedReplay
 from service.games.game import ITEMS, AnyGame, Summary
