@@ -1,31 +1,68 @@
-"""Making sure that child processes end when they should."""
+"""Starting child processes, and making sure that they end when they should."""
 
 import ctypes
+import multiprocessing
 import os
 import signal
 import sys
+import threading
+import time
 from concurrent.futures import ProcessPoolExecutor
 
 _PR_SET_PDEATHSIG = 1
-_LIBC = ctypes.CDLL(None)
+_PR_SET_NAME = 15
+
+IS_LINUX = sys.platform == "linux"
+
+CHILDREN = multiprocessing.get_context("fork") if IS_LINUX else multiprocessing.get_context("spawn")
+"""Forked children share the solvers that their parent has loaded. On macOS, system libraries make a fork unsafe."""
+
+BACKGROUND_NICENESS = 5
+"""For batches and hints. They give way to the API, yet keep an eighth of a core beside two busy processes."""
 
 REFUSED = 78
 """The exit status (EX_CONFIG) of a process that starting again will not help."""
 
 
 def die_with(parent: int) -> None:
-    """Have Linux kill this process when its parent dies, even by SIGKILL, so that no orphan is left."""
-    if sys.platform == "linux":
-        _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)
+    """End this process when its parent dies, even by SIGKILL, so that no orphan is left."""
+    if IS_LINUX:
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent:
+            os._exit(1)
+    else:
+        threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+
+
+def _exit_after(parent: int) -> None:
+    if sys.platform == "win32" and (process := multiprocessing.parent_process()):
+        process.join()  # Windows goes on reporting a dead parent's id.
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+    os._exit(1)
+
+
+def name_process(name: str) -> None:
+    """The name that `top` and `ps -e` show. Forked processes all have the same command line."""
+    if IS_LINUX:
+        ctypes.CDLL(None).prctl(_PR_SET_NAME, name.encode())
+
+
+def reset_signals() -> None:
+    """A forked child inherits its parent's handlers, and the socket that wakes its parent's event loop."""
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
 
 
 def join_pool(parent: int, niceness: int) -> None:
-    """For the processes of a pool: the parent handles Ctrl-C, and they give way to whatever serves deals."""
+    """The initializer of every process pool."""
     die_with(parent)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(niceness)
+    reset_signals()
+    name_process("solver")
+    if hasattr(os, "nice"):
+        os.nice(niceness)
 
 
 def kill_pool(pool: ProcessPoolExecutor) -> None:

@@ -14,14 +14,12 @@ from platformdirs import user_data_path
 from service.games.errors import BadInput, quoted
 from service.games.numbering import MAX_NUMBER
 from service.games.numbers import parse_whole
+from service.machine import cores as cores
+from service.machine import memory_mb
 
 PREFIX = "DEALPROOF_"
 MAX_DAYS_AHEAD = 366
 LOG_LEVELS = ("debug", "info", "warning", "error")
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _whole(default: int, least: int, most: int) -> Any:
@@ -38,7 +36,7 @@ class Settings:
     data_dir: Path = field(default_factory=lambda: user_data_path("dealproof"))
     calendar: str = ""
     redis_url: str = field(default="", repr=False)
-    redis_memory_mb: int = _whole(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 21, 0, 2**30)
+    redis_memory_mb: int = _whole(memory_mb() // 2, 0, 2**30)
     daily_secret: str = field(default="", repr=False)
     admin_token: str = field(default="", repr=False)
     timezone: str = "UTC"

@@ -114,8 +114,11 @@ class Running:
         return psutil.Process(self.process.pid).children(recursive=True)
 
     def processes(self, text):
-        """Its descendants with this text in their command line, parents first."""
-        matches = ignoring_the_dead(lambda process: text in " ".join(process.cmdline()))
+        """Its descendants with this text in their command line, parents first.
+
+        Forked ones share a command line, and are found by name: "child api", "child worker" or "child solver".
+        """
+        matches = ignoring_the_dead(lambda process: text in " ".join([*process.cmdline(), "child", process.name()]))
         return list(filter(matches, self.family()))
 
     def stop(self, how=signal.SIGTERM):

@@ -15,7 +15,7 @@ from rq.serializers import JSONSerializer
 
 from service.games.catalogue import warm_games
 from service.logs import log
-from service.processes import die_with
+from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings
 from service.store import faults, identity, queues, server
 from service.store.batches import StoredBatch
@@ -23,8 +23,6 @@ from service.store.connection import connect
 from service.store.identity import ForeignStore
 from workers import jobs, planner
 
-# Workers give way to the API on a machine that they share. At 5, one `/daily` in a hundred waited a scheduler tick.
-NICENESS = 15
 MAINTENANCE_SECONDS = 60
 
 
@@ -61,7 +59,7 @@ class ProvingWorker(Worker):
         try:
             planner.plan(self.connection, self.settings)
         except ForeignStore:
-            raise StopRequested from None  # `run` meets it again, and gives the reason.
+            raise StopRequested from None  # `run` then gets the same error, and reports it.
         if self.planned_at - self.maintained_at >= MAINTENANCE_SECONDS:
             self.maintained_at = self.planned_at
             super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
@@ -74,7 +72,7 @@ class ProvingWorker(Worker):
             pipe.execute()
 
     def subscribe(self) -> None:
-        """RQ's remote commands go unheard: their thread would be forked with each job, and delays a stop."""
+        """Do not listen for RQ's remote commands: the listening thread is unsafe to fork, and delays a stop."""
 
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.was_asked_to_stop = True
@@ -116,7 +114,7 @@ def _wait_for_redis(client: Redis, settings: Settings) -> None:
 def run(settings: Settings) -> None:
     """Work until SIGTERM. The jobs read the same settings from the environment."""
     assert jobs  # Imported before the fork, like the kernels, so that no child pays for it.
-    os.nice(NICENESS)
+    os.nice(BACKGROUND_NICENESS)
     warm_games()
     gc.freeze()
     while True:

@@ -1,11 +1,11 @@
-"""Prometheus metrics. The API processes of one `serve` add up their counts through a shared folder."""
+"""Prometheus metrics. Several API processes add up their counts through a shared folder."""
 
 import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 
@@ -13,6 +13,7 @@ from service.store.overview import Overview
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
+disable_created_metrics()  # type: ignore[no-untyped-call]
 _OWN = CollectorRegistry()
 _REQUESTS = Counter("dealproof_requests", "Requests.", ["route", "method", "status"], registry=_OWN)
 _SECONDS = Histogram(

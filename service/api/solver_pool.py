@@ -7,16 +7,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import partial
+from multiprocessing.context import BaseContext
+from typing import TypeVar, TypeVarTuple
 
 from service.api.problems import try_later
-from service.games.catalogue import DEFAULT_GAME, GAMES, warm_games
+from service.games.catalogue import warm_games
 from service.logs import log
-from service.processes import join_pool, kill_pool
+from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool
 from service.settings import Settings
-from service.store.entries import practice_entry, prove_entries
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
 class SolverPool:
@@ -25,25 +27,48 @@ class SolverPool:
         self._capacity = processes + waiting
         self._niceness = niceness
         self._pool: ProcessPoolExecutor | None = None
+        self._self_test: Future[None] | None = None
+        self._fault: str | None = None
         self.taken = 0
-        self.fault: str | None = None
 
-    def _open(self) -> ProcessPoolExecutor:
-        if self._pool is None:
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._processes, context, join_pool, (os.getpid(), self._niceness))
+    def start(self, context: BaseContext = CHILDREN) -> ProcessPoolExecutor:
+        """Call it before the server has threads or connections, which a forked process must not inherit."""
+        self._pool = ProcessPoolExecutor(self._processes, context, join_pool, (os.getpid(), self._niceness))
+        self._self_test = self._pool.submit(warm_games)
+        self._self_test.add_done_callback(partial(self._note_result, is_new_pool=True))
         return self._pool
 
-    def warm(self, work: Callable[..., object], *args: Any) -> None:
-        """Start the processes ahead of the first request."""
-        for _ in range(self._processes):
-            self._open().submit(work, *args).add_done_callback(self._note_fault)
+    def _open(self) -> ProcessPoolExecutor:
+        """A replacement is spawned, since by then it is too late to fork. It loads the solvers for itself."""
+        return self._pool or self.start(multiprocessing.get_context("spawn"))
 
-    def _note_fault(self, warming: Future[object]) -> None:
-        error = None if warming.cancelled() else warming.exception()
-        self.fault = None if error is None or isinstance(error, BrokenProcessPool) else type(error).__name__
+    def _discard(self, broken: ProcessPoolExecutor) -> None:
+        if self._pool is broken:
+            log.error("a solver process died; starting another")
+            self._pool = None
 
-    async def run(self, work: Callable[..., T], *args: Any) -> T:
+    def _note_result(self, self_test: Future[None], is_new_pool: bool = False) -> None:
+        """A process that dies is replaced, so its death is a fault only if it never got as far as solving."""
+        error = None if self_test.cancelled() else self_test.exception()
+        if is_new_pool or not isinstance(error, BrokenProcessPool):
+            fault = type(error).__name__ if error else None
+            if fault and fault != self._fault:
+                log.error("the solvers cannot run", cause=repr(error))
+            self._fault = fault
+
+    def fault(self) -> str | None:
+        """Why the last self-test failed, if it did. Asking starts the next, so that an idle pool is noticed too."""
+        pool = self._open()
+        if self._self_test and self._self_test.done():
+            try:
+                self._self_test = pool.submit(warm_games)
+                self._self_test.add_done_callback(self._note_result)
+            except BrokenProcessPool:
+                self._discard(pool)
+                self._open()
+        return self._fault
+
+    async def run(self, work: Callable[[*Args], T], *args: *Args) -> T:
         """Refuses with 503 at once when full. Work whose process was killed is tried once more."""
         if self.taken >= self._capacity:
             raise try_later("the solvers are busy; prepared deals are still served", 1)
@@ -53,9 +78,7 @@ class SolverPool:
                 pool = self._open()
                 with suppress(BrokenProcessPool):
                     return await asyncio.wrap_future(pool.submit(work, *args))
-                if self._pool is pool:
-                    log.error("a solver process died; starting another")
-                    self._pool = None
+                self._discard(pool)
             raise try_later("the solver's process died twice on this request", 1)
         finally:
             self.taken -= 1
@@ -70,12 +93,11 @@ class SolverPools:
 
     def __init__(self, settings: Settings) -> None:
         self.deals = SolverPool(settings.solvers, waiting=256, niceness=1)
-        self.searches = SolverPool(settings.solvers, waiting=settings.solver_queue, niceness=10)
+        self.searches = SolverPool(settings.solvers, waiting=settings.solver_queue, niceness=BACKGROUND_NICENESS)
 
     def start(self) -> None:
-        first = GAMES[DEFAULT_GAME]
-        self.deals.warm(prove_entries, [practice_entry(first, 1, first.default_rule)])
-        self.searches.warm(warm_games)
+        self.deals.start()
+        self.searches.start()
 
     def close(self) -> None:
         self.deals.close()
@@ -83,4 +105,5 @@ class SolverPools:
 
     def fault(self) -> str | None:
         """Why the solvers cannot run, for `/readyz`."""
-        return self.deals.fault or self.searches.fault
+        deals, searches = self.deals.fault(), self.searches.fault()
+        return deals or searches

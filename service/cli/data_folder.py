@@ -1,23 +1,27 @@
-"""The data folder: its lock and its secrets."""
+"""The data folder: its lock, its secrets and its free space."""
 
-import fcntl
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from service.errors import CannotRun
 from service.games.errors import BadInput
+from service.logs import log
 from service.private_files import write_private
 
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
+_LEAST_FREE_BYTES = 64 * 1024
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """One `serve` to a folder. The kernel drops the lock when its holder dies, however it dies."""
+    import fcntl  # Windows lacks it, and runs the commands that only read secrets.
+
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "serve.lock").open("a")
@@ -28,6 +32,7 @@ def locked(folder: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CannotRun(f"another dealproof serve is already using the data folder {folder}") from None
+        os.register_at_fork(after_in_child=lock.close)  # A forked child would hold the lock too.
         yield
 
 
@@ -48,8 +53,23 @@ def make_secret(folder: Path, name: str) -> str:
     return secret
 
 
-def empty_metrics_folder(folder: Path) -> Path:
-    metrics = folder / "metrics"
-    shutil.rmtree(metrics, ignore_errors=True)
-    metrics.mkdir()
-    return metrics
+def is_full(folder: Path) -> bool:
+    with suppress(OSError):
+        return shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+    return False
+
+
+class SpaceWatch:
+    """Logs when the folder's disk fills up. The private Redis cannot, as its own log is on that disk."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._was_full = False
+
+    def check(self) -> None:
+        was_full, self._was_full = self._was_full, is_full(self._folder)
+        if self._was_full and not was_full:
+            log.error(
+                "no space left in the data folder; deals are still served, but the private Redis can store nothing",
+                folder=str(self._folder),
+            )

@@ -58,10 +58,11 @@ def test_an_accordion_line_without_a_move_is_a_normal_answer(service):
     ]
 
 
+@pytest.mark.slow
 def test_full_solvers_refuse_at_once_while_prepared_deals_are_served_and_a_killed_one_is_replaced(tmp_path):
     with Service(tmp_path, SOLVER_QUEUE=2) as service, ThreadPoolExecutor(8) as threads:
         service.wait_until_prepared()
-        solvers = service.processes("spawn_main")
+        solvers = service.processes("child solver")
         for solver in solvers:
             solver.send_signal(signal.SIGSTOP)
         waiting = {threads.submit(service.http.post, f"{NP}/solve", json={"seed": 256}) for _ in range(8)}

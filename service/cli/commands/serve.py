@@ -1,16 +1,18 @@
 """`dealproof serve` and `dealproof worker`."""
 
 import errno
+import os
 import socket
 import sys
+from contextlib import closing
 from dataclasses import replace
-
-import httpx
+from http.client import HTTPConnection, HTTPException
 
 from service.cli import data_folder
 from service.cli.flags import ServeFlags, WorkerFlags
 from service.cli.startup import check_files, claim_store, settings_of_service, with_secrets
-from service.cli.supervisor import private_redis
+from service.cli.supervisor import metrics_folder, private_redis
+from service.cli.supervisor.preload import preload_solvers
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
 from service.games.catalogue import DEFAULT_GAME
@@ -32,22 +34,41 @@ def _check_port(settings: Settings) -> None:
         raise CannotRun(f"cannot listen on {settings.host} port {settings.port}: {error.strerror}") from None
 
 
+def _local_host(settings: Settings) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+
+
 def _address(settings: Settings) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    host = _local_host(settings)
     return f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
 
 
-def _answers(client: httpx.Client, address: str) -> bool:
+def _answers(settings: Settings) -> bool:
     try:
-        return client.get(f"{address}/healthz").is_success
-    except httpx.TransportError:
+        with closing(HTTPConnection(_local_host(settings), settings.port, timeout=0.5)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+    except (OSError, HTTPException):
         return False
 
 
+def _refuse_windows() -> None:
+    if not hasattr(os, "fork"):
+        raise CannotRun(
+            "the service needs fork and Redis, which Windows lacks: run it in WSL (wsl --install). "
+            "deal, solve and verify work without it"
+        )
+
+
 def serve(*, flags: ServeFlags | None = None) -> None:
+    _refuse_windows()
     settings = (flags or ServeFlags()).settings()
     configure_logging(settings.log_level)
-    with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
+    with (
+        data_folder.locked(settings.data_dir),
+        metrics_folder.shared_by(settings.api_processes),
+        Supervisor() as supervisor,
+    ):
         calendar = check_files(settings)
         _check_port(settings)
         if not settings.redis_url:
@@ -61,14 +82,13 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         settings = with_secrets(settings)
         if settings.redis_url:
             claim_store(settings)
-        metrics = data_folder.empty_metrics_folder(settings.data_dir)
-        api = supervisor.start("api", {**settings.as_environment(), "PROMETHEUS_MULTIPROC_DIR": str(metrics)})
-        address = _address(settings)
-        with httpx.Client(trust_env=False, timeout=0.5) as client:
-            if not supervisor.wait_until_up(api, lambda: _answers(client, address)):
-                raise CannotRun("the API would not start; the lines above say why")
+        supervisor.run_unless_stopped(preload_solvers)
+        api = supervisor.start("api", settings.as_environment())
+        if not supervisor.wait_until_up(api, lambda: _answers(settings)):
+            raise CannotRun("the API would not start; the lines above say why")
         for _ in range(settings.workers if settings.redis_url else 0):
             supervisor.start("worker", settings.as_environment())
+        address = _address(settings)
         print(f"dealproof is serving at {address}")
         print(f"  today's deal  {address}/v1/{DEFAULT_GAME}/daily")
         print(f"  API docs      {address}/docs")
@@ -78,10 +98,11 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         else:
             print("  calendar      none, so each daily's difficulty is left to chance: see dealproof calendar week")
         sys.stdout.flush()
-        supervisor.run_for_ever()
+        supervisor.run_for_ever(data_folder.SpaceWatch(settings.data_dir).check)
 
 
 def worker(*, flags: WorkerFlags | None = None) -> None:
+    _refuse_windows()
     settings = (flags or WorkerFlags()).settings()
     configure_logging(settings.log_level)
     settings = settings_of_service(settings)
@@ -89,6 +110,7 @@ def worker(*, flags: WorkerFlags | None = None) -> None:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
     claim_store(settings)
     with Supervisor() as supervisor:
+        supervisor.run_unless_stopped(preload_solvers)
         for _ in range(settings.workers):
             supervisor.start("worker", settings.as_environment())
         supervisor.run_for_ever()

@@ -1,28 +1,31 @@
-"""What the supervisor's Python children run: `python -m service.cli.supervisor.child api|worker PARENT_PID`."""
+"""What the supervisor's children run: the API or a worker."""
 
 import os
 import sys
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import partial
+from socket import SOCK_STREAM, getaddrinfo
 
+from service.cli.supervisor import metrics_folder
 from service.errors import CannotRun
 from service.logs import configure_logging, log
 from service.processes import REFUSED, die_with
 from service.settings import Settings, load_settings
 
 
-def _load_app(parent: int) -> Any:
-    from service.api.app import create_app
-
+def _load_app(parent: int) -> Callable[..., object]:
+    """Runs in each of Granian's processes."""
     die_with(parent)
     settings = load_settings()
     configure_logging(settings.log_level)
+    metrics_folder.reserve_files()
+
+    from service.api.app import create_app
+
     return create_app(settings)
 
 
 def _run_api(settings: Settings) -> None:
-    from functools import partial
-    from socket import SOCK_STREAM, getaddrinfo
-
     from granian.constants import Interfaces
     from granian.log import LogLevels
     from granian.server import Server
@@ -43,21 +46,21 @@ def _run_api(settings: Settings) -> None:
     server.serve(target_loader=partial(_load_app, os.getpid()), wrap_loader=False)
 
 
-def main(role: str, parent: str) -> None:
-    die_with(int(parent))
+def run(role: str, environment: Mapping[str, str]) -> None:
+    """The settings go into the environment, where Granian's processes and RQ's jobs find them too."""
+    os.environ.update(environment)
     settings = load_settings()
     configure_logging(settings.log_level)
     try:
         if role == "api":
             _run_api(settings)
         else:
-            from workers.worker import run
+            from workers import worker
 
-            run(settings)
+            worker.run(settings)
     except CannotRun as error:
         log.error("refusing to run", role=role, cause=str(error))
         sys.exit(REFUSED)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    except Exception:
+        log.exception("crashed", role=role)
+        sys.exit(1)

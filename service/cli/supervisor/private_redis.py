@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,14 +11,15 @@ from urllib.parse import quote
 
 from redis import RedisError
 
+from service.cli import data_folder
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
 from service.settings import Settings
 from service.store.connection import connect
 
+_INSTALL = "brew install redis" if sys.platform == "darwin" else "sudo apt-get install redis-server"
 HOW_TO_INSTALL = (
-    "install it with 'sudo apt-get install redis-server' or "
-    "'micromamba install -c conda-forge redis-server', or set DEALPROOF_REDIS_URL"
+    f"install it with '{_INSTALL}' or 'micromamba install -c conda-forge redis-server', or set DEALPROOF_REDIS_URL"
 )
 _LONGEST_SOCKET_PATH = 100
 
@@ -51,7 +53,7 @@ def _answers(address: str) -> bool:
 
 
 def _end_orphan(address: str) -> None:
-    """The folder's lock is ours, so a server on its socket has outlived its supervisor. On Linux none can."""
+    """The folder's lock is ours, so a server on its socket has outlived its supervisor."""
     if _answers(address):
         with suppress(RedisError), connect(address) as client:
             client.shutdown()
@@ -81,7 +83,8 @@ def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
         "maxmemory-policy": "noeviction",
     }
     child = supervisor.start_redis([server, *(part for name in options for part in (f"--{name}", str(options[name])))])
-    if not supervisor.wait_until_up(child, lambda: _answers(address)):
+    # On a full disk the service starts without Redis, and the supervisor keeps trying it.
+    if not supervisor.wait_until_up(child, lambda: _answers(address)) and not data_folder.is_full(files):
         lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
         raise CannotRun(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
     return address

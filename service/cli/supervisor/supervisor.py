@@ -1,9 +1,8 @@
 """Keeps child processes running, and stops them all promptly."""
 
+import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -11,9 +10,10 @@ from functools import partial
 from types import FrameType
 from typing import Self
 
+from service.cli.supervisor import child
 from service.errors import CannotRun
 from service.logs import log
-from service.processes import REFUSED, die_with
+from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with, name_process, reset_signals
 
 # Redis stops last, with its own allowance. Together they stay under five seconds.
 GRACE_SECONDS = 2.5
@@ -21,68 +21,78 @@ REDIS_GRACE_SECONDS = 1.5
 LONGEST_PAUSE = 10.0
 
 
-class Stopped(Exception):
+class Stopped(BaseException):
     """Ctrl-C or SIGTERM."""
 
 
 class Child:
-    def __init__(self, name: str, command: Sequence[str], environment: Mapping[str, str]) -> None:
+    def __init__(self, name: str, work: Callable[[], None]) -> None:
         self.name = name
-        self._command = command
-        self._environment = environment
+        self._work = work
         self._pause = 0.25
-        self._due: float | None = None
+        self._restart_at: float | None = None
         self._start()
 
     def _start(self) -> None:
         self._started = time.monotonic()
-        self._due = None
-        # In a group of its own, so that Ctrl-C reaches only the supervisor, which stops things in order.
-        self.process = subprocess.Popen(
-            self._command,
-            env=self._environment,
-            stdin=subprocess.DEVNULL,
-            process_group=0,
-            preexec_fn=partial(_prepare, os.getpid()),
-        )
+        self._restart_at = None
+        self.process = CHILDREN.Process(target=_run_as_child, args=(os.getpid(), self.name, self._work))
+        self.process.start()
 
     def keep_running(self) -> None:
-        """Start it again if it has died, waiting longer each time that it dies young."""
-        status = self.process.poll()
+        """Start it again if it has died, waiting longer each time that it dies soon after starting."""
+        status = self.process.exitcode
         if status is None:
             return
         if status == REFUSED:
             raise CannotRun(f"the {self.name} refused to run; the line above says why")
         now = time.monotonic()
-        if self._due is None:
+        if self._restart_at is None:
             self.kill()
             self._pause = 0.25 if now - self._started > LONGEST_PAUSE else min(2 * self._pause, LONGEST_PAUSE)
-            self._due = now + self._pause
+            self._restart_at = now + self._pause
             log.warning("child died; starting it again", child=self.name, status=status)
-        elif now >= self._due:
+        elif now >= self._restart_at:
             self._start()
 
     def kill(self) -> None:
-        """With whatever is left of its group. Once a child is known dead its id may be another's."""
-        if self._due is None:
+        """Kills its whole process group, but only once: the system may give a dead child's id to another process."""
+        if self._restart_at is None and self.process.pid:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+            self.process.kill()  # It has no group of its own for its first moments.
+            self.process.join()
 
 
-def _prepare(parent: int) -> None:
-    die_with(parent)
+def _run_as_child(supervisor: int, name: str, work: Callable[[], None]) -> None:
+    # In a group of its own, Ctrl-C reaches only the supervisor, which stops things in order.
+    os.setpgid(0, 0)
+    die_with(supervisor)
+    reset_signals()
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # A background group may still log to the terminal.
+    name_process(name)
+    work()
+
+
+def _become(command: Sequence[str]) -> None:
+    """Replace this child with another program, which gets none of dealproof's settings."""
+    supervisor = multiprocessing.parent_process()
+    if not IS_LINUX and supervisor and os.fork() == 0:
+        # The thread that `die_with` starts does not survive the exec, so this process watches in its place.
+        supervisor.join()
+        os.killpg(os.getpgrp(), signal.SIGKILL)
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("DEALPROOF_")}
+    os.execve(command[0], list(command), environment)
 
 
 def _stop(children: Sequence[Child], grace: float) -> None:
     deadline = time.monotonic() + grace
-    for child in children:
-        child.process.terminate()
-    for child in children:
-        with suppress(subprocess.TimeoutExpired):
-            child.process.wait(max(0, deadline - time.monotonic()))
-        child.kill()
+    for each in children:
+        each.process.terminate()
+    while any(each.process.is_alive() for each in children) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    for each in children:
+        each.kill()
 
 
 class Supervisor:
@@ -92,8 +102,11 @@ class Supervisor:
         self._redis: list[Child] = []
         self._others: list[Child] = []
         self._is_stopping = False
+        self._may_interrupt = False
 
     def __enter__(self) -> Self:
+        # RQ forks for every job, and macOS aborts such a fork unless the worker started with this (rq/rq#1418).
+        os.environ.setdefault("OBJC_DISABLE_INITIALIZE_FORK_SAFETY", "YES")
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, self._ask_to_stop)
@@ -106,16 +119,24 @@ class Supervisor:
 
     def _ask_to_stop(self, number: int, frame: FrameType | None) -> None:
         self._is_stopping = True
+        if self._may_interrupt:
+            raise Stopped
+
+    def run_unless_stopped(self, work: Callable[[], None]) -> None:
+        """For long work in this process, which a signal to stop must not have to wait for."""
+        self._may_interrupt = True
+        try:
+            self._sleep(0)
+            work()
+        finally:
+            self._may_interrupt = False
 
     def start_redis(self, command: Sequence[str]) -> Child:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("DEALPROOF_")}
-        self._redis.append(Child("redis-server", command, environment))
+        self._redis.append(Child("redis-server", partial(_become, command)))
         return self._redis[-1]
 
     def start(self, role: str, environment: Mapping[str, str]) -> Child:
-        # -P keeps a `service` or `workers` folder in the current directory from being imported instead.
-        command = [sys.executable, "-P", "-m", "service.cli.supervisor.child", role, str(os.getpid())]
-        self._others.append(Child(role, command, {**os.environ, **environment}))
+        self._others.append(Child(role, partial(child.run, role, environment)))
         return self._others[-1]
 
     def _sleep(self, seconds: float) -> None:
@@ -123,16 +144,18 @@ class Supervisor:
             raise Stopped
         time.sleep(seconds)
 
-    def wait_until_up(self, child: Child, is_up: Callable[[], bool]) -> bool:
-        """False if it ends first: what cannot start once is not started again."""
+    def wait_until_up(self, starting: Child, is_up: Callable[[], bool]) -> bool:
+        """False if it ends first."""
         while not is_up():
-            if child.process.poll() is not None:
+            if not starting.process.is_alive():
                 return False
             self._sleep(0.02)
         return True
 
-    def run_for_ever(self) -> None:
+    def run_for_ever(self, *checks: Callable[[], None]) -> None:
         while True:
             self._sleep(0.1)
-            for child in (*self._redis, *self._others):
-                child.keep_running()
+            for each in (*self._redis, *self._others):
+                each.keep_running()
+            for check in checks:
+                check()

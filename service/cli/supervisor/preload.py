@@ -1,0 +1,80 @@
+"""Loading the solvers once, in the supervisor, so that every process forked from it shares them."""
+
+import gc
+import os
+import tempfile
+from concurrent.futures import ProcessPoolExecutor, wait
+
+from service.games.catalogue import GAMES, warm_games
+from service.logs import log
+from service.machine import cores
+from service.processes import CHILDREN, join_pool, kill_pool
+
+# Several times what the compiled solvers take.
+_CACHE_BYTES = 2 * 2**20
+
+
+class _NotCached(BaseException):
+    """Not an Exception, which Numba would report as a failure to compile."""
+
+
+def preload_solvers() -> None:
+    """A solver that cannot run does not stop the start: prepared deals need none, and `/readyz` reports it."""
+    # NumPy would otherwise start a thread for each of the host's cores, and no solver uses them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        if not _load_from_cache():
+            log.info("compiling the solvers, which takes some seconds; later starts reuse them")
+            if _cache_has_room():
+                _compile_in_children()
+            warm_games()
+    except Exception:
+        log.exception("the solvers cannot run")
+    # A collection in a child would write to every object, and so copy the pages that it shares.
+    gc.collect()
+    gc.freeze()
+
+
+def _load_from_cache() -> bool:
+    """False as soon as a kernel would have to be compiled."""
+    from numba.core import event
+
+    class StopCompiling(event.Listener):
+        def on_start(self, event: object) -> None:
+            raise _NotCached
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    try:
+        with event.install_listener("numba:compile", StopCompiling()):
+            warm_games()
+    except _NotCached:
+        return False
+    return True
+
+
+def _cache_has_room() -> bool:
+    from service.games.kernel_cache import cache_folder
+
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=cache_folder()) as probe:
+            probe.write(bytes(_CACHE_BYTES))
+    except OSError:
+        return False
+    return True
+
+
+def _compile_in_children() -> None:
+    """The games compile side by side, and the compiler's memory goes when the children do."""
+    pool = ProcessPoolExecutor(min(len(GAMES), cores()), CHILDREN, join_pool, (os.getpid(), 0))
+    try:
+        wait([pool.submit(_warm, name) for name in GAMES])
+        pool.shutdown()  # Waits for the pool's threads, which must not be running at the next fork.
+    finally:
+        kill_pool(pool)
+
+
+def _warm(name: str) -> None:
+    GAMES[name].warm()
