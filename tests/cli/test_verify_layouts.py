@@ -37,7 +37,7 @@ def test_a_thousand_layouts_get_the_same_figures_by_file_by_batch_and_by_prove(s
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("form", ["proofs"])
+@pytest.mark.parametrize("form", ["json", "board", "folder", "proofs"])
 def test_solve_and_verify_read_what_deal_and_solve_write(tmp_path, game, form):
     name = tmp_path / "written"
     if form == "folder":
