@@ -112,7 +112,9 @@ class StrictRequest(AnyRequest):
         try:
             return msgspec.json.decode(await self.body(), type=shape)
         except msgspec.ValidationError as error:
-            raise ProblemError(422, f"the body does not fit this route: {error}") from None
+            # Only PySolFC's numbers may be strings, so the message does not suggest one.
+            cause = str(error).replace("`int | str`", "`int`")
+            raise ProblemError(422, f"the body does not fit this route: {cause}") from None
         except RecursionError:  # Only in a batch's layouts, which may carry any fields.
             raise ProblemError(422, "the body does not fit this route: it is nested too deeply") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

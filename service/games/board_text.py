@@ -12,6 +12,7 @@ Line: TypeAlias = tuple[int, str]
 """A line's number, counted from 1, and its text."""
 
 MAX_BOARD = 65_536
+CARD_FIELDS = {"card", "cards", "deck", "layout", "board", "line", "columns", "tableau", "pile", "stock", "talon"}
 
 _WORD = re.compile(r"""[^\s,;|"']+""")
 # What black-hole-solver prints around a board.
@@ -40,6 +41,11 @@ def holds_cards(text: str) -> bool:
     if len(text) < len("AC 2C 3C 4C 5C"):
         return False
     return bool(_RUN_OF_CARDS.search(text + " ")) or len(_SPELLED_CARD.findall(text)) >= 35
+
+
+def is_field_of_cards(name: str, text: str) -> bool:
+    """Under a name that speaks of cards, one card is enough, and so is text long enough to be a deck in some code."""
+    return name.lower() in CARD_FIELDS and (len(text) >= 26 or any(map(is_card, words(text))))
 
 
 def is_title(line_words: list[str]) -> bool:

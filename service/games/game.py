@@ -139,7 +139,6 @@ class Game(ABC, Generic[L, P, Q]):
     difficulties: ClassVar[tuple[str, ...]] = ()
     kinds: ClassVar[tuple[Kind, ...]] = ("seeds", "practice")
     """The kinds of number that it deals. Every game also takes the kind `layouts`."""
-    layout_type: ClassVar[type[Struct]]
     round_size: ClassVar[int] = 1
     """How many seeds a practice number or a date deals."""
     row_bytes: ClassVar[int]

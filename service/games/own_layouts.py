@@ -8,7 +8,7 @@ from typing import NamedTuple, overload
 import msgspec
 from msgspec import Struct
 
-from service.games.board_text import holds_cards
+from service.games.board_text import holds_cards, is_field_of_cards
 from service.games.cards import DECK, INDEX
 from service.games.errors import BadInput
 from service.games.game import AnyGame
@@ -77,7 +77,7 @@ def _entries(game: AnyGame, document: object) -> Iterator[Entry]:
         inherited = {name: document[name] for name in ("game", *LABEL_FIELDS) if name in document}
         for deal in deals:
             yield from _entries(game, inherited | deal if isinstance(deal, dict) else deal)
-    elif "seed" in document and not _has_cards(game, document):
+    elif "seed" in document and not _has_cards(document):
         yield Entry(None, _as_text(document["seed"]) or "")
     else:
         label = next((document[name] for name in LABEL_FIELDS if document.get(name) is not None), None)
@@ -85,10 +85,10 @@ def _entries(game: AnyGame, document: object) -> Iterator[Entry]:
         yield Entry(layout, _as_text(document.get("seed")), _as_text(label), bool(document.get("moves")))
 
 
-def _has_cards(game: AnyGame, document: Mapping[str, object]) -> bool:
+def _has_cards(document: Mapping[str, object]) -> bool:
     """Cards in a form that cannot be read count too, so that they are refused rather than passed over."""
     return document.get("layout") is not None or any(
-        (name in game.layout_type.__struct_fields__ and isinstance(value, list)) or holds_cards(str(value))
+        holds_cards(text := str(value)) or is_field_of_cards(name, text)
         for name, value in document.items()
         if isinstance(value, str | list | dict) and name not in PLAY_FIELDS
     )

@@ -130,6 +130,7 @@ def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service
         ({"kind": "layouts", "items": [1]}, "takes layouts"),
         ({"kind": "seeds", "items": [1], "layouts": [own_layout(1)]}, "layouts does not apply"),
         ({"kind": "seeds", "items": [1, "2"]}, "Expected `int`, got `str` - at `$.items[1]`"),
+        ({"kind": "seeds", "items": [1.5]}, "Expected `int`, got `float`"),
         ({"kind": "seeds", "items": [1], "difficulty": "easy"}, "difficulty does not apply to kind seeds"),
         ({"kind": "practice", "items": [1], "difficulty": "Easy"}, "difficulty must be gentle or"),
         ({"kind": "practice", "items": [1], "difficulty": "easy", "game": "accordion"}, "does not apply to accordion"),

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+from string import ascii_letters
 
 import msgspec
 import pytest
@@ -171,7 +172,10 @@ FAULTS = {
     "the board at line 19: it has no 'Foundations:'": BOARDS[0] + BOARDS[1] + BOARDS[2].splitlines()[0],
     "line 10: unknown card '12'": BOARDS[0] + "12\n",
     "line 3: .*not 'Talon": "1\n2\n" + BOARDS[0],
-    "line 2: it has cards beside its seed": "seed,a,b,c,d,e\n1,AS,2S,3S,4S,5S\n",
+    "line 2: it has cards beside its seed": "seed" + ",c" * 52 + "\n1," + ",".join(DECK),
+    "line 3: it has cards beside its seed": "Deals\nseed,place,card\n1,1,AS\n1,2,7H\n",
+    "line 4: it has cards beside its seed": f"\n\nseed,Layout\n1,{ascii_letters}\n",
+    "line 2: JSON starts here": "# mine\n" + json.dumps(DEALS, indent=2),
 }
 LINE_FAULTS = {
     f"the board at line 2: the line has 51 cards.*missing {LINES[1][:2]}": "\n".join(

@@ -26,6 +26,7 @@ VARIANTS = {
     "rows called count and sum": "id,seed\ncount,256\nsum,7\naverage,256\ncount,9007199254740991\n",
     "moves beside the seeds": "seed,solution\n" + lines("{},AS>2S 3S>4S 5S>6S"),
     "a hash beside the seeds": "seed,sha1\n" + lines("{},3cad4d5c6d7c8d9cad2c3d4c5d6c7d8c9dac0b1e"),
+    "other things called deck and cards": "seed,deck,cards\n" + lines("{},blue,52"),
     "a JSON array": "[" + lines('{{"seed":{}}},')[:-2] + "]",
     "a data frame's floats": lines("{}.0"),
     "heading": "Seed\n" + lines("{}"),

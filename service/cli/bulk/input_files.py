@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 from service.cli.arguments import check_is_text, reading
 from service.cli.bulk.json_file import json_values
 from service.cli.bulk.seed_file import is_seed_file, seed_cells
-from service.cli.bulk.text_file import lines
+from service.cli.bulk.text_file import fault, lines
 from service.games.board_json import is_json
 from service.games.errors import BadInput
 from service.games.game import AnyGame
@@ -20,6 +20,8 @@ STANDARD_INPUT = "-"
 MAX_LAYOUT_FILE = 10**9
 # A file's form is told from this many characters.
 START = 65_536
+
+_JSON_LINE = re.compile(r'^[ \t]*(\[\s*)?\{\s*"\w', re.MULTILINE)
 
 
 class InputFile(NamedTuple):
@@ -82,6 +84,9 @@ def read_entries(game: AnyGame, file: InputFile, *, may_be_seeds: bool) -> Itera
         check_is_text(start)
         if is_json(start.lstrip()):
             yield from _from_json(game, start, stream)
+        elif json_line := _JSON_LINE.search(start):
+            line = start.count("\n", 0, json_line.start()) + 1
+            raise fault(line, "JSON starts here, and a JSON file can have no title or comment: remove the lines above")
         elif may_be_seeds and is_seed_file(start):
             yield from ((f"line {number}", Entry(None, cell)) for number, cell in seed_cells(lines(start, stream)))
         else:

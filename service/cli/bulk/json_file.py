@@ -54,7 +54,9 @@ class _Window:
         except json.JSONDecodeError as error:
             end = len(self._text) if error.msg.startswith("Unterminated") else error.pos
             if end - self._at <= MAX_VALUE:
-                raise fault(self.line, f"what starts here is not valid JSON: {error.msg.removesuffix(' at')}") from None
+                line = self.line + self._text.count("\n", self._at, error.pos)
+                cause = f"{error.msg.removesuffix(' at')} on line {line}"
+                raise fault(self.line, f"what starts here is not valid JSON: {cause}") from None
         except (RecursionError, ValueError):
             raise fault(self.line, "its JSON is nested too deeply, or has a number that is too long") from None
         if end - self._at > MAX_VALUE:

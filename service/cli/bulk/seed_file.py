@@ -10,7 +10,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from service.cli.bulk.text_file import fault
-from service.games.board_text import Line, holds_cards, is_title, numbered, words
+from service.games.board_text import Line, holds_cards, is_field_of_cards, is_title, numbered, words
 from service.games.errors import quoted
 from service.games.own_layouts import PLAY_FIELDS
 
@@ -74,7 +74,7 @@ def is_seed_file(start: str) -> bool:
     above = list(takewhile(lambda line: is_title(words(line[1])), head))
     if len(above) == len(head) or sum(line.strip(_FILLER).isdigit() for _, line in above) > 1:
         return True
-    return bool((header := _find_header(above)) and header.is_of_a_table())
+    return bool((header := _find_header(head[: len(above) + 1])) and header.is_of_a_table())
 
 
 def _from_list(lines: Iterable[Line], is_first: bool) -> Iterator[Line]:
@@ -109,7 +109,8 @@ def _from_table(lines: Iterable[Line], header: Header) -> Iterator[Line]:
             cells = [cell.strip() for cell in row] + [""] * (len(header.cells) - len(row))
             if not any(cells) or cells == header.cells or (len(row) == 1 and cells[0].startswith("# ")):
                 continue
-            if holds_cards(",".join([cells[at] for at in others] + cells[len(header.cells) :])):
+            beside = ",".join([cells[at] for at in others] + cells[len(header.cells) :])
+            if holds_cards(beside) or any(map(is_field_of_cards, header.cells, cells)):
                 advice = "to prove those, write NDJSON with a layout on each line; to prove the seeds, remove the cards"
                 raise fault(number, f"it has cards beside its seed: {advice}")
             if any(cells[len(header.cells) :]):

@@ -39,7 +39,6 @@ class Accordion(Game[AccordionLayout, AccordionProof, AccordionQuestion], Accord
         AccordionAdvice,
         AccordionOutcome,
     )
-    layout_type = AccordionLayout
     round_size = 3
     layout_question = AccordionLayoutQuestion
     row_bytes = 250

@@ -43,7 +43,6 @@ class NeighbourPile(Game[NeighbourPileLayout, NeighbourPileProof, NeighbourPileQ
         NeighbourPileAdvice,
         NeighbourPileOutcome,
     )
-    layout_type = NeighbourPileLayout
     rules = ("when-stuck", "any-time")
     difficulties = tuple(proving.BANDS)
     kinds = ("seeds", "practice", "pysol")
