@@ -17,10 +17,13 @@ CARD_FIELDS = {"card", "cards", "deck", "layout", "board", "line", "columns", "t
 _WORD = re.compile(r"""[^\s,;|"']+""")
 # What black-hole-solver prints around a board.
 _MARKER = re.compile(r"\W*\[(start|end) board\]\W*", re.IGNORECASE)
-_CARD = "(?:10|[2-9TJQKA])[CDHS♣♦♥♠♧♢♡♤]"
-# A column of cards; cards run together; or a tableau's worth of short words, as any other notation gives.
-_RUN_OF_CARDS = re.compile(rf"\b(?:(?:{_CARD}\W+){{5}}|(?:{_CARD}){{20}}|(?:\w{{1,3}}\W+){{35}})", re.IGNORECASE)
-_SPELLED_CARD = re.compile("suit|rank|club|diamond|heart|spade|[🂡-🃞]", re.IGNORECASE)
+_SUIT = "[CDHScdhs♣♦♥♠♧♢♡♤]"
+_CARD = f"(?:10|[2-9TJQKAtjqka]){_SUIT}"
+# Five cards, apart, or twenty run together. It starts at the first card's suit, which is the quickest to search for.
+_RUN_OF_CARDS = re.compile(rf"{_SUIT}(?:(?:\W+{_CARD}){{4}}\b|(?:{_CARD}){{19}})")
+# Any other notation gives a tableau's worth of short words, or of cards spelled out.
+_SHORT_WORDS = re.compile(r"\b(?:\w{1,3}+\W++){34}\w")
+_SPELLED_CARD = re.compile("suit|rank|club|diamond|heart|spade|[🂡-🃞]")
 
 
 def words(line: str) -> list[str]:
@@ -38,9 +41,9 @@ def is_card(word: str) -> bool:
 
 def holds_cards(text: str) -> bool:
     """Whether text looks like cards, even in a notation that cannot be read. Such text is never passed over."""
-    if len(text) < len("AC 2C 3C 4C 5C"):
-        return False
-    return bool(_RUN_OF_CARDS.search(text + " ")) or len(_SPELLED_CARD.findall(text)) >= 35
+    if _RUN_OF_CARDS.search(text):
+        return True
+    return len(text) > 2 * 34 and (bool(_SHORT_WORDS.search(text)) or len(_SPELLED_CARD.findall(text.lower())) > 34)
 
 
 def is_field_of_cards(name: str, text: str) -> bool:

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple, overload
 
 import msgspec
@@ -48,10 +47,10 @@ def own_layout(game: AnyGame, item: int, entry: Entry) -> OwnLayout:
         raise BadInput("it has no layout")
     if entry.label and len(entry.label) > MAX_LABEL:
         raise BadInput(f"its label has {len(entry.label):,} characters, and may have {MAX_LABEL}")
-    seed = None
-    if entry.seed:
-        with suppress(BadInput):  # Another program's seed can be any text.
-            seed = parse_seed(entry.seed)
+    try:
+        seed = parse_seed(entry.seed) if entry.seed else None
+    except BadInput:
+        seed = None  # Another program's seed can be any text.
     # Half of a surrogate pair, from a JSON escape or a file's name, cannot be written as UTF-8.
     label = entry.label and entry.label.encode(errors="replace").decode()
     return OwnLayout(item, bytes([INDEX[card] for card in game.to_cards(entry.layout)]), seed, label)
@@ -81,7 +80,7 @@ def _entries(game: AnyGame, document: object) -> Iterator[Entry]:
         yield Entry(None, _as_text(document["seed"]) or "")
     else:
         label = next((document[name] for name in LABEL_FIELDS if document.get(name) is not None), None)
-        layout = game.read_layout(document | {"moves": None})
+        layout = game.read_layout(document | {"moves": None} if "moves" in document else document)
         yield Entry(layout, _as_text(document.get("seed")), _as_text(label), bool(document.get("moves")))
 
 
@@ -90,7 +89,7 @@ def _has_cards(document: Mapping[str, object]) -> bool:
     return document.get("layout") is not None or any(
         holds_cards(text := str(value)) or is_field_of_cards(name, text)
         for name, value in document.items()
-        if isinstance(value, str | list | dict) and name not in PLAY_FIELDS
+        if isinstance(value, (str, list, dict)) and name not in PLAY_FIELDS
     )
 
 

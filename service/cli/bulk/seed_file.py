@@ -10,7 +10,7 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from service.cli.bulk.text_file import fault
-from service.games.board_text import Line, holds_cards, is_field_of_cards, is_title, numbered, words
+from service.games.board_text import CARD_FIELDS, Line, holds_cards, is_field_of_cards, is_title, numbered, words
 from service.games.errors import quoted
 from service.games.own_layouts import PLAY_FIELDS
 
@@ -25,6 +25,8 @@ _NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?")
 _COMMENT = re.compile(r"#(?!\d|(N/[AD]|NV|[A-Z][A-Z/0]*[!?])$)")
 # Above a plain list: words that speak of seeds, such as "Seeds for March", but not "seed 12".
 _TITLE = re.compile(r"(?!.*\bseed\W*\d)([^\W\d].*)?\bseeds?\b", re.IGNORECASE)
+_CELLS = re.compile(r"\d\s*[,;\t]\s*\S")
+_DIGITS = re.compile(r"[0-9]{1,30}")
 _TOTAL = re.compile(r"(grand |sub)?totals?")
 
 
@@ -86,7 +88,7 @@ def _from_list(lines: Iterable[Line], is_first: bool) -> Iterator[Line]:
             advice = "under a title or over a table, write a header line with 'seed' in it"
             raise fault(number, f"{quoted(text)} is not a seed, and no column is called seed: {advice}")
         is_first = False
-        if re.search(r"\d\s*[,;\t]\s*\S", text) and not re.fullmatch(r"[-\d]+,\d+([eE].*)?|\d+(,\d{3})+", text):
+        if _CELLS.search(text) and not re.fullmatch(r"[-\d]+,\d+([eE].*)?|\d+(,\d{3})+", text):
             raise fault(number, f"{quoted(text)} is several cells, but no header names a seed column among them")
         yield number, text
 
@@ -102,6 +104,7 @@ def _is_totals(name: str, value: int, count: int, total: int) -> bool:
 def _from_table(lines: Iterable[Line], header: Header) -> Iterator[Line]:
     rows = csv.reader((line for _, line in lines), delimiter=header.separator, skipinitialspace=True, strict=True)
     others = [at for at, name in enumerate(header.cells) if at != header.column and name.lower() not in PLAY_FIELDS]
+    named = [at for at in others if header.cells[at].lower() in CARD_FIELDS]
     start, count, total = header.line + 1, 0, 0
     try:
         for row in rows:
@@ -110,13 +113,13 @@ def _from_table(lines: Iterable[Line], header: Header) -> Iterator[Line]:
             if not any(cells) or cells == header.cells or (len(row) == 1 and cells[0].startswith("# ")):
                 continue
             beside = ",".join([cells[at] for at in others] + cells[len(header.cells) :])
-            if holds_cards(beside) or any(map(is_field_of_cards, header.cells, cells)):
+            if holds_cards(beside) or any(is_field_of_cards(header.cells[at], cells[at]) for at in named):
                 advice = "to prove those, write NDJSON with a layout on each line; to prove the seeds, remove the cards"
                 raise fault(number, f"it has cards beside its seed: {advice}")
             if any(cells[len(header.cells) :]):
                 raise fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
             seed = cells[header.column]
-            value = int(digits[0]) if (digits := re.match(r"[0-9]{1,30}", seed)) else 0
+            value = int(digits[0]) if (digits := _DIGITS.match(seed)) else 0
             if _is_totals(cells[0], value, count, total):
                 raise fault(number, f"{quoted(cells[0])} looks like a row of totals, not a seed; remove or rename it")
             count, total = count + 1, total + value
