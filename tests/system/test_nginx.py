@@ -90,6 +90,12 @@ def test_under_a_prefix_every_link_leads_back_through_nginx(tmp_path):
         assert nginx.http.get("/deals/metrics").status_code == 404
 
 
+def test_a_batch_sent_twice_through_nginx_with_one_key_is_made_once(nginx):
+    request, headers = {"game": "accordion", "kind": "seeds", "items": [1]}, {**ADMIN, "Idempotency-Key": nginx.url}
+    first, second = (nginx.http.post("/v1/batches", json=request, headers=headers).json() for _ in range(2))
+    assert first["id"] == second["id"]
+
+
 def test_nginx_keeps_no_random_deal_no_404_and_no_batch(nginx, service):
     assert len({nginx.http.get(f"{NP}/practice/random").json()["number"] for _ in range(6)}) > 1
     before = service.metric("dealproof_requests_total", route=f"{NP}/daily/{{date}}", status="404")
