@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cache
+from hashlib import sha256
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,8 +14,16 @@ from service.games.cards import RANK, RANKS
 from service.games.errors import IllegalMove
 from service.games.neighbour_pile import solver
 from service.games.neighbour_pile.pysol import pysol_layout
-from service.games.neighbour_pile.rules import MOVES, TURN, NeighbourPileLayout, Position, StockRule, lay_out
-from service.games.neighbour_pile.solver import Board, Figures, analyse, find_solution, when_stuck_search
+from service.games.neighbour_pile.rules import (
+    MOVES,
+    TURN,
+    NeighbourPileLayout,
+    Position,
+    StockRule,
+    are_neighbours,
+    lay_out,
+)
+from service.games.neighbour_pile.solver import Board, Figures, analyse, find_solution, least_loss, when_stuck_search
 from service.games.neighbour_pile.solver.encoding import LONGEST_LINE, UNDECIDED, pack
 from service.games.shuffle import shuffle
 from tests.reference import GOLF_VERDICTS, VECTORS
@@ -162,6 +171,38 @@ def test_any_time_figures_equal_the_vectors(vector: dict[str, Any]) -> None:
     figures = checked_figures(dealt(vector["seed"], "any-time"))
     assert (figures.par, figures.ceiling) == (vector["par"], vector["ceiling"])
     assert figures.chance == checked_figures(dealt(vector["seed"])).chance
+
+
+@pytest.mark.parametrize(
+    ("seed", "par", "ceiling"), [(1, 1730, 1970), (24, 1440, 1740), (5, None, 1250), (25, None, 1770)]
+)
+def test_any_time_figures_far_below_the_bound_equal_those_of_an_unbounded_sweep(seed, par, ceiling):
+    assert checked_figures(dealt(seed, "any-time"))[:2] == (par, ceiling)
+
+
+@settings(max_examples=60)
+@given(small_positions())
+def test_the_bound_is_the_best_score_where_a_run_may_start_at_any_card(position: Position) -> None:
+    @cache
+    def best(columns: tuple[tuple[str, ...], ...], pile: str, run: int) -> int:
+        scores = [0]
+        for index, column in enumerate(columns):
+            if column:
+                longer = min(run + 1, 8) if are_neighbours(column[-1], pile) else 1
+                rest = (*columns[:index], column[:-1], *columns[index + 1 :])
+                scores.append(10 * longer + best(rest, column[-1], longer))
+        return max(scores)
+
+    loss = int(least_loss.tabulate(pack(board_of(position)))[-1])
+    cards = sum(map(len, position.columns))
+    assert 80 * cards - 10 * loss == best(tuple(map(tuple, position.columns)), position.pile, 0)
+
+
+def test_the_solutions_in_result_rows_are_those_of_the_first_release() -> None:
+    boards = [board_of(dealt(seed)) for seed in range(500)]
+    solutions = [(analyse(board, False).solution, find_solution(board, True)) for board in boards]
+    digest = sha256(repr(solutions).encode()).hexdigest()
+    assert digest == "47c161a9662b35078d00089c792490ea892abd2e1d7bd946ae5f8a2d67711d74"
 
 
 @pytest.mark.parametrize("any_time", [False, True])

@@ -23,8 +23,8 @@ from service.games.neighbour_pile.solver.encoding import CLEARED, HEIGHTS, PILE,
 _DUE = np.array([28, 21, 15, 10, 6, 3, 1, 0], np.int64)
 # No game loses more than 7 a card. A *worth* is this less the loss, so that 0 means unreached.
 _FULL = 7 * 35 + 1
-# What the first pass allows beyond the least loss. Par needs about twice this on average, but a tight pass is cheap.
-_FIRST_MARGIN = 8
+# What the first pass allows beyond the least loss. Par needs about 17 on average, but a tight pass is cheap.
+_FIRST_MARGIN = 10
 
 # A node is a set of heights. Its row starts with the last visit by each column's card, as `worth << 3 | run`.
 # Then come its best worth, one more than the turns that this took, and the entry in the log for its last run.

@@ -10,10 +10,10 @@ A *ladder* is a word of eight bytes: byte r is the least loss to come where the 
 import numpy as np
 
 from service.games.compiled import kernel
-from service.games.neighbour_pile.solver.bits import lesser_bytes, lowest, unsigned
+from service.games.neighbour_pile.solver.bits import lesser_bytes, lowest, signed, unsigned
 from service.games.neighbour_pile.solver.encoding import CLEARED, RUN, STRIDE, Words
 
-_EVERY_BYTE = 0x0101010101010101
+_EVERY_BYTE = unsigned(0x0101010101010101)
 _LAST_BYTE = -1 << 56
 # The next card's loss, by the run so far.
 _LOSSES = int.from_bytes(bytes([7, 6, 5, 4, 3, 2, 1, 0]), "little")
@@ -24,26 +24,25 @@ _NO_RANK = 13
 def tabulate(board: bytes) -> Words:
     """The bound by index, for all heights up to the board's own, which come last."""
     least = np.empty(sum(height * 6**column for column, height in enumerate(board[:RUN:6])) + 1, np.uint8)
-    _fill(board, least)
+    # By a foot's place: its rank, both neighbours of the card that lay on it, and its share of the index.
+    places = [
+        (board[place] if place % 6 else _NO_RANK, (cover + 1) % 13, (cover + 12) % 13, place % 6 * 6 ** (place // 6))
+        for place, cover in enumerate(board[1 : RUN + 1])
+    ]
+    _fill(board, np.array(places, np.int64).ravel(), least)
     return least
 
 
 @kernel
-def _fill(board: bytes, least: Words) -> None:
+def _fill(board: bytes, places: Words, least: Words) -> None:
     # The ladder for playing a foot is written at the heights that the move leads to, and read one stride later, at
     # the heights that it leaves. So a column needs only one stride of slots, which it uses over and over.
     ladders = np.empty(2 * 6**6, np.int64)
     by_rank = np.empty(_NO_RANK + 1, np.int64)
-    # By a foot's place: its rank, both neighbours of the card that lay on it, and its share of the index.
-    places = np.empty(4 * 42, np.int64)
-    for place in range(42):
-        covering = board[place + 1] if place < 41 else 0
-        places[4 * place] = board[place] if place % 6 else _NO_RANK
-        places[4 * place + 1], places[4 * place + 2] = (covering + 1) % 13, (covering + 12) % 13
-        places[4 * place + 3] = place % 6 * STRIDE[place]
     one, two, three, four = unsigned(1), unsigned(2), unsigned(3), unsigned(4)
     feet = CLEARED
     while True:
+        # The best ladder for playing a foot of each rank, and for playing any.
         for rank in range(13):
             by_rank[rank] = _NO_LADDER
         best, index, rest = _NO_LADDER if feet != CLEARED else 0, 0, feet
@@ -55,7 +54,8 @@ def _fill(board: bytes, least: Words) -> None:
             best = lesser_bytes(best, ladder)
             index, rest = index + places[at + three], rest & rest - 1
         least[unsigned(index)] = best & 255
-        afresh, index, rest = (best & 255) * _EVERY_BYTE, 0, feet
+        # Each card that lay on a foot leads here. The run then goes on to a neighbour, or a new one starts.
+        afresh, index, rest = signed(unsigned(best & 255) * _EVERY_BYTE), 0, feet
         for column in range(7):
             at = four * lowest(rest)
             onward = lesser_bytes(by_rank[unsigned(places[at + one])], by_rank[unsigned(places[at + two])])
