@@ -27,10 +27,15 @@ def parse_out(out: str, inputs: Iterable[str]) -> Path:
     return path
 
 
+def _is_standard_output(out: Path) -> bool:
+    """As /dev/stdout is. Replacing the file behind it would lose what was written there before."""
+    return out.exists() and os.path.samestat(out.stat(), os.fstat(sys.stdout.fileno()))
+
+
 @contextmanager
 def writing(out: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that takes its name only once it is whole."""
-    if out is None:
+    if out is None or _is_standard_output(out):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif out.exists() and not out.is_file():  # A device or a pipe must not be replaced.

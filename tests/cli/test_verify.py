@@ -161,6 +161,7 @@ def test_ending_the_command_cancels_its_batch_and_removes_its_draft(service, tmp
         (["--seeds", "1", "--difficulty", "easy"], "only with --practice"),
         (["--pysol", "5..ms9"], "and no further"),
         (["--pysol", "1.." + "9" * 20], "too long a range"),
+        (["--seeds", "1", "--stock-rul", "any-time"], "no option or file --stock-rul"),
         (["no-such-file"], "no-such-file: No such file"),
         (["--seeds", "1", "--out", "no-such-folder/x"], "cannot write"),
         (["--seeds", "1", "--url", "http://127.0.0.1:1"], "DEALPROOF_ADMIN_TOKEN"),

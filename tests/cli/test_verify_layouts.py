@@ -125,6 +125,12 @@ def test_an_input_is_spared_when_it_comes_by_redirection_or_in_a_folder(tmp_path
     )
 
 
+def test_naming_standard_output_adds_to_the_file_behind_it(tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    subprocess.run(f"{DEALPROOF} verify --seeds 1 --out /dev/stdout >> log", shell=True, cwd=tmp_path, check=True)
+    assert (tmp_path / "log").read_text().startswith('earlier\n{"game"')
+
+
 @pytest.mark.slow
 def test_the_manuals_javascript_game_gets_the_numbers_that_it_should_keep(tmp_path):
     page = ROOT / "docs/own-deals.md"

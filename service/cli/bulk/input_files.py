@@ -59,6 +59,8 @@ def list_files(names: Iterable[str]) -> list[InputFile]:
     for name in names:
         if name == STANDARD_INPUT:
             files.append(InputFile(name, None))
+        elif name.startswith("-") and not Path(name).exists():
+            raise BadInput(f"there is no option or file {name}: --help lists the options")
         elif not (name and Path(name).is_dir()):
             files.append(InputFile(name, Path(name).name))
         elif below := list(_files_below(Path(name))):

@@ -12,7 +12,7 @@ from functools import partial
 
 from service.errors import CannotRun
 from service.games.rows import Rows, Task, prove_rows
-from service.processes import join_pool, kill_pool
+from service.processes import CHILDREN, join_pool, kill_pool
 
 # Small enough for smooth progress and an even finish; large enough to hide the cost of passing it around.
 PART = 256
@@ -21,8 +21,7 @@ WINDOWS_JOBS = 61
 
 
 def _open_pool(jobs: int) -> ProcessPoolExecutor:
-    """A fork shares the loaded kernels, but only Linux forks safely: macOS's libraries do not, and Windows cannot."""
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" and hasattr(os, "fork") else "spawn")
+    context = CHILDREN if hasattr(os, "fork") else multiprocessing.get_context("spawn")
     processes = min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
     return ProcessPoolExecutor(processes, context, join_pool, (os.getpid(), 0))
 

@@ -64,7 +64,7 @@ def verify(
     *files: Annotated[str, Parameter(allow_leading_hyphen=True)],
     seeds: Span = None,
     practice: Span = None,
-    pysol: Span = None,
+    pysol: Annotated[Span, Parameter(help="A range of PySolFC's numbers, proved as its Relaxed Golf.")] = None,
     game: Game = None,
     stock_rule: StockRule = None,
     difficulty: Difficulty = None,
@@ -77,7 +77,6 @@ def verify(
     """
     Args:
         files: Files or folders of seeds, JSON layouts or boards; - for standard input.
-        pysol: PySolFC's numbers, A..B, proved as its Relaxed Golf.
         jobs: Processes to use here. Default: one for each core.
         format: Default: csv if --out ends in .csv, otherwise ndjson.
         out: Write the rows to this file, once all are done.
