@@ -1,5 +1,7 @@
 // Every request that the client makes. `rule` is Neighbour Pile's stock rule, and undefined for Accordion.
 
+import { addressOf } from "./links.js";
+
 const PATIENCE_MS = 20_000;
 
 export class ApiError extends Error {
@@ -10,12 +12,11 @@ export class ApiError extends Error {
   }
 }
 
-async function request(path, { query = {}, body } = {}) {
-  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+async function request(path, { query, body } = {}) {
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   let response, answer;
   try {
-    response = await fetch(`/v1/${path}?${search}`.replace(/\?$/, ""), {
+    response = await fetch(addressOf(`v1/${path}`, query), {
       signal: AbortSignal.timeout(PATIENCE_MS),
       ...post,
     });
@@ -31,10 +32,9 @@ export const getService = () => request("service");
 
 export const getToday = (game, rule) => request(`${game.name}/daily`, { query: { stock_rule: rule } });
 
-/** `source` is `{date}` or `{number}`. */
 export function getDeal(game, source, rule) {
   const path = source.date ? `daily/${source.date}` : `practice/${source.number}`;
-  return request(`${game.name}/${path}`, { query: { stock_rule: rule } });
+  return request(`${game.name}/${path}`, { query: { difficulty: source.difficulty, stock_rule: rule } });
 }
 
 export const getRandom = (game, difficulty) => request(`${game.name}/practice/random`, { query: { difficulty } });

@@ -27,6 +27,14 @@ export function arrange(element, children) {
   });
 }
 
+/** As `arrange`, but a child that looks just like its replacement stays instead. */
+export function refresh(element, ...children) {
+  const old = [...element.children];
+  arrange(element, children.flat(Infinity).filter(Boolean).map((child) => old.find((each) => each.isEqualNode(child)) ?? child));
+}
+
 /** A labelled number, for a `<dl class="figures">`. */
 export const figure = (label, value, attributes = {}) =>
   h("div", {}, h("dt", {}, label), h("dd", attributes, String(value ?? "–")));
+
+export const bestFigure = (game, best) => figure(["Best", h("small", {}, game.dealsInRound > 1 ? " all rounds" : " all deals")], best);

@@ -1,23 +1,47 @@
-// A deal's source, `{date}` or `{number}`, to and from its shareable address.
+// Addresses, and the source that one names: `{date}` or `{number}`, with a `difficulty` if it is a deal of that band.
 
 export const FIRST_DATE = "2000-01-01";
 export const LAST_NUMBER = 1e12;
 
 export class BadLink extends Error {}
 
-export const isNumber = (number) => Number.isInteger(number) && number >= 1 && number <= LAST_NUMBER;
+const isNumber = (number) => Number.isInteger(number) && number >= 1 && number <= LAST_NUMBER;
 
 /** The round trip rejects days such as 30 February, which Date would roll over. */
-export const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.slice(0, 10) === text;
+const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.slice(0, 10) === text;
 
-export function linkTo(game, source) {
-  if (!source) return `/play/${game.name}`;
-  return `/play/${game.name}?${source.date ? `date=${source.date}` : `number=${source.number}`}`;
+export const isSource = (game, source) =>
+  (source?.date === undefined ? isNumber(source?.number) : isDate(source.date)) &&
+  (source.difficulty === undefined || Boolean(game.difficulties?.includes(source.difficulty)));
+
+/** "27", "2026-03-01" or "gentle-27". */
+export const sourceKey = ({ date, number, difficulty }) => [difficulty, date ?? number].filter(Boolean).join("-");
+
+export const isSameSource = (a, b) => sourceKey(a) === sourceKey(b);
+
+/** Every address that the client uses. The page's `<base>` holds the path prefix, if the service is behind one. */
+export function addressOf(path, query = {}) {
+  const url = new URL(path, document.baseURI);
+  url.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
+  return url.pathname + url.search;
 }
 
-/** The source that a query string names, or null if it names none. */
-export function parseSource(search, today) {
-  const query = new URLSearchParams(search);
+export const HOME = addressOf(".");
+
+/** The parts of this page's path after the prefix. */
+export const ownPath = () => location.pathname.slice(HOME.length).split("/");
+
+export const linkTo = (game, { date, number, difficulty } = {}, rule) =>
+  addressOf(`play/${game.name}`, { date, number, difficulty, stock_rule: rule });
+
+function parseChoice(query, name, choices, game) {
+  const value = query.get(name)?.toLowerCase();
+  if (!value || choices?.includes(value)) return value || undefined;
+  const words = name.replace("_", " ");
+  throw new BadLink(choices ? `The ${words} is one of: ${choices.join(", ")}.` : `${game.title} has no ${words} to choose.`);
+}
+
+function parseOccasion(query, today) {
   const [number, date] = [query.get("number"), query.get("date")];
   if (number !== null && date !== null) throw new BadLink("A link names a number or a date, not both.");
   if (number !== null) {
@@ -29,4 +53,14 @@ export function parseSource(search, today) {
   if (date < FIRST_DATE) throw new BadLink("The first daily is that of 1 January 2000.");
   if (date > today) throw new BadLink("That day’s cards have not been dealt yet.");
   return { date };
+}
+
+/** What a query string asks for. `occasion` is `{date}` or `{number}`, or null if it names neither. */
+export function parseLink(game, search, today) {
+  const query = new URLSearchParams(search);
+  return {
+    occasion: parseOccasion(query, today),
+    difficulty: parseChoice(query, "difficulty", game.difficulties, game),
+    rule: parseChoice(query, "stock_rule", game.stockRules, game),
+  };
 }

@@ -1,6 +1,7 @@
 // Chooses the page from the address.
 
 import { ApiError, getService } from "./api.js";
+import { button } from "./buttons.js";
 import { fan } from "./cards/card.js";
 import { setClock } from "./clock.js";
 import { h } from "./dom.js";
@@ -8,23 +9,23 @@ import { footer } from "./footer.js";
 import { GAMES } from "./games/catalogue.js";
 import { showHome } from "./home/page.js";
 import { startControls } from "./input/controls.js";
-import { BadLink } from "./links.js";
+import { BadLink, HOME, linkTo, ownPath } from "./links.js";
 import { showPlay } from "./play/page.js";
 import { applySettings } from "./settings.js";
 
 const root = document.getElementById("page");
 
-function showTrouble(error, service) {
-  const badLink = error instanceof BadLink;
+const link = (href, label) => h("a", { class: "button", href }, label);
+
+function showTrouble(service, title, text, ...ways) {
+  document.title = `${title} · dealproof`;
   root.className = "trouble";
   root.replaceChildren(
     h("main", {},
       fan([null, null, null]),
-      h("h1", {}, badLink ? "No such deal" : "The cards did not arrive"),
-      h("p", { role: "alert" }, error.message),
-      h("div", { class: "buttons" },
-        !badLink && h("button", { class: "button primary", onclick: () => location.reload() }, "Try again"),
-        h("a", { class: "button", href: "/" }, "All games"))),
+      h("h1", {}, title),
+      h("p", { role: "alert" }, text),
+      h("div", { class: "buttons" }, ways, link(HOME, "All games"))),
     footer(service));
 }
 
@@ -35,12 +36,14 @@ let service = null;
 try {
   service = await getService();
   setClock(service.now);
-  const [, section, name] = location.pathname.split("/");
+  const [section, name] = ownPath();
   const game = GAMES.find((each) => each.name === name);
+  const games = GAMES.map((each) => link(linkTo(each) + location.search, each.title));
   if (section !== "play") await showHome(root, service);
   else if (game) await showPlay(root, service, game);
-  else throw new BadLink("There is no game at this address.");
+  else showTrouble(service, "No such game", "There is no game at this address. Did you mean one of these?", games);
 } catch (error) {
-  showTrouble(error, service);
+  if (error instanceof BadLink) showTrouble(service, "No such deal", error.message);
+  else showTrouble(service, "The cards did not arrive", error.message, button("Try again", () => location.reload(), { primary: true }));
   if (!(error instanceof BadLink || error instanceof ApiError)) throw error;
 }

@@ -8,7 +8,10 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const formatDate = (date, parts = { day: "numeric", month: "short", year: "numeric" }) =>
   new Date(date).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
 
-export const dealName = (source) => (source.date ? `Daily, ${formatDate(source.date)}` : `Practice ${source.number}`);
+export function dealName({ date, number, difficulty }) {
+  if (date) return `${capital(difficulty ? `${difficulty} daily` : "daily")}, ${formatDate(date)}`;
+  return `${capital(difficulty ?? "practice")} ${number}`;
+}
 
 export function formatWait(milliseconds) {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));

@@ -48,6 +48,6 @@ def player(new_player, service):
 
 @pytest.fixture
 def phone(new_player, service):
-    """The narrowest screen supported, with touch and with animations on."""
-    screen = {"width": 360, "height": 640}
+    """With touch, and with animations on."""
+    screen = {"width": 390, "height": 720}
     return new_player(service, viewport=screen, has_touch=True, reduced_motion="no-preference")

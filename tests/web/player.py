@@ -1,9 +1,18 @@
 """A browser tab, driven through the page's stable hooks and the names that a screen reader hears."""
 
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
+
+from tests.harness import wait_for
 
 PATIENCE_MS = 60_000
 PILE, ACCORDION = "neighbour-pile", "accordion"
+
+# Practice 12 is lost at the first of these moves. Practice 27 ends one card short, on more than some clears score.
+DEAD_END_12 = "4SS5S1SSS34S2SSSS5S134S4477SSS"
+DEAD_END_27 = "S3615S14243S42S3S616266S3S7S77S554SS5127134S52SSSS"
 
 CLICK_ALL = "hooks => hooks.forEach(hook => document.querySelector(hook).click())"
 
@@ -24,6 +33,13 @@ PAD_BUTTONS = {"A": 0, "B": 1, "X": 2, "Y": 3, "start": 9, "up": 12, "down": 13,
 def hook(move):
     """The selector for a Neighbour Pile move."""
     return "[data-stock]" if move == "S" else f'[data-column="{move}"]'
+
+
+def landings(line, card):
+    """Where an Accordion pile may land, the nearer place first."""
+    place = line.index(card)
+    near = [line[place - step] for step in (1, 3) if place >= step]
+    return [onto for onto in near if onto[0] == card[0] or onto[1] == card[1]]
 
 
 class Player:
@@ -51,14 +67,35 @@ class Player:
         body = {"seed": self.seeds[index], "moves": moves, **more}
         return self.service.http.post(f"/v1/{self.game}/{route}", json=body).raise_for_status().json()
 
-    def open(self, game, number=None):
+    def open(self, game, number=None, **options):
         """Opens a practice deal, or else the daily."""
         self.game = game
-        self.deal = self.get(f"{game}/practice/{number}" if number else f"{game}/daily")
+        self.deal = self.get(f"{game}/practice/{number}" if number else f"{game}/daily", **options)
         self.seeds = [deal["seed"] for deal in self.deal.get("deals", [self.deal])]
-        self.page.goto(f"/play/{game}" + (f"?number={number}" if number else ""))
+        query = urlencode(({"number": number} if number else {}) | options)
+        self.page.goto(f"{self.service.url}/play/{game}?{query}".rstrip("?"))
         self.score.wait_for()
         return self
+
+    def reload(self):
+        self.page.reload()
+        self.score.wait_for()
+
+    def panel(self, game):
+        """Goes to the front page."""
+        self.page.goto(f"{self.service.url}/")
+        self.page.get_by_role("timer").wait_for()
+        return self.page.locator(f"#{game}")
+
+    @contextmanager
+    def delaying(self, pattern):
+        """Holds back the answer to the block's first request that matches, until the block ends."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route), times=1)
+        yield
+        wait_for(lambda: self.page.evaluate("1") and held, what=pattern)
+        with self.page.expect_request_finished(lambda request: request.url == held[0].request.url):
+            held[0].continue_()
 
     def solution(self, index=0):
         return self.get(f"{self.game}/seeds/{self.seeds[index]}")["solution"]
@@ -67,7 +104,10 @@ class Player:
         return self.page.get_by_role("button", name=name, exact=True).last
 
     def click(self, *names):
+        """Real clicks, but without sitting out the moment for which a dialog ignores them."""
         for name in names:
+            self.button(name).wait_for()
+            self.page.evaluate("document.documentElement.classList.remove('taps-held')")
             self.button(name).click()
 
     def press(self, *keys):
@@ -111,6 +151,13 @@ class Player:
         switch.click()
         expect(switch).to_be_checked(checked=not was_on)
         self.click("Resume")
+
+    def shared_text(self):
+        """From the open result, to which it returns."""
+        self.click("Share your score")
+        text = self.page.get_by_role("textbox").input_value()
+        self.press("Escape")
+        return text
 
     def figure(self, label, within="main"):
         return self.page.locator(f'{within} dt:text-is("{label}") + dd')

@@ -1,12 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, SCRIPTED_PAD
-
-
-def landings(line, card):
-    place = line.index(card)
-    near = [line[place - step] for step in (1, 3) if place >= step]
-    return [onto for onto in near if onto[0] == card[0] or onto[1] == card[1]]
+from tests.web.player import ACCORDION, SCRIPTED_PAD, landings
 
 
 def first_with(line, places):
@@ -90,3 +84,22 @@ def test_end_finishes_one_deal_of_the_round_and_best_waits_for_all_three(player)
     expect(player.figure("Round")).to_have_text("47")
     expect(player.figure("Best")).to_have_text("–")
     assert [result["scores"] for result in player.saved("result")] == [[47]]
+
+
+def test_a_hinted_pile_with_two_landing_places_keeps_the_hint_when_lifted(player):
+    line = player.open(ACCORDION, 1).line()
+    card = first_with(line, 2)
+    near, far = landings(line, card)
+    advice = {"verdict": "clearable", "solution": [{"card": card, "onto": far}]}
+    player.page.route("**/solve", lambda route: route.fulfill(json=advice))
+    player.click("Hint")
+    expect(player.message).to_contain_text("Hint: move")
+    player.pile(card).click()
+    expect(player.message).to_contain_text("Hint: onto the king of spades.")
+    expect(player.pile(far).locator(".card")).to_have_css("outline-style", "solid")
+    expect(player.pile(near).locator(".card")).to_have_css("outline-style", "dashed")
+
+
+def test_a_piles_height_is_readable_on_the_smallest_phone(new_player, service):
+    player = new_player(service, viewport={"width": 320, "height": 568}).open(ACCORDION, 1)
+    assert player.page.locator(".height").first.evaluate("each => parseFloat(getComputedStyle(each).fontSize)") >= 12

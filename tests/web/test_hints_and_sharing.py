@@ -3,7 +3,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, PILE, hook
+from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PILE, hook
+
+FOLLOW_HINTS = """async () => {
+    const hint = [...document.querySelectorAll("main button")].find((each) => each.textContent === "Hint");
+    while (!document.querySelector("dialog")) {
+        hint.click();
+        while (!document.querySelector(".hinted")) await new Promise((resolve) => setTimeout(resolve));
+        document.querySelector(".hinted").click();
+    }
+}"""
 
 
 def play_into_a_dead_end(player):
@@ -30,6 +39,18 @@ def test_following_the_hints_clears_the_deal(player, game):
         if "Tap the one you want" in player.message.inner_text():
             player.press("Space")
     assert [result["cleared"] for result in player.saved("result")] == [1]
+
+
+@pytest.mark.parametrize("rule", ["when-stuck", "any-time"])
+def test_hints_from_the_start_reach_par_even_after_hints_for_a_worse_try(player, rule):
+    player.open(PILE, 27, stock_rule=rule).play(opening := DEAD_END_27[:15])
+    rest = player.ask("solve", opening, stock_rule=rule)["solution"]
+    player.page.evaluate(FOLLOW_HINTS)
+    player.expect_score_of(opening + rest, stock_rule=rule)
+    assert int(player.score.inner_text()) < player.deal["par"]
+    player.click("Play again")
+    player.page.evaluate(FOLLOW_HINTS)
+    expect(player.score).to_have_text(str(player.deal["par"]))
 
 
 def test_a_hint_at_a_dead_end_says_how_many_moves_to_take_back_and_takes_them(player):
@@ -107,7 +128,7 @@ def test_the_shared_text_has_the_confirmed_score_and_the_link_and_no_cards(new_p
         "Neighbour Pile · Practice 3",
         "■■■■■■■ Cleared",
         "1820 points, par 1820",
-        f"{service.url}/play/neighbour-pile?number=3",
+        f"{service.url}/play/neighbour-pile?number=3&stock_rule=when-stuck",
     ]
 
 
@@ -117,3 +138,37 @@ def test_a_score_that_replay_disputes_is_not_shared(player):
     player.click("Share your score")
     expect(player.dialog).to_contain_text("cannot be shared")
     expect(player.page.get_by_role("textbox")).to_have_count(0)
+
+
+def test_the_shared_squares_are_the_seven_columns(player):
+    player.open(PILE, 12).play(DEAD_END_12)
+    assert "\n□□□■□□□ 21 cards left\n" in player.shared_text()
+
+
+def test_a_shared_link_opens_under_its_rule_and_leaves_the_setting_and_a_begun_game_alone(player, new_player, service):
+    player.open(PILE, 3).toggle("at any time")
+    par = player.figure("Par").inner_text()
+    player.end()
+    link = player.shared_text().splitlines()[-1]
+    friend = new_player(service)
+    friend.page.goto(link)
+    expect(friend.figure("Par")).to_have_text(par)
+    friend.open(PILE, 3).play("3")
+    friend.page.goto(link)
+    expect(friend.message).to_contain_text("under the other stock rule")
+    expect(friend.figure("Par")).to_have_text(str(friend.deal["par"]))
+    expect(friend.score).to_have_text("10")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [(None, "confirmed the score"), ("AbortError", "confirmed the score"), ("NotAllowedError", "Copy it instead")],
+)
+def test_the_share_sheet_gets_the_text_and_only_its_failure_is_remarked_on(new_player, service, outcome, words):
+    refusal = f"throw new DOMException('', '{outcome}')" if outcome else ""
+    sheet = f"navigator.share = async (data) => {{ window.sent = data; {refusal} }}"
+    player = new_player(service, sheet).open(PILE, 3)
+    player.end()
+    player.click("Share your score", "Send…")
+    assert player.page.evaluate("sent") == {"text": player.page.get_by_role("textbox").input_value()}
+    expect(player.dialog.get_by_role("status")).to_contain_text(words)

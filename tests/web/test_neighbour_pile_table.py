@@ -103,7 +103,9 @@ def test_the_stock_turns_early_only_under_any_time_which_has_its_own_par(player)
     player.page.reload()
     expect(player.figure("Par")).to_have_text(str(par))
     expect(player.page.locator("[data-stock]")).to_have_text("15")
-    player.toggle("at any time")
+    player.click("Pause and settings")
+    player.page.get_by_role("switch", name="at any time").click()
+    player.click("Take back 1")
     expect(player.figure("Par")).to_have_text(str(player.deal["par"]))
     expect(player.page.locator("[data-stock]")).to_have_text("16")
 
@@ -136,3 +138,27 @@ def test_a_card_in_flight_does_not_swallow_the_next_tap(phone):
             return column.contains(document.elementFromPoint(x + width / 2, y + height / 2));
         }"""
     )
+
+
+def test_a_drag_from_the_top_of_a_column_plays_its_foot_and_a_miss_is_explained(player):
+    column = player.open(PILE, NUMBER).page.locator(hook(3))
+    column.drag_to(player.page.locator(hook(6)), source_position={"x": 20, "y": 5}, steps=4)
+    expect(player.message).to_contain_text("Drop the card on the pile")
+    column.drag_to(player.page.locator("[data-pile]"), source_position={"x": 20, "y": 5}, steps=4)
+    player.expect_score_of("3")
+
+
+@pytest.mark.parametrize(
+    ("key", "code", "stock"), [("я", "KeyZ", "15"), ("Z", "KeyY", "15"), ("y", "KeyZ", "16")], ids=["ru", "de", "de-y"]
+)
+def test_z_is_found_by_its_letter_or_where_the_layout_has_none_by_its_place(player, key, code, stock):
+    player.open(PILE, NUMBER).play("7")
+    player.page.locator(hook(1)).dispatch_event("keydown", {"key": key, "code": code})
+    expect(player.page.locator("[data-stock]")).to_have_text(stock)
+
+
+@pytest.mark.parametrize("keys", [[], ["p"]], ids=["heading", "menu"])
+def test_space_follows_the_link_to_all_games(player, keys):
+    player.open(PILE, NUMBER).press(*keys)
+    player.page.get_by_role("link", name="All games").last.press("Space")
+    expect(player.page).to_have_url("/")

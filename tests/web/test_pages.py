@@ -7,25 +7,18 @@ from playwright.sync_api import expect
 
 from tests.web.player import ACCORDION, PILE, SCRIPTED_PAD
 
-COUNT_TONES = "window.tones = 0; OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => tones++"
-
-
-def panel(player, game):
-    player.page.goto("/")
-    return player.page.locator(f"#{game}")
-
 
 @pytest.mark.parametrize("game", [PILE, ACCORDION])
 def test_the_front_page_leads_to_the_daily_a_number_and_earlier_days(player, game):
-    panel(player, game).get_by_role("link", name="today’s daily").click()
+    player.panel(game).get_by_role("link", name="today’s daily").click()
     expect(player.page).to_have_url(f"/play/{game}")
     expect(player.page).to_have_title(re.compile("Daily"))
 
-    panel(player, game).get_by_role("spinbutton").fill("27")
+    player.panel(game).get_by_role("spinbutton").fill("27")
     player.press("Enter")
     expect(player.page).to_have_title(re.compile("Practice 27"))
 
-    panel(player, game).get_by_role("button", name="Older").click()
+    player.panel(game).get_by_role("button", name="Older").click()
     player.page.get_by_label("Date").fill("2000-01-01")
     player.click("Play")
     daily = player.get(f"{game}/daily/2000-01-01")
@@ -38,14 +31,14 @@ def test_the_front_page_leads_to_the_daily_a_number_and_earlier_days(player, gam
     [(PILE, "Hard", r"Practice \d+ · Hard"), (ACCORDION, "random round", r"Practice \d+")],
 )
 def test_a_random_deal_gets_a_link_of_its_own(player, game, choice, heading):
-    panel(player, game).get_by_role("button", name=choice).click()
+    player.panel(game).get_by_role("button", name=choice).click()
     expect(player.page).to_have_url(re.compile(rf"/play/{game}\?number=\d+$"))
     expect(player.page.get_by_role("banner")).to_contain_text(re.compile(heading))
 
 
 def test_a_controller_starts_a_game_from_the_front_page(new_player, service):
     player = new_player(service, SCRIPTED_PAD)
-    daily = panel(player, PILE).get_by_role("link", name="today’s daily")
+    daily = player.panel(PILE).get_by_role("link", name="today’s daily")
     daily.wait_for()
     player.pad("right", "right")
     expect(daily).to_be_focused()
@@ -76,39 +69,48 @@ def test_a_bad_link_is_explained(player):
         ("date=1999-12-31", "The first daily"),
         ("date=9999-01-01", "not been dealt yet"),
         ("number=1&date=2020-01-01", "not both"),
+        ("number=1&difficulty=<b>", "one of: gentle, easy"),
+        ("stock_rule=never", "one of: when-stuck, any-time"),
     ]:
         player.page.goto(f"/play/{PILE}?{query}")
         expect(player.page.get_by_role("alert")).to_contain_text(words)
     expect(player.page.get_by_role("link", name="All games")).to_have_attribute("href", "/")
 
 
+def test_a_mistyped_game_leads_to_the_real_ones(player):
+    assert player.page.goto("/play/acordion?number=4").status == 404
+    expect(player.page.get_by_role("heading")).to_have_text("No such game")
+    player.page.get_by_role("link", name="Accordion").press("Space")
+    expect(player.page).to_have_title("Accordion · Practice 4")
+    player.forgive_failed_requests()
+
+
+def test_the_front_page_shows_a_score_only_beside_the_par_of_its_own_rule(player):
+    player.open(PILE).play(player.solution())
+    par, front = player.deal["par"], player.other_tab()
+    daily = front.panel(PILE).get_by_role("link", name="today’s daily")
+    player.open(PILE, 3).toggle("at any time")
+    expect(daily).to_contain_text(f"Par {par} · You {par}")
+    expect(front.page.locator(f"#{PILE} dt").first).to_have_text("Best all deals")
+    player.open(PILE).press("Escape")
+    player.toggle("at any time")
+    expect(daily).to_contain_text(f"Any-time · Par {player.get(f'{PILE}/daily', stock_rule='any-time')['par']}")
+    expect(daily).not_to_contain_text("You")
+
+
 @pytest.mark.parametrize("game", [PILE, ACCORDION])
-def test_no_screen_scrolls_sideways_at_360_px(phone, game):
-    phone.page.emulate_media(reduced_motion="reduce")
-    phone.open(game, 10**12)
-    assert not phone.scrolls_sideways()
-    rest_of_round = ["Next deal", "End", "End the deal"] * (len(phone.seeds) - 1)
-    screens = ["Pause and settings", "How to play", "Got it", "Resume", "End", "End the deal", *rest_of_round]
-    for name in [*screens, "Share your score", "Copy"]:
-        phone.click(name)
-        assert not phone.scrolls_sideways(), name
-    panel(phone, game).wait_for()
-    assert not phone.scrolls_sideways()
+def test_a_move_in_another_tab_leaves_a_half_typed_number_alone(player, game):
+    field = player.panel(game).get_by_role("spinbutton")
+    field.fill("43")
+    other = player.other_tab().open(game, 2)
+    other.play(other.solution()[:1])
+    expect(player.page.get_by_role("link", name="Practice 2")).to_be_visible()
+    expect(field).to_have_value("43")
+    expect(field).to_be_focused()
 
 
 def test_there_is_no_support_link_without_an_address(player):
     expect(player.open(PILE, 3).page.get_by_text("Something not working?")).to_have_count(0)
-
-
-def test_mute_silences_the_sounds_and_is_remembered(new_player, service):
-    player = new_player(service, COUNT_TONES).open(PILE, 3)
-    player.page.locator('[data-column="3"]').click()
-    assert player.page.evaluate("tones") > 0
-    player.click("Mute")
-    player.page.reload()
-    player.click("Undo")
-    expect(player.button("Mute")).to_have_attribute("aria-pressed", "true")
-    assert player.page.evaluate("tones") == 0
 
 
 @pytest.mark.parametrize(("preference", "is_animated"), [("no-preference", True), ("reduce", False)])

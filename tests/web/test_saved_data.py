@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +15,9 @@ FULL_STORAGE = 'Storage.prototype.setItem = () => { throw new DOMException("full
 RECORD = {"id": "k3", "source": {"number": 3}, "rule": "when-stuck", "at": 1798200000000}
 SAVE = RECORD | {"seed": 768, "moves": [["3"]], "hints": 0, "ended": False, "over": False}
 RESULT = RECORD | {"id": "j2", "scores": [1230], "cleared": 1}
+
+# All that commit cf2ef6e stored after eight games, with the figures and tables that it then showed. Never edit it.
+FIRST_RELEASE = json.loads(Path(__file__).with_name("first-release.json").read_text())
 
 
 def store(player, entries):
@@ -51,6 +56,36 @@ def test_format_1_is_read(player):
     expect(player.figure("Best")).to_have_text("1230")
 
 
+def test_all_that_the_first_release_stored_opens_whole_and_can_be_played_on(player):
+    player.panel(PILE)
+    player.page.evaluate("entries => Object.assign(localStorage, entries)", FIRST_RELEASE["storage"])
+    for link, shown in FIRST_RELEASE["tables"].items():
+        player.page.goto(link)
+        expect(player.score).to_have_text(shown["score"])
+        assert (player.figure("Par").inner_text(), "; ".join(player.table()[0])) == (shown["par"], shown["cards"])
+    expect(player.page.locator("html")).to_have_class(re.compile("four-colours"))
+    expect(player.button("Mute")).to_have_attribute("aria-pressed", "true")
+
+    player.open(PILE, 12).play(player.solution())
+    assert ", 1 hint\n" in player.shared_text()
+    player.open(PILE, 3).click("Play again", "Earlier result")
+    assert "1820 points, par 1820" in player.shared_text()
+    player.panel(PILE)
+    # Practice 12 had been counted at its dead end, so its clear is all that is new.
+    assert FIRST_RELEASE["home"][:3] == ["–", "4", "1"]
+    expect(player.page.locator("dd")).to_have_text(["–", "4", "2", *FIRST_RELEASE["home"][3:]])
+
+
+def test_unfinished_games_are_all_listed_and_never_dropped(player):
+    unfinished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "at": n} for n in range(10, 130)}
+    finished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "over": True} for n in range(200, 310)}
+    store(player.open(PILE, 3), unfinished | finished)
+    player.score.wait_for()
+    player.play("3")
+    expect(player.panel(PILE).get_by_role("group", name="Unfinished").get_by_role("link")).to_have_count(121)
+    assert len(player.saved("save")) == 121 + 100
+
+
 def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
     player.open(PILE, 3)
     for save, score in [
@@ -61,6 +96,7 @@ def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
         (SAVE | {"rule": "<b>"}, "0"),
         (SAVE | {"seed": 5}, "0"),
         (SAVE | {"moves": [["3", None, "4"]]}, "10"),
+        (SAVE | {"finish": 7, "hinted": "x", "par": "<b>", "bests": [None, {}, SAVE | {"par": 1}]}, "10"),
     ]:
         store(player, {f"save/{PILE}/3": save})
         expect(player.score).to_have_text(score)

@@ -37,7 +37,7 @@ def is_near_midnight(player, seconds):
     return 0 < (midnight - now).total_seconds() <= seconds
 
 
-def finish_after_midnight(player, front, date):
+def finish_after_midnight(player, front, finished, date):
     tomorrow = dt.date.fromisoformat(date) + dt.timedelta(days=1)
     solution = player.solution()
     wait_for(lambda: player.get("service")["today"] == str(tomorrow), 300)
@@ -48,6 +48,9 @@ def finish_after_midnight(player, front, date):
     expect(player.page).to_have_url(f"/play/{PILE}?date={date}")
     player.expect_score_of(solution[:9])
     player.play(solution[9:])
+    finished.reload()
+    assert f"?date={date}" in finished.shared_text()
+    expect(finished.dialog.get_by_role("link", name="Today’s daily")).to_have_attribute("href", f"/play/{PILE}")
     player.click("Share your score")
     expect(player.page.get_by_role("textbox")).to_contain_text(f"?date={date}")
     assert [result["source"] for result in player.saved("result")] == [{"date": date}]
@@ -67,8 +70,10 @@ def test_a_daily_begun_before_midnight_ends_under_its_own_date(new_player, tmp_p
             front = player.other_tab()
             front.page.goto("/")
             front.page.get_by_role("timer").wait_for()
+            finished = new_player(service).open(PILE)
+            finished.play(finished.solution())
             player.open(PILE).play(player.solution()[:3])
             if is_near_midnight(player, seconds):
-                return finish_after_midnight(player, front, player.deal["date"])
+                return finish_after_midnight(player, front, finished, player.deal["date"])
             front.page.close()
     pytest.fail("the game was never begun before midnight")

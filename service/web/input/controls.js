@@ -3,6 +3,7 @@
 import { topDialog } from "../dialog.js";
 import { isDirection, steerWithin } from "./focus.js";
 import { watchGamepads } from "./gamepad.js";
+import { watchTaps } from "./taps.js";
 
 const KEYS = {
   arrowleft: "left", arrowright: "right", arrowup: "up", arrowdown: "down",
@@ -27,12 +28,18 @@ function run(command) {
   else steerWithin(dialog?.element ?? document.body, command);
 }
 
+/** Where the layout has no Latin letters, a key means the letter that a US keyboard has in its place. */
+const keyOf = ({ key, code }) => (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea")) return;
-  const command = KEYS[event.key.toLowerCase()];
-  if (!command || !(topDialog() || pageCommands)) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea")) return;
+  const command = KEYS[keyOf(event)];
+  const pressesLink = command === "act" && event.target.matches("a[href]");
+  if (!command || !(topDialog() || pageCommands || pressesLink)) return;
   // The browser itself presses a focused button and closes a dialog.
-  if ((command === "act" && event.target !== document.body) || (command === "cancel" && topDialog())) return;
+  if ((command === "act" && event.target.matches("button")) || (command === "cancel" && topDialog())) return;
+  // Space on a dialog's text scrolls it.
+  if (command === "act" && topDialog() && !pressesLink) return;
   event.preventDefault();
   if (!event.repeat || isDirection(command) || command === "undo") run(command);
 }
@@ -41,4 +48,5 @@ export function startControls() {
   addEventListener("keydown", onKey);
   addEventListener("pointerdown", () => document.documentElement.classList.remove("steering"));
   watchGamepads(run);
+  watchTaps();
 }

@@ -29,7 +29,10 @@ export function makeDraggable(handle, { pick, target, drop }) {
     dragged = false;
     const element = pick();
     if (!element) return;
-    press = { id: event.pointerId, x: event.pageX, y: event.pageY, element };
+    // An element that is picked up from elsewhere on the handle jumps to the pointer, so that it lands where that does.
+    const { top, bottom } = element.getBoundingClientRect();
+    const jump = event.clientY < top || event.clientY > bottom ? event.clientY - (top + bottom) / 2 : 0;
+    press = { id: event.pointerId, x: event.pageX, y: event.pageY, jump, element };
     handle.setPointerCapture(event.pointerId);
   });
   handle.addEventListener("pointermove", (event) => {
@@ -38,7 +41,7 @@ export function makeDraggable(handle, { pick, target, drop }) {
     dragged ||= Math.hypot(x, y) > SLOP_PX;
     if (!dragged) return;
     press.element.classList.add("carried");
-    press.element.style.translate = `${x}px ${y}px`;
+    press.element.style.translate = `${x}px ${y + press.jump}px`;
     target.classList.toggle("awaiting", isOver(press.element));
   });
   handle.addEventListener("pointerup", letGo);

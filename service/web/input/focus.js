@@ -8,7 +8,7 @@ export const isDirection = (command) => command in STEPS;
 const isSideways = (direction) => direction === "left" || direction === "right";
 
 export const focusables = (scope) =>
-  [...scope.querySelectorAll("a[href], button, input")].filter((element) => element.getClientRects().length);
+  [...scope.querySelectorAll("a[href], button, input, select")].filter((element) => element.getClientRects().length);
 
 /** The element after or before `from`, going round at the ends. */
 export const beside = (elements, from, direction) =>

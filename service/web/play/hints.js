@@ -3,8 +3,11 @@
 import { ApiError, solve } from "../api.js";
 import { count } from "../words.js";
 
-/** The last clearing line given. While the player follows it, hints keep to it and need no request. */
-let known = { key: null, line: [] };
+/**
+ * The last clearing line given. While the player follows it, hints keep to it and need no request.
+ * Its first `from` moves were the player's own, so it is no guide before that point.
+ */
+let known = { key: null, line: [], from: 0 };
 
 const same = (game, a, b) => JSON.stringify(game.toApi(a)) === JSON.stringify(game.toApi(b));
 
@@ -22,7 +25,7 @@ function deadEnd(game, advice, canMove) {
 export async function askForHint(attempt) {
   const { game, position, rule, current: { seed } } = attempt;
   const [moves, key] = [[...attempt.moves], `${seed}/${rule}`];
-  if (known.key !== key || !same(game, moves, known.line.slice(0, moves.length))) {
+  if (known.key !== key || moves.length < known.from || !same(game, moves, known.line.slice(0, moves.length))) {
     let advice;
     try {
       advice = await solve(game, seed, moves, rule);
@@ -33,7 +36,7 @@ export async function askForHint(attempt) {
     }
     const line = game.fromApi(advice.solution ?? []);
     if (advice.verdict !== "clearable") return { text: deadEnd(game, advice, line.length > 0), move: line[0], undo: advice.undo };
-    known = { key, line: [...moves, ...line] };
+    known = { key, line: [...moves, ...line], from: moves.length };
   }
   const move = known.line[moves.length];
   return { text: `Hint: ${game.describe(position, move)}.`, move };

@@ -1,50 +1,77 @@
-// The pause menu, with the settings.
+// The pause menu, with the settings, and the questions asked before moves are given up.
 
-import { ApiError } from "../api.js";
+import { getDeal } from "../api.js";
 import { button } from "../buttons.js";
-import { closeDialogs, confirmAction, openDialog } from "../dialog.js";
+import { closeDialogs, confirmAction, leaving, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { supportLink } from "../footer.js";
 import { openGuide } from "../guide.js";
+import { HOME } from "../links.js";
 import { setSetting, setting } from "../settings.js";
+import { createWaiter } from "../waiting.js";
+import { count } from "../words.js";
 
-function toggle(label, detail, isOn, change) {
-  const element = h("button", { class: "switch", role: "switch", "aria-checked": String(isOn()) },
+const toggle = (label, detail, isOn, onclick) =>
+  h("button", { class: "switch", role: "switch", "aria-checked": String(isOn), onclick },
     h("span", {}, label, detail && h("small", {}, detail)));
-  element.addEventListener("click", async () => {
-    await change(!isOn());
-    element.setAttribute("aria-checked", isOn());
+
+function settingToggle(label, name, set = (isOn) => setSetting(name, isOn)) {
+  return toggle(label, null, setting(name), ({ currentTarget }) => {
+    set(!setting(name));
+    currentTarget.setAttribute("aria-checked", setting(name));
   });
-  return element;
 }
 
-export function openMenu({ game, service, rule, changeRule, setSound, restart }) {
-  const note = h("p", { class: "note warning", role: "alert" });
+function ruleToggle(sitting, asking) {
+  const isOn = () => sitting.attempt.rule === "any-time";
 
-  async function setAnyTime(isOn) {
-    note.textContent = "";
-    try {
-      await changeRule(isOn ? "any-time" : "when-stuck");
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      note.textContent = `That rule’s par did not arrive, so the rule stays. ${error.message}`;
-    }
+  function apply(deal) {
+    sitting.changeRule(deal);
+    // The menu may have been closed, or opened again, during the wait.
+    document.getElementById("any-time")?.setAttribute("aria-checked", isOn());
   }
 
-  const startOver = () => confirmAction("Start over?", "The same cards are dealt again and your moves are forgotten.", "Start over", restart);
+  function offer(deal) {
+    const { attempt } = sitting;
+    const lost = attempt.moves.length - attempt.underRuleOf(deal).moves.length;
+    if (lost === 0) return apply(deal);
+    const text = `You turned the stock while a card still fitted. Going back to before that turn takes back ${count(lost, "move")}.`;
+    confirmAction("Change the rule?", text, { [`Take back ${lost}`]: () => apply(deal) });
+  }
 
+  const element = toggle("Turn the stock at any time", "With its own par and best.", isOn(), asking({
+    request: () => getDeal(sitting.game, sitting.attempt.source, isOn() ? "when-stuck" : "any-time"),
+    excuse: "That rule’s par did not arrive, so the rule stays.",
+    then: offer,
+    sayLate: (text) => sitting.screen.say(text, "warning"),
+  }));
+  return Object.assign(element, { id: "any-time" });
+}
+
+function offerStartOver(sitting) {
+  const { index, ended } = sitting.attempt;
+  const startOver = () => sitting.startOver();
+  if (index === 0) return confirmAction("Start over?", "The same cards are dealt again and your moves are forgotten.", { "Start over": startOver });
+  const round = "The whole round goes back to deal 1, and every move is forgotten.";
+  if (ended) return confirmAction("Start over?", round, { "The whole round": startOver });
+  confirmAction("Start over?", `This deal can start again by itself, keeping your earlier scores. ${round}`, {
+    "This deal": () => sitting.undo(Infinity),
+    "The whole round": startOver,
+  });
+}
+
+export function openMenu(sitting) {
+  const { game, service, screen, attempt: { earlier } } = sitting;
+  const { note, asking } = createWaiter();
   openDialog("Paused", [
     h("div", { class: "buttons" }, button("Resume", closeDialogs, { symbol: "play", primary: true, autofocus: true })),
     h("div", { class: "switches" },
-      toggle("Sound", null, () => setting("sound"), setSound),
-      toggle("Four-colour suits", null, () => setting("four-colours"), (isOn) => setSetting("four-colours", isOn)),
-      game.stockRules && toggle(
-        "Turn the stock at any time",
-        "With its own par and best. Switching it off takes you back to before your first early turn.",
-        () => rule() === "any-time",
-        setAnyTime)),
+      settingToggle("Sound", "sound", screen.setSound),
+      settingToggle("Four-colour suits", "four-colours"),
+      game.stockRules && ruleToggle(sitting, asking)),
     note,
-    h("div", { class: "buttons" }, button("How to play", () => openGuide(game)), button("Start over", startOver)),
-    h("p", { class: "note split" }, supportLink(service) || h("span"), h("a", { href: "/" }, "All games")),
+    h("div", { class: "buttons" }, button("How to play", () => openGuide(game)), button("Start over", () => offerStartOver(sitting))),
+    earlier && h("div", { class: "buttons" }, leaving("Earlier result", () => sitting.showResult(earlier))),
+    h("p", { class: "note split" }, supportLink(service) || h("span"), h("a", { href: HOME }, "All games")),
   ], { commands: { pause: closeDialogs } });
 }

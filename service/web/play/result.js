@@ -1,86 +1,93 @@
-// The dialog at the end of a deal or a round.
+// The dialog at the end of a deal or a round. It also shows an earlier result of the same cards.
 
-import { ApiError, getProof, getRandom } from "../api.js";
+import { getDeal, getProof, getRandom } from "../api.js";
 import { button } from "../buttons.js";
 import { closeDialogs, leaving, openDialog } from "../dialog.js";
-import { figure, h } from "../dom.js";
-import { linkTo } from "../links.js";
+import { bestFigure, figure, h } from "../dom.js";
+import { leaveFor } from "../input/taps.js";
+import { HOME, LAST_NUMBER, linkTo } from "../links.js";
 import { bestOf, results, standing } from "../records.js";
 import { isSaving } from "../storage.js";
-import { dealName } from "../words.js";
+import { createWaiter } from "../waiting.js";
+import { count, dealName } from "../words.js";
 import { isConfirmed, openShare } from "./share.js";
 
+const row = (...buttons) => buttons.some(Boolean) && h("div", { class: "buttons" }, buttons);
+
 function scorecard({ deals, scores, total, deal }) {
-  const row = (label, cells, last) => h("tr", {}, h("th", { scope: "row" }, label), [...cells, last].map((cell) => h("td", {}, String(cell))));
+  const line = (label, cells, last) => h("tr", {}, h("th", { scope: "row" }, label), [...cells, last].map((cell) => h("td", {}, String(cell))));
   return h("table", { class: "scorecard" },
     h("tr", {}, h("td"), [...deals.map((_, index) => `Deal ${index + 1}`), "Total"].map((label) => h("th", { scope: "col" }, label))),
-    row("You", deals.map((_, index) => scores[index] ?? "–"), total),
-    row("Par", deals.map(({ par }) => par), deal.par));
+    line("You", deals.map((_, index) => scores[index] ?? "–"), total),
+    line("Par", deals.map(({ par }) => par), deal.par));
 }
 
 function isNewBest({ game, id, rule, total, isOver }) {
-  const earlier = bestOf(game, results(game).filter((result) => result.rule === rule && result.id !== id));
+  const earlier = bestOf(game, results(game).filter((result) => result.id !== id), rule);
   return isOver && earlier !== null && game.isBetter(total, earlier) && total === standing(game, rule).best;
 }
 
-export function openResult(attempt, { undo, hint, nextDeal, restart, watch }) {
-  const { game, rule, deal, isOver } = attempt;
+/** On a ladder, the next number in the band. Elsewhere, a random deal as hard as this one. */
+function onward({ game, source, deal }, asking) {
+  const isLadder = Boolean(source.number && source.difficulty);
+  const next = { ...source, number: (source.number % LAST_NUMBER) + 1 };
+  return button(isLadder ? "Next deal" : "New deal", asking({
+    request: async () => (isLadder ? (await getDeal(game, next), next) : { number: (await getRandom(game, deal.difficulty)).number }),
+    excuse: "No new deal arrived.",
+    then: (found) => leaveFor(linkTo(game, found)),
+  }));
+}
+
+export function openResult(sitting, attempt) {
+  const { game, source, rule, deal, isOver, counted, earlier } = attempt;
+  const isOnTable = attempt === sitting.attempt;
+  const isRound = game.dealsInRound > 1;
+  // A round is made of each deal's best finish. A single deal shows the finish that is on the table.
+  const shown = isRound ? counted : attempt;
   const { title, text } = game.judge(attempt);
   const { best, rounds } = standing(game, rule);
-  const isRound = game.dealsInRound > 1;
-  const note = h("p", { class: "note warning", role: "alert" });
-  let isWaiting = false;
+  const { note, asking } = createWaiter();
 
-  /** Runs `then` on the request's answer if this dialog is still there, or says why there is none. */
-  const asking = (request, excuse, then) => async () => {
-    if (isWaiting) return;
-    isWaiting = true;
-    note.textContent = "";
-    try {
-      const answer = await request();
-      if (note.isConnected) then(answer);
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      note.textContent = `${excuse} ${error.message}`;
-    } finally {
-      isWaiting = false;
-    }
-  };
-
-  const share = asking(() => isConfirmed(attempt), "The score cannot be confirmed for sharing yet.", (confirmed) => {
-    if (confirmed) openShare(attempt);
-    else note.textContent = "The service scores these moves differently, so this score cannot be shared.";
+  const share = asking({
+    request: () => isConfirmed(shown),
+    excuse: "The score cannot be confirmed for sharing yet.",
+    then(confirmed) {
+      if (confirmed) return openShare(shown);
+      note.classList.add("warning");
+      note.textContent = "The service scores these moves differently, so this score cannot be shared.";
+    },
   });
-  const showLine = (index) => asking(() => getProof(game, attempt.deals[index].seed, rule), "The solver’s line did not arrive.", (proof) => {
-    closeDialogs();
-    watch(index, game.fromApi(proof.solution ?? []));
+  const showLine = (index) => asking({
+    request: () => getProof(game, attempt.deals[index].seed, rule),
+    excuse: "The solver’s line did not arrive.",
+    then: (proof) => (closeDialogs(), sitting.watch(attempt, index, game.fromApi(proof.solution ?? []))),
   });
-  const another = asking(() => getRandom(game, deal.difficulty), "No new deal arrived.", ({ number }) => location.assign(linkTo(game, { number })));
-  const canGoBack = attempt.canUndo && !attempt.isCleared;
+  const undo = isOnTable && attempt.canUndo && (() => (closeDialogs(), sitting.undo()));
+  const hint = undo && !attempt.isCleared && (() => (closeDialogs(), sitting.hint()));
 
-  openDialog(title, [
-    h("p", { class: "lead" }, text, isNewBest(attempt) && h("span", { class: "badge" }, "New best")),
-    isRound && scorecard(attempt),
+  openDialog(isOnTable ? title : "Earlier result", [
+    h("p", { class: "lead" }, text, isNewBest(shown) && h("span", { class: "badge" }, "New best")),
+    counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${count(counted.scores.at(-1), game.unit)}, stands.`),
+    isRound && scorecard(counted),
     isOver && h("dl", { class: "figures" },
       !isRound && [figure("Score", attempt.total), figure("Par", deal.par)],
-      figure("Best", best),
+      bestFigure(game, best),
       figure(isRound ? "Rounds" : "Played", rounds)),
-    h("div", { class: "buttons" },
-      isOver
-        ? button("Share your score", share, { symbol: "share", primary: true, autofocus: true })
-        : leaving("Next deal", nextDeal, { primary: true, autofocus: true })),
-    canGoBack && h("div", { class: "buttons" },
-      leaving("Undo", undo, { symbol: "undo" }),
-      leaving("Hint", hint, { symbol: "hint" })),
+    row(isOver
+      ? button("Share your score", share, { symbol: "share", primary: true, autofocus: true })
+      : leaving("Next deal", () => sitting.nextDeal(), { primary: true, autofocus: true })),
+    hint && row(button("Undo", undo, { symbol: "undo" }), button("Hint", hint, { symbol: "hint" })),
     isOver && isRound
       ? h("div", { class: "buttons labelled", role: "group", "aria-label": "Watch the solver" },
           h("h3", {}, "Watch the solver"),
           attempt.deals.map((_, index) => button(`Deal ${index + 1}`, showLine(index), { symbol: "play" })))
-      : h("div", { class: "buttons" }, button("Watch the solver", showLine(attempt.index), { symbol: "play" })),
-    isOver && h("div", { class: "buttons" }, leaving("Play again", restart), button("New deal", another)),
+      : row(button("Watch the solver", showLine(attempt.index), { symbol: "play" })),
+    isOver && row(isOnTable ? leaving("Play again", () => sitting.startOver()) : button("Back to the game", closeDialogs), onward(attempt, asking)),
+    isOver && earlier && row(leaving("Earlier result", () => sitting.showResult(earlier))),
     note,
     h("p", { class: "note split" },
-      h("span", {}, `${dealName(attempt.source)} · ${isSaving() ? "saved" : "not saved"}`),
-      h("a", { href: "/" }, "All games")),
-  ], { commands: attempt.canUndo ? { undo: () => (closeDialogs(), undo()) } : {} });
+      h("span", {}, [dealName(source), rule === "any-time" && "Any-time", isSaving() ? "saved" : "not saved"].filter(Boolean).join(" · ")),
+      source.date < sitting.service.today && h("a", { href: linkTo(game, { difficulty: source.difficulty }) }, "Today’s daily"),
+      h("a", { href: HOME }, "All games")),
+  ], { commands: { ...(undo && { undo }), ...(hint && { hint }) }, unasked: true });
 }

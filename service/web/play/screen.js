@@ -4,6 +4,7 @@ import { icon, iconButton } from "../buttons.js";
 import { fill, h } from "../dom.js";
 import { footer } from "../footer.js";
 import { openGuide } from "../guide.js";
+import { HOME } from "../links.js";
 import { setSetting, setting } from "../settings.js";
 import { capital, dealName } from "../words.js";
 
@@ -32,7 +33,7 @@ export function createScreen(root, service, game, onPause) {
   root.className = `play playing-${game.name}`;
   fill(root,
     h("header", {},
-      h("a", { class: "icon-button", href: "/", "aria-label": "All games", title: "All games" }, icon("back")),
+      h("a", { class: "icon-button", href: HOME, "aria-label": "All games", title: "All games" }, icon("back")),
       h("div", { class: "title" }, h("h1", {}, game.title), subtitle),
       iconButton("help", "How to play", () => openGuide(game)),
       mute,
@@ -49,7 +50,7 @@ export function createScreen(root, service, game, onPause) {
     setSound,
 
     name({ source, deal, rule }) {
-      const facts = [dealName(source), deal.difficulty && capital(deal.difficulty), rule === "any-time" && "Any-time"];
+      const facts = [dealName(source), !source.difficulty && deal.difficulty && capital(deal.difficulty), rule === "any-time" && "Any-time"];
       subtitle.textContent = facts.filter(Boolean).join(" · ");
       document.title = `${game.title} · ${dealName(source)}`;
     },

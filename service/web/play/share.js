@@ -13,13 +13,13 @@ export async function isConfirmed({ game, lines, deals, rule, scores }) {
 }
 
 export function openShare(attempt) {
-  const { game, source, hints } = attempt;
+  const { game, source, rule, hints } = attempt;
   const text = [
     `${game.title} · ${dealName(source)}`,
     game.summary(attempt).join("\n") + (hints ? `, ${count(hints, "hint")}` : ""),
-    location.origin + linkTo(game, source),
+    location.origin + linkTo(game, source, rule),
   ].join("\n");
-  const box = h("textarea", { readonly: true, rows: 6, "aria-label": "Text to share" }, text);
+  const box = h("textarea", { readonly: true, rows: 7, "aria-label": "Text to share" }, text);
   const note = h("p", { class: "note", role: "status" }, "The service has replayed your moves and confirmed the score.");
 
   async function copy() {
@@ -33,8 +33,10 @@ export function openShare(attempt) {
     }
   }
 
-  // navigator.share rejects when the player closes its sheet, which needs no remark.
-  const send = () => navigator.share({ text }).catch(() => {});
+  const send = () => navigator.share({ text }).catch((error) => {
+    // An AbortError means that the player closed the sheet, which needs no remark.
+    if (error.name !== "AbortError") note.textContent = "The browser would not send the text. Copy it instead.";
+  });
 
   openDialog("Share your score", [
     box,

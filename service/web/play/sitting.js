@@ -1,19 +1,18 @@
 // A player at the table: joins an attempt to the screen, the controls and the saved records.
 
-import { getDeal } from "../api.js";
 import { button } from "../buttons.js";
 import { now } from "../clock.js";
-import { closeDialogs, confirmAction, topDialog } from "../dialog.js";
-import { arrange, fill } from "../dom.js";
+import { closeDialogs, confirmAction, topDialog, watchClosing } from "../dialog.js";
+import { arrange, bestFigure, fill } from "../dom.js";
 import { setCommands } from "../input/controls.js";
 import { focusables, stepInRows } from "../input/focus.js";
+import { linkTo } from "../links.js";
 import { celebrate, isStill } from "../motion.js";
-import { loadSave, standing, storeResult, storeSave } from "../records.js";
+import { loadSave, newId, standing, store } from "../records.js";
 import { setSetting } from "../settings.js";
 import { sounds } from "../sound.js";
 import { watchOtherTabs } from "../storage.js";
 import { count } from "../words.js";
-import { Attempt } from "./attempt.js";
 import { askForHint } from "./hints.js";
 import { openMenu } from "./menu.js";
 import { openResult } from "./result.js";
@@ -42,13 +41,14 @@ export class Sitting {
       steer: (direction) => this.steer(direction),
       act: () => this.table.home().focus(),
       stock: () => this.table.turnStock?.(),
-      undo: () => this.undo(),
+      undo: () => this.watching || this.undo(),
       back: () => this.cancel() || this.undo(),
       cancel: () => this.cancel(),
       hint: () => this.hint(),
       pause: () => (this.watching ? this.watching.toggle() : this.pause()),
     });
     watchOtherTabs(() => this.followOtherTab());
+    watchClosing(() => this.keepFocus());
     this.seat(attempt);
     if (attempt.isDealOver) this.showResult();
   }
@@ -58,9 +58,7 @@ export class Sitting {
     this.watching?.stop();
     this.watching = null;
     this.attempt = attempt;
-    this.best = standing(this.game, attempt.rule).best;
     this.layTable();
-    this.screen.name(attempt);
     this.draw();
     this.table.home().focus({ preventScroll: true, focusVisible: false });
   }
@@ -78,8 +76,8 @@ export class Sitting {
   draw(move) {
     const { attempt, buttons, screen } = this;
     this.turn++;
-    screen.announce(this.table.show(attempt.position, move));
-    fill(screen.figures, this.game.figures(attempt, attempt.position, this.best));
+    screen.name(attempt);
+    this.show(attempt, attempt.position, move);
     // aria-disabled rather than disabled, which would drop the focus.
     buttons.undo.setAttribute("aria-disabled", !attempt.canUndo);
     buttons.hint.setAttribute("aria-disabled", attempt.ended || attempt.isCleared);
@@ -87,24 +85,42 @@ export class Sitting {
     this.prompt();
   }
 
+  show(attempt, position, move) {
+    const { game, screen } = this;
+    screen.announce(this.table.show(position, move));
+    // A move can only change the best by finishing a deal, and reading every result at each one would be slow.
+    if (!move || attempt.isDealOver) this.best = standing(game, attempt.rule).best;
+    fill(screen.figures, game.figures(attempt, position), bestFigure(game, this.best));
+  }
+
   prompt() {
     const { attempt, game } = this;
-    this.screen.say(attempt.isDealOver ? game.judge(attempt).text : game.prompt(attempt.position));
+    const earlier = attempt.index === 0 && attempt.moves.length === 0 && !attempt.isDealOver && attempt.earlier;
+    const offer = earlier ? button("Earlier result", () => this.showResult(earlier)) : null;
+    this.screen.say(attempt.isDealOver ? game.judge(attempt).text : game.prompt(attempt.position), "plain", offer);
   }
 
-  save() {
-    storeSave(this.game, this.attempt.toSave(Math.round(now())));
+  /** For when what had the focus has left the page. */
+  keepFocus() {
+    if (document.activeElement === document.body && !this.watching) this.table.home().focus({ preventScroll: true });
   }
 
-  /** After a move or End: saves, draws, and finishes the deal if it is over. */
-  advance(move) {
-    const { attempt, game } = this;
-    if (attempt.isDealOver) {
-      storeResult(game, attempt.toResult(Math.round(now())));
-      this.best = standing(game, attempt.rule).best;
-    }
-    this.save();
-    this.draw(move);
+  /** Every change that the player makes to the game goes through here. */
+  save(attempt) {
+    this.attempt = attempt;
+    store(attempt, Math.round(now()));
+  }
+
+  /** Saves the game and shows it, on a fresh table if the solver's line had this one. */
+  change(attempt, move) {
+    this.save(attempt);
+    if (this.watching) this.seat(attempt);
+    else this.draw(move);
+  }
+
+  /** After a move or End, which may finish the deal. */
+  advance(attempt, move) {
+    this.change(attempt, move);
     if (!attempt.isDealOver) return;
     if (attempt.isCleared) celebrate();
     sounds[attempt.isCleared ? "clear" : "finish"]();
@@ -114,25 +130,22 @@ export class Sitting {
   }
 
   play(move) {
-    if (this.attempt.play(move)) this.advance(move);
+    const next = this.attempt.play(move);
+    if (next) this.advance(next, move);
   }
 
   undo(times = 1) {
-    if (this.watching || !this.attempt.canUndo) return;
-    this.attempt.undo(times);
+    if (!this.attempt.canUndo) return;
     sounds.undo();
-    this.save();
-    this.draw();
-    if (document.activeElement === document.body) this.table.home().focus({ preventScroll: true });
+    this.change(this.attempt.undo(times));
+    this.keepFocus();
   }
 
   end() {
     const { game, attempt } = this;
     const score = count(game.rules.score(attempt.position), game.unit);
-    confirmAction("End this deal?", `It finishes at ${score} and counts as played. This cannot be undone.`, "End the deal", () => {
-      attempt.ended = true;
-      this.advance();
-    });
+    const text = `It finishes at ${score} and counts as played. This cannot be undone.`;
+    confirmAction("End this deal?", text, { "End the deal": () => this.advance(this.attempt.end()) });
   }
 
   async hint() {
@@ -147,18 +160,14 @@ export class Sitting {
     if (failed) return;
     const pointed = this.table.point(move ?? null);
     if (!topDialog()) (offer ?? pointed)?.focus();
-    // Asking twice in one position is one hint.
-    const place = JSON.stringify([attempt.id, attempt.index, attempt.moves]);
-    if (place !== this.hintedAt) attempt.hints++;
-    this.hintedAt = place;
-    this.save();
+    this.save(this.attempt.takeHint());
   }
 
   /** Leaves the solver's line or a half-made move. False if there was nothing to leave. */
   cancel() {
     if (!this.watching) return this.table.cancel?.() ?? false;
     this.seat(this.attempt);
-    this.showResult();
+    if (this.attempt.isDealOver) this.showResult();
     return true;
   }
 
@@ -171,67 +180,53 @@ export class Sitting {
     next.focus();
   }
 
-  begin(attempt) {
-    this.seat(attempt);
-    this.save();
+  nextDeal() {
+    this.save(this.attempt.nextDeal());
+    this.seat(this.attempt);
   }
 
-  restart() {
-    this.begin(new Attempt(this.game, this.attempt.deal));
+  startOver() {
+    this.save(this.attempt.startOver(newId()));
+    this.seat(this.attempt);
   }
 
-  /** Keeps the moves that the new rule allows. The game gets a new id, since a result belongs to one rule. */
-  async changeRule(rule) {
-    const deal = await getDeal(this.game, this.attempt.source, rule);
-    const { attempt, game } = this;
-    const fresh = new Attempt(game, deal);
-    setSetting("stock-rule", rule);
-    this.begin(attempt.isOver ? fresh : Attempt.restore(game, deal, { ...attempt.toSave(), id: fresh.id }));
+  /** `deal` is this deal under the new rule, which also becomes the rule for new games. */
+  changeRule(deal) {
+    const { game, attempt } = this;
+    setSetting("stock-rule", deal.stock_rule);
+    this.change(attempt.underRuleOf(deal));
+    // A link's own rule would otherwise come back with a reload.
+    if (location.search.includes("stock_rule=")) history.replaceState(null, "", linkTo(game, attempt.source, deal.stock_rule));
   }
 
   /** Two tabs on one deal show one game, so that neither saves over the other's moves. */
-  async followOtherTab() {
-    const { game } = this;
-    const { source, rule } = this.attempt;
-    let { deal } = this.attempt;
-    const otherRule = loadSave(game, source)?.rule ?? rule;
-    if (otherRule !== rule) deal = await getDeal(game, source, otherRule).catch(() => deal);
-    const save = loadSave(game, source);
-    if (!save || save.rule !== deal.stock_rule) return;
-    const theirs = Attempt.restore(game, deal, save);
-    const state = (attempt) => JSON.stringify([attempt.rule, attempt.ended, attempt.toSave().moves]);
-    if (state(theirs) === state(this.attempt)) return;
+  followOtherTab() {
+    const ours = this.attempt;
+    const theirs = ours.restore(loadSave(this.game, ours.source));
+    // A tab that still runs the first release saves no par with its rule.
+    if (theirs.deal.par === undefined) return location.reload();
+    const table = ({ rule, ended, lines }) => JSON.stringify([rule, ended, lines.map((line) => line.moves)]);
+    this.attempt = theirs;
+    if (table(theirs) === table(ours)) return;
     closeDialogs();
     this.seat(theirs);
   }
 
   pause() {
     this.watching?.stop();
-    openMenu({
-      game: this.game,
-      service: this.service,
-      rule: () => this.attempt.rule,
-      changeRule: (rule) => this.changeRule(rule),
-      setSound: this.screen.setSound,
-      restart: () => this.restart(),
-    });
+    openMenu(this);
   }
 
-  showResult() {
-    const { attempt } = this;
-    openResult(attempt, {
-      undo: () => this.undo(),
-      hint: () => this.hint(),
-      restart: () => this.restart(),
-      nextDeal: () => (attempt.nextDeal(), this.begin(attempt)),
-      watch: (index, line) => this.watch(index, line),
-    });
+  showResult(attempt = this.attempt) {
+    openResult(this, attempt);
   }
 
-  watch(index, line) {
-    const { attempt, game, screen } = this;
-    const view = { deal: attempt.deal, current: attempt.deals[index], index, scores: attempt.scores.slice(0, index + 1) };
+  /** Plays `line` in one of the attempt's deals. */
+  watch(attempt, index, line) {
+    const { game, screen } = this;
+    const { deal, rule, banked } = attempt;
     this.turn++;
+    this.watching?.stop();
     this.layTable();
     this.table.element.inert = true;
     this.watching = startWatching({
@@ -240,8 +235,7 @@ export class Sitting {
       start: attempt.lines[index].positions[0],
       leave: () => this.cancel(),
       show: (position, move, text) => {
-        screen.announce(this.table.show(position, move));
-        fill(screen.figures, game.figures(view, position, this.best));
+        this.show({ deal, rule, banked, index, current: attempt.deals[index] }, position, move);
         screen.say(text, "hint");
       },
     });

@@ -27,12 +27,11 @@ export const accordion = {
   unit: "pile",
   preview: (round) => round.deals[0].layout.line.slice(0, 5),
 
-  figures: (attempt, piles, best) => [
+  figures: (attempt, piles) => [
     figure("Piles", piles.length, { "data-score": true }),
     figure("Par", attempt.current.par),
     figure("Deal", `${attempt.index + 1}/3`),
-    figure("Round", attempt.index ? attempt.scores.slice(0, -1).join("+") : null),
-    figure("Best", best),
+    figure("Round", attempt.banked || null),
   ],
 
   describe: (piles, { card, onto }) => `move the ${cardName(card)} onto the ${cardName(onto)}`,
@@ -41,7 +40,7 @@ export const accordion = {
 
   fallback: ({ best, exact }) => `${exact ? "The fewest from here is" : "The solver gets from here to"} ${count(best, "pile")}.`,
 
-  judge({ position, current, deal, index, total, isOver }) {
+  judge({ position, current, deal, index, counted: { total }, isOver }) {
     if (isOver) return { title: "Round complete", text: `${count(total, "pile")} in all, ${againstPar(total, deal.par)}.` };
     return {
       title: rules.isCleared(position) ? "Down to one!" : `Deal ${index + 1} is over`,

@@ -4,6 +4,7 @@ import { drawCard } from "../../cards/card.js";
 import { cardName } from "../../cards/names.js";
 import { arrange, h } from "../../dom.js";
 import { beside, rowsOf } from "../../input/focus.js";
+import { shield } from "../../input/taps.js";
 import { dealIn, glide, shake } from "../../motion.js";
 import { sounds } from "../../sound.js";
 import { capital, count } from "../../words.js";
@@ -15,13 +16,15 @@ export function createTable({ play, refuse, say, isLive }) {
   let piles = null;
   /** The pile that waits for the player to choose between its two landing places. */
   let lifted = null;
+  let hinted = null;
   let lastPlace = 0;
 
   function pileButton(card) {
     if (!buttons.has(card)) {
       const attributes = {
         "data-card": card,
-        onclick: () => tap(card),
+        // Clicks from keys and scripts have a detail of 0.
+        onclick: (event) => (event.detail > 0 && shield(event.currentTarget), tap(card)),
         onfocus: () => (lastPlace = rules.placeOf(piles, card)),
         onpointerenter: (event) => event.pointerType === "mouse" && mark("reachable", rules.landings(piles, card)),
         onpointerleave: () => mark("reachable", []),
@@ -43,6 +46,10 @@ export function createTable({ play, refuse, say, isLive }) {
     element.classList.toggle("choosing", card !== null);
     mark("moving", [card]);
     mark("landing", card ? rules.landings(piles, card) : []);
+    // The hint is not shown during a choice for another pile, whose landing places it would seem to judge.
+    const shown = card === null || card === hinted?.card ? hinted : null;
+    mark("hinted", [shown?.card]);
+    mark("hinted-landing", [shown?.onto]);
   }
 
   /** Puts the lifted pile down again. False if there was none. */
@@ -65,8 +72,10 @@ export function createTable({ play, refuse, say, isLive }) {
       return refuse(`The ${cardName(card)} matches nothing one or three places to its left.`);
     }
     lift(card);
-    pileButton(landings.find((onto) => pileButton(onto).matches(".hinted-landing")) ?? landings[0]).focus();
-    say(`Onto the ${cardName(landings[0])} or the ${cardName(landings[1])}? Tap the one you want.`);
+    const advised = hinted?.card === card ? hinted.onto : null;
+    pileButton(advised ?? landings[0]).focus();
+    const [near, far] = landings.map(cardName);
+    say(`${advised ? `Hint: onto the ${cardName(advised)}.` : `Onto the ${near} or the ${far}?`} Tap the one you want.`);
   }
 
   function draw() {
@@ -82,9 +91,8 @@ export function createTable({ play, refuse, say, isLive }) {
   }
 
   function point(move) {
+    hinted = move;
     lift(null);
-    mark("hinted", [move?.card]);
-    mark("hinted-landing", [move?.onto]);
     return move && pileButton(move.card);
   }
 

@@ -26,11 +26,10 @@ export const neighbourPile = {
   unit: "point",
   preview: (deal) => deal.layout.columns.slice(0, 5).map((column) => column.at(-1)),
 
-  figures: (attempt, position, best) => [
+  figures: (attempt, position) => [
     figure("Score", position.score, { "data-score": true }),
     figure("Next card", rules.isFinished(position) ? null : `+${rules.nextWorth(position)}`),
     figure("Par", attempt.deal.par),
-    figure("Best", best),
   ],
 
   describe: (position, move) =>
@@ -56,9 +55,8 @@ export const neighbourPile = {
   },
 
   summary({ position, deal, rule }) {
-    const emptied = Math.floor((35 - rules.cardsLeft(position)) / 5);
     return [
-      `${"■".repeat(emptied)}${"□".repeat(7 - emptied)} ${outcome(position)}`,
+      `${position.columns.map((column) => (column.length ? "□" : "■")).join("")} ${outcome(position)}`,
       `${count(position.score, "point")}, par ${deal.par}${rule === "any-time" ? " (any-time stock)" : ""}`,
     ];
   },

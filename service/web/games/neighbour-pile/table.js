@@ -18,7 +18,7 @@ function columnLabel(number, cards) {
   return `Column ${number}: ${foot}${behind.length ? `, then ${behind.join(", ")}` : ""}`;
 }
 
-export function createTable({ play, refuse, isLive }) {
+export function createTable({ play, refuse, say, isLive }) {
   const deck = createDeck();
   let position = null;
 
@@ -59,6 +59,7 @@ export function createTable({ play, refuse, isLive }) {
       drop(card, isOverPile) {
         glide([card], () => release(card));
         if (isOverPile) tryMove(move);
+        else say("Drop the card on the pile, or just tap its column.");
       },
     });
   }

@@ -1,0 +1,152 @@
+"""One game has one record, whatever happens to it, and nothing is thrown away unasked."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PILE, landings
+
+
+def expect_standing(player, best, played, cleared):
+    expect(player.panel(PILE).locator("dd")).to_have_text([str(best), str(played), str(cleared)])
+
+
+def finishes(line):
+    """Every way to play an Accordion line out, as lists of moves."""
+    moves = [(card, onto) for card in line for onto in landings(line, card)]
+    if not moves:
+        yield []
+    for card, onto in moves:
+        for rest in finishes([card if top == onto else top for top in line if top != card]):
+            yield [{"card": card, "onto": onto}, *rest]
+
+
+def test_a_game_taken_back_to_its_start_and_reloaded_is_the_same_game(player):
+    player.open(PILE, 12).play(DEAD_END_12)
+    player.press("h")
+    player.click("Take back 30")
+    player.reload()
+    player.play(player.solution())
+    assert ", 1 hint\n" in player.shared_text()
+    expect_standing(player, player.deal["par"], played=1, cleared=1)
+
+
+def test_a_clear_counts_though_an_earlier_finish_scored_more(player):
+    player.open(PILE, 27).play(DEAD_END_27)
+    player.press("h")
+    player.click("Take back 35")
+    rest = player.ask("solve", DEAD_END_27[:-35])["solution"]
+    assert player.ask("replay", DEAD_END_27[:-35] + rest)["score"] == 1160
+    player.play(rest)
+    expect(player.dialog).to_contain_text("Your earlier finish, at 1220 points, stands.")
+    expect_standing(player, 1220, played=1, cleared=1)
+
+
+def test_a_game_finished_under_both_rules_counts_once_with_a_best_for_each(player):
+    player.open(PILE, 12).play(DEAD_END_12)
+    player.press("c")
+    player.toggle("at any time")
+    player.toggle("at any time")
+    player.play("S")
+    expect(player.figure("Played", "dialog")).to_have_text("1")
+    player.press("c")
+    player.toggle("at any time")
+    player.press(*"c" * 29)
+    player.end()
+    expect(player.dialog.locator("dd")).to_have_text(["0", player.figure("Par").inner_text(), "0", "1"])
+    player.press("Escape")
+    player.toggle("at any time")
+    expect_standing(player, 290, played=1, cleared=0)
+
+
+def test_an_accordion_deal_stands_at_its_better_finish_in_the_round_and_the_shared_text(player):
+    player.open(ACCORDION, 6).play(player.solution())
+    player.press(*"c" * 12)
+    player.reload()
+    player.play(next(moves for moves in finishes(player.line()) if len(moves) < 12))
+    expect(player.dialog).to_contain_text("Your earlier finish, at 1 pile, stands.")
+    player.click("Next deal", "End", "End the deal", "Next deal")
+    expect(player.figure("Round")).to_have_text("53")
+    player.end()
+    expect(player.figure("Round")).to_have_text("105")
+    assert "1★ + 52 + 52\n105 piles" in player.shared_text()
+    assert [(result["scores"], result["cleared"]) for result in player.saved("result")] == [([1, 52, 52], 1)]
+
+
+def test_hints_are_counted_once_a_position_across_reloads_and_tabs(player):
+    def hint(tab):
+        tab.press("h")
+        expect(tab.message).to_contain_text("Hint:")
+
+    other = player.open(PILE, 3).other_tab().open(PILE, 3)
+    hint(player)
+    player.reload()
+    hint(player)
+    other.play(first := player.solution()[0])
+    player.expect_score_of(first)
+    hint(other)
+    other.reload()
+    hint(other)
+    player.end()
+    assert ", 2 hints\n" in player.shared_text()
+
+
+@pytest.mark.parametrize("is_cleared", [False, True])
+def test_changing_the_rule_of_a_finished_game_keeps_its_moves_and_its_result(player, is_cleared):
+    player.open(PILE, 12).play(player.solution() if is_cleared else DEAD_END_12)
+    cards, results = player.table()[0], player.saved("result")
+    player.press("Escape")
+    player.toggle("at any time")
+    player.reload()
+    assert (player.table()[0], player.saved("result")) == (cards, results)
+    player.click("Earlier result")
+    assert "stock_rule=when-stuck" in player.shared_text()
+
+
+def test_a_rule_change_that_would_drop_moves_asks_first(player):
+    table = player.open(PILE, 3, stock_rule="any-time").table()
+    player.play("SSS")
+    switch = player.page.get_by_role("switch", name="at any time")
+    player.press("p")
+    switch.click()
+    expect(player.dialog).to_contain_text("takes back 3 moves")
+    player.click("Keep playing")
+    expect(switch).to_be_checked()
+    expect(player.page.locator("[data-stock]")).to_have_text("13")
+    switch.click()
+    player.click("Take back 3")
+    player.reload()
+    assert player.table()[0] == table[0]
+    expect(player.page.get_by_role("banner")).not_to_contain_text("Any-time")
+
+
+def test_another_tab_follows_a_rule_change_with_its_par(player):
+    other = player.open(PILE, 3).other_tab().open(PILE, 3)
+    player.toggle("at any time")
+    expect(other.figure("Par")).to_have_text(str(player.get(f"{PILE}/practice/3", stock_rule="any-time")["par"]))
+
+
+@pytest.mark.parametrize(("choice", "deal", "banked"), [("This deal", "2/3", "1"), ("The whole round", "1/3", "–")])
+def test_starting_over_within_a_round_offers_the_deal_or_the_round(player, choice, deal, banked):
+    player.open(ACCORDION, 1).play(player.solution())
+    player.click("Next deal")
+    player.play(player.solution(1)[:3])
+    player.click("Pause and settings", "Start over", choice)
+    expect(player.score).to_have_text("52")
+    assert (player.figure("Deal").inner_text(), player.figure("Round").inner_text()) == (deal, banked)
+
+
+def test_a_dailys_result_can_be_shared_after_playing_again_and_doing_worse(player):
+    player.open(PILE).play(solution := player.solution())
+    text = player.shared_text()
+    player.click("Play again")
+    player.reload()
+    player.click("Earlier result")
+    assert player.shared_text() == text
+    player.click("Back to the game")
+    player.play(solution[:2])
+    player.click("Pause and settings", "Earlier result", "Watch the solver", "Done")
+    player.expect_score_of(solution[:2])
+    player.end()
+    player.click("Earlier result")
+    assert player.shared_text() == text
+    expect_standing(player, player.deal["par"], played=2, cleared=1)

@@ -1,0 +1,61 @@
+"""Practice by difficulty."""
+
+from playwright.sync_api import expect
+
+from tests.web.player import ACCORDION, PILE
+
+
+def rungs(player):
+    return player.panel(PILE).get_by_role("group", name="Practice", exact=True)
+
+
+def expect_cards_of(player, path, **query):
+    deal = player.get(f"{PILE}/{path}", **query)
+    expect(player.page.locator("[data-pile]")).to_have_attribute("data-pile", deal["layout"]["pile"])
+    expect(player.figure("Par")).to_have_text(str(deal["par"]))
+    return deal
+
+
+def test_a_newcomer_starts_on_gentle_1_and_next_deal_stays_in_the_band(player):
+    rungs(player).locator(".primary").click()
+    expect(player.page).to_have_url(f"/play/{PILE}?number=1&difficulty=gentle")
+    assert expect_cards_of(player, "practice/1", difficulty="gentle")["difficulty"] == "gentle"
+    player.end()
+    assert "Gentle 1\n" in (text := player.shared_text())
+    assert "?number=1&difficulty=gentle&" in text
+    player.click("Next deal")
+    expect(player.page).to_have_title("Neighbour Pile · Gentle 2")
+    assert expect_cards_of(player, "practice/2", difficulty="gentle")["difficulty"] == "gentle"
+
+
+def test_each_band_remembers_its_own_place(player):
+    player.open(PILE, 1, difficulty="gentle").end()
+    player.open(PILE, 1).end()
+    player.open(PILE, 7, difficulty="hard").play(player.solution()[:2])
+    ladders = rungs(player)
+    expect(ladders.get_by_role("link")).to_have_text(["Gentle 2", "Easy 1", "Medium 1", "Hard 7", "Expert 1"])
+    expect(ladders.locator(".primary")).to_have_text("Hard 7")
+
+
+def test_a_number_opens_its_plain_deal_unless_a_band_is_chosen(player):
+    player.open(PILE, 1, difficulty="gentle").play(player.solution()[:2])
+    assert player.open(PILE, 1).seeds == [256]
+    expect_cards_of(player, "practice/1")
+    expect(player.button("Undo")).to_be_disabled()
+    panel = player.panel(PILE)
+    panel.get_by_role("combobox").select_option("Easy")
+    panel.get_by_role("spinbutton").fill("27")
+    player.press("Enter")
+    expect_cards_of(player, "practice/27", difficulty="easy")
+
+
+def test_a_dailys_link_takes_a_difficulty(player):
+    player.page.goto(f"/play/{PILE}?date=2024-02-29&difficulty=Expert")
+    assert expect_cards_of(player, "daily/2024-02-29", difficulty="expert")["difficulty"] == "expert"
+    player.open(PILE, difficulty="gentle")
+    assert expect_cards_of(player, "daily", difficulty="gentle")["difficulty"] == "gentle"
+
+
+def test_accordion_offers_the_round_after_the_last_one_finished(player):
+    player.open(ACCORDION, 4).click(*["End", "End the deal", "Next deal"] * 2, "End", "End the deal")
+    expect(player.panel(ACCORDION).get_by_role("spinbutton")).to_have_value("5")

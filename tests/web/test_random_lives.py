@@ -1,0 +1,97 @@
+"""Random actions, reloads and a second tab, against a tally of every finish that is kept here in Python."""
+
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from playwright.sync_api import expect
+
+from tests.web.player import ACCORDION, DEAD_END_12, PILE
+
+RUN = Path(__file__).with_name("random_life.js").read_text()
+FINISHING = ["play", "play out", "clear", "end"]
+OTHERS = ["undo", "hint", "next deal", "next deal", "change rule", "reload", "start over"]
+STEPS = st.lists(
+    st.tuples(st.integers(0, 1), st.sampled_from(FINISHING + OTHERS), st.integers(1, 60)), min_size=15, max_size=40
+)
+
+
+class Tally:
+    def __init__(self, deals_in_round, better):
+        self.deals_in_round, self.better = deals_in_round, better
+        self.game, self.hinted, self.cleared = 0, set(), set()
+        self.scores = defaultdict(lambda: defaultdict(list))
+
+    def note(self, action, seen):
+        if action == "start over":
+            self.game, self.hinted = self.game + 1, set()
+        elif action == "hint":
+            self.hinted.add(str([seen["index"], seen["moves"]]))
+        elif action in FINISHING and seen["acted"] and seen["isDealOver"]:
+            self.scores[self.game, seen["rule"]][seen["index"]].append(seen["score"])
+            if seen["isCleared"]:
+                self.cleared.add((self.game, seen["index"]))
+
+    def standing(self, rule):
+        whole = {key: deals for key, deals in self.scores.items() if len(deals) == self.deals_in_round}
+        totals = [sum(map(self.better, deals.values())) for (_, under), deals in whole.items() if under == rule]
+        return {
+            "best": self.better(totals, default=None),
+            "deals": len({(game, index) for (game, _), deals in self.scores.items() for index in deals}),
+            "rounds": len({game for game, _ in whole}),
+            "cleared": len(self.cleared),
+        }
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "better"), [(PILE, ["when-stuck", "any-time"], max), (ACCORDION, [None], min)]
+)
+def test_the_records_agree_with_a_tally_and_every_tab_sees_one_game(player, game, rules, better):
+    player.open(game, 27)
+    deals = [player.get(f"{game}/practice/27", **({"stock_rule": rule} if rule else {})) for rule in rules]
+    lines = [player.solution(index) for index in range(len(player.seeds))]
+
+    @settings(max_examples=40)
+    @given(STEPS)
+    def check(steps):
+        tally = Tally(len(lines), better)
+        trace = player.page.evaluate(RUN, [game, deals, lines, [list(step) for step in steps]])
+        for (_, action, _), seen in zip(steps, trace, strict=True):
+            tally.note(action, seen)
+            standings = [tally.standing(rule) for rule in rules]
+            assert seen["standings"] == standings
+            assert seen["hints"] == len(tally.hinted)
+            assert seen["differences"] == 0
+            bests = {rule or "": each["best"] for rule, each in zip(rules, standings, strict=True)}
+            assert seen["kept"] == {rule: best for rule, best in bests.items() if best is not None}
+
+    check()
+
+
+def test_real_tabs_and_reloads_never_split_a_game(player):
+    tabs = [player.open(PILE, 12), player.other_tab().open(PILE, 12)]
+    chance, made = random.Random(14), len(DEAD_END_12)
+    player.play(DEAD_END_12)
+    for action in chance.sample(["undo", "finish", "reload", "rule"] * 2, 8):
+        for tab in tabs:
+            expect(tab.page.locator("[data-stock]")).to_have_text(str(16 - DEAD_END_12[:made].count("S")))
+            tab.expect_score_of(DEAD_END_12[:made])
+            tab.press("Escape")
+        tab = chance.choice(tabs)
+        if action == "undo":
+            back = chance.choice([1, made])
+            tab.press(*"c" * back)
+            made = max(0, made - back)
+        elif action == "finish":
+            tab.play(DEAD_END_12[made:])
+            made = len(DEAD_END_12)
+        elif action == "reload":
+            tab.reload()
+        else:
+            tab.toggle("at any time")
+            for each in tabs:
+                expect(each.figure("Par")).to_have_text(tab.figure("Par").inner_text())
+    expect(player.panel(PILE).locator("dd")).to_have_text(["290", "1", "0"])

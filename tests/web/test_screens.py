@@ -1,0 +1,50 @@
+"""What must hold on every screen: it fits small phones and large text, and axe-core finds nothing serious."""
+
+from tests.harness import ROOT
+from tests.web.screens import every_screen
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+
+SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter(({impact}) => ["serious", "critical"].includes(impact))
+    .flatMap(({id, nodes}) => nodes.map(({target}) => `${id}: ${target}`))"""
+
+# Figures and buttons whose words spill out of their boxes.
+SPILLS = """() => [...document.querySelectorAll(".figures div, .button:not(.played)")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"""
+
+# Cards and buttons of the table that are off the screen, or under something else.
+OUT_OF_REACH = """() => {
+    scrollTo(0, 0);
+    if (document.querySelector("dialog, [inert]")) return [];
+    return [...document.querySelectorAll(".play main button")].filter((each) => {
+        const {left, right, top, bottom} = each.getBoundingClientRect();
+        const isThere = (y) => document.elementsFromPoint((left + right) / 2, y)
+            .find((hit) => !hit.matches(".shield"))?.closest("button") === each;
+        return !isThere(top + 2) || !isThere(bottom - 2);
+    }).map((each) => each.ariaLabel ?? each.textContent);
+}"""
+
+SET_TEXT = """(percent) => {
+    document.documentElement.style.fontSize = `${percent}%`;
+    document.documentElement.classList.remove("taps-held");
+}"""
+
+
+def test_every_screen_fits_small_phones_and_large_text(player):
+    faults = []
+    for name in every_screen(player):
+        for width, height, text in [(390, 720, 200), (568, 320, 100), (320, 568, 100)]:
+            player.page.set_viewport_size({"width": width, "height": height})
+            player.page.evaluate(SET_TEXT, text)
+            found = player.page.evaluate(SPILLS) + ["sideways"] * player.scrolls_sideways()
+            # Large text may make the page scroll.
+            found += player.page.evaluate(OUT_OF_REACH) if text == 100 else []
+            faults += [(name, width, each) for each in found]
+    assert faults == []
+
+
+def test_axe_finds_nothing_serious_on_any_screen(new_player, service):
+    player = new_player(service, AXE.read_text())
+    found = [f"{name}: {each}" for name in every_screen(player) for each in player.page.evaluate(SERIOUS_FINDINGS)]
+    assert not found, "\n".join(found)
