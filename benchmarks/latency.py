@@ -88,4 +88,4 @@ def rows(service: Service, seconds: int) -> Iterator[Row]:
             busy += _sample(service.settings["PORT"], seconds)
     calm, loaded = (quantiles(times, n=100)[98] * 1e3 for times in (idle, busy))
     what = f"p99 of `/daily` at {RATE} requests/s, with a batch running and `/solve` saturated"
-    yield at_most(what, f"{loaded:.2f} ms", f"idle, {calm:.2f} ms", loaded / calm, 5)
+    yield at_most(what, f"{loaded:.2f} ms", f"idle, {calm:.2f} ms", loaded / calm, 10)

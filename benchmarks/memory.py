@@ -8,6 +8,12 @@ from dataclasses import dataclass
 import psutil
 
 
+def proportional_megabytes(pid: int) -> float:
+    """The summed PSS of a process and its descendants, Redis included. A page that they share counts once."""
+    root = psutil.Process(pid)
+    return float(sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))) / 2**20)
+
+
 @dataclass
 class Peak:
     megabytes: float = 0.0

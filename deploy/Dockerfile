@@ -1,12 +1,22 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile -t dealproof .
-FROM python:3.11-slim-bookworm
+
+# The solvers are compiled for any processor of the architecture, so that the image starts compiled wherever it runs.
+FROM python:3.11-slim-bookworm AS for-any
+ENV NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/var/cache/dealproof
+FROM for-any AS for-arm64
+# NumPy needs these instructions anyway, and the solvers are about a quarter slower without them.
+FROM for-any AS for-amd64
+ENV NUMBA_CPU_FEATURES=+popcnt,+sse4.2
+
+FROM for-${TARGETARCH:-any}
 
 # With redis-server in it, the image is also the whole service on its own.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends redis-server \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 --create-home dealproof \
-    && install -d -o dealproof -m 700 /data
+    && install -d -o dealproof -m 700 /data \
+    && install -d -o dealproof /var/cache/dealproof
 
 COPY pyproject.toml constraints.txt README.md /src/
 COPY service /src/service
@@ -15,7 +25,6 @@ RUN pip install --no-cache-dir -c /src/constraints.txt /src && rm -rf /src
 
 USER 10001
 ENV DEALPROOF_HOST=0.0.0.0 DEALPROOF_DATA_DIR=/data
-# Compile the solvers now. On another kind of processor they are compiled again at the first start.
 RUN python -c "from service.games.catalogue import warm_games; warm_games()"
 
 VOLUME /data

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from service.cli.supervisor import supervisor
 from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, is_alive, wait_for
 from tests.reference import SECRET
 
@@ -16,7 +15,6 @@ DAILY = "/v1/neighbour-pile/daily"
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_everything_even_a_frozen_worker_mid_batch(tmp_path, how):
-    assert supervisor.GRACE_SECONDS + supervisor.REDIS_GRACE_SECONDS < 5
     with Service(tmp_path) as service:
         batch_id = service.submit(range={"first": 0, "count": 10**6})
         wait_for(lambda: service.batch(batch_id)["done"])

@@ -76,7 +76,7 @@ def serve(*, flags: ServeFlags | None = None) -> None:
                 settings = replace(settings, redis_url=private_redis.start(supervisor, server, settings))
             else:
                 log.warning(
-                    f"redis-server is not on PATH: {private_redis.HOW_TO_INSTALL}. "
+                    f"redis-server is not on PATH: {private_redis.how_to_install()}. "
                     "Meanwhile deals are proved on the spot, and batches are unavailable."
                 )
         settings = with_secrets(settings)

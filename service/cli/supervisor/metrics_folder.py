@@ -39,9 +39,12 @@ def shared_by(api_processes: int) -> Iterator[None]:
 def reserve_files() -> None:
     """For an API process, before it imports prometheus-client, which reads the environment once."""
     if folder := os.environ.get(_VARIABLE):
+        files = [Path(folder, f"{kind}_{os.getpid()}.db") for kind in ("counter", "histogram")]
         try:
-            for kind in "counter", "histogram":
-                Path(folder, f"{kind}_{os.getpid()}.db").write_bytes(bytes(_FILE_BYTES))
+            for file in files:
+                file.write_bytes(bytes(_FILE_BYTES))
         except OSError as error:
+            for file in files:
+                file.unlink(missing_ok=True)  # The solver pools' semaphores need the little room that there was.
             del os.environ[_VARIABLE]
             _warn(error)

@@ -17,11 +17,12 @@ from service.errors import CannotRun
 from service.settings import Settings
 from service.store.connection import connect
 
-_INSTALL = "brew install redis" if sys.platform == "darwin" else "sudo apt-get install redis-server"
-HOW_TO_INSTALL = (
-    f"install it with '{_INSTALL}' or 'micromamba install -c conda-forge redis-server', or set DEALPROOF_REDIS_URL"
-)
 _LONGEST_SOCKET_PATH = 100
+
+
+def how_to_install() -> str:
+    usual = "brew install redis" if sys.platform == "darwin" else "sudo apt-get install redis-server"
+    return f"install it with '{usual}' or 'micromamba install -c conda-forge redis-server', or set DEALPROOF_REDIS_URL"
 
 
 def find_server() -> str | None:

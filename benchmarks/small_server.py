@@ -1,0 +1,127 @@
+"""The service on a small or busy machine: its memory, a first start, and a batch beside other work."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks import latency
+from benchmarks.batches import idle_service
+from benchmarks.memory import proportional_megabytes
+from benchmarks.table import Row, at_least, print_table
+from service.games.catalogue import GAMES
+from tests.harness import ADMIN, DEALPROOF, Service, wait_for
+
+# The two checkouts take turns, and the median of each counts.
+ROUNDS = 3
+
+
+class Start(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def _start(program: Path | str, cache: str) -> Start:
+    """With a new data folder. Memory is read once the worker is idle, so that no job's child counts."""
+    with TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        with Service(Path(folder), program, NUMBA_CACHE_DIR=cache) as service:
+            for game in GAMES:
+                service.http.get(f"/v1/{game}/daily").raise_for_status()
+            for game in GAMES:
+                service.http.post(f"/v1/{game}/solve", json={"seed": 256}).raise_for_status()
+            seconds = time.perf_counter() - began
+            service.wait_until_prepared()
+            time.sleep(0.5)
+            return Start(seconds, proportional_megabytes(service.process.pid))
+
+
+def _compared(what: str, unit: str, figures: list[float], target: float | None = None) -> Row:
+    ours, *theirs = (f"{figure:.{0 if figure > 99 else 1}f} {unit}" for figure in figures)
+    if not theirs:
+        return Row(what, ours)
+    beside, ratio = f"the baseline, {theirs[0]}", figures[1] / figures[0]
+    return at_least(what, ours, beside, ratio, target) if target else Row(what, ours, beside, f"{ratio:.2f}×")
+
+
+def start_rows(baseline: Path | None, rounds: int = ROUNDS) -> Iterator[Row]:
+    """`baseline` is a checkout with its own .venv. Run this before anything loads Numba into this process."""
+    assert "llvmlite" not in sys.modules, "this process would take a share of the service's PSS"
+    programs: list[Path | str] = [DEALPROOF, *([baseline.resolve() / ".venv/bin/dealproof"] if baseline else [])]
+    firsts: list[list[Start]] = [[] for _ in programs]
+    later = []
+    for turn in range(rounds):
+        for program, starts in zip(programs, firsts, strict=True):
+            with TemporaryDirectory() as cache:
+                starts.append(_start(program, cache))
+                if turn == 0:
+                    later.append(_start(program, cache))
+    first = [Start(*map(median, zip(*starts, strict=True))) for starts in firsts]
+    until, memory = "until both games have dealt and hinted", "Summed PSS of `serve` with one worker"
+    yield _compared(f"A first start, which compiles, {until}", "s", [each.seconds for each in first], 1.5)
+    yield _compared(f"A later start, {until}", "s", [each.seconds for each in later])
+    yield _compared(f"{memory}, after a first start", "MB", [each.megabytes for each in first], 1.6)
+    yield _compared(f"{memory}, after a later start", "MB", [each.megabytes for each in later], 1.6)
+
+
+@contextmanager
+def _two_busy_processes_a_core() -> Iterator[None]:
+    """Each is pinned, since the scheduler might otherwise leave the worker a core with fewer than two."""
+    with ExitStack() as stack:
+        for core in 2 * sorted(os.sched_getaffinity(0)):
+            spinner = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(spinner.kill)
+            os.sched_setaffinity(spinner.pid, {core})
+        yield
+
+
+def _rate(service: Service, batch_id: str, seconds: float) -> float:
+    """Rows a second. A batch advances a chunk at a time, so this runs from one chunk's end to another's."""
+
+    def next_chunk_end() -> tuple[int, float]:
+        done = service.batch(batch_id)["done"]
+        return wait_for(lambda: (now := service.batch(batch_id).get("done", 0)) > done and now), time.perf_counter()
+
+    before, began = next_chunk_end()
+    time.sleep(seconds)
+    after, ended = next_chunk_end()
+    return (after - before) / (ended - began)
+
+
+def busy_rows(service: Service, seconds: float) -> Iterator[Row]:
+    """The service must have one worker."""
+    batch_id = service.submit(range={"first": 10**9, "count": 1_000_000}, cache=False)
+    idle = _rate(service, batch_id, seconds / 2)
+    with _two_busy_processes_a_core():
+        busy = _rate(service, batch_id, seconds)
+    service.http.delete(f"/v1/batches/{batch_id}", headers=ADMIN)
+    what = "A batch beside two busy processes for each core"
+    yield at_least(what, f"{busy:,.0f} rows/s", f"idle, {idle:,.0f}", busy / idle, 0.1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", type=Path, metavar="DIR", help="another checkout, with its own .venv")
+    parser.add_argument("--rounds", type=int, choices=range(1, 10), default=ROUNDS, help="first starts of each")
+    options = parser.parse_args()
+    if options.baseline and not (options.baseline / ".venv/bin/dealproof").is_file():
+        parser.error(f"no .venv/bin/dealproof in {options.baseline}")
+
+    def rows() -> Iterator[Row]:
+        yield from start_rows(options.baseline, options.rounds)
+        with idle_service(workers=1) as service:
+            yield from latency.rows(service, seconds=3)
+            yield from busy_rows(service, seconds=8)
+
+    print_table(rows())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""A one-line kernel stands for the solvers', which are cached by the same code and take far longer to compile."""
+
+import importlib.util
+import re
+import resource
+import subprocess
+import sys
+
+import pytest
+
+from tests.harness import ROOT, environment
+
+SOURCE = "from service.games.compiled import kernel\n\n@kernel\ndef double(n):\n    return 2 * n\n"
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    (tmp_path / "toy.py").write_text(SOURCE)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def compiles(cache):
+    """Imports the kernel afresh and calls it. Returns whether it had to be compiled."""
+    spec = importlib.util.spec_from_file_location("toy", cache.with_name("toy.py"))
+    toy = sys.modules["toy"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(toy)
+    assert toy.double(21) == 42
+    return bool(toy.double.stats.cache_misses)
+
+
+def zero_the_middle(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes(64) + data[middle + 64 :]
+
+
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], zero_the_middle])
+def test_a_damaged_file_costs_one_compile(cache, files, damage):
+    assert [compiles(cache), compiles(cache)] == [True, False]
+    (file,) = cache.rglob(files)
+    file.write_bytes(damage(file.read_bytes()))
+    assert [compiles(cache), compiles(cache)] == [True, False]
+
+
+def test_a_cache_that_cannot_be_written_costs_a_compile_and_a_warning(cache, caplog):
+    cache.touch()
+    assert [compiles(cache), compiles(cache)] == [True, True]
+    assert caplog.text.count("cannot keep the compiled solvers") == 1
+
+
+def test_a_cache_that_ran_out_of_room_is_filled_once_there_is_some(cache):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        compiled = [compiles(cache), compiles(cache)]
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [*compiled, compiles(cache), compiles(cache)] == [True, True, True, False]
+
+
+@pytest.mark.slow
+def test_what_the_docker_image_compiles_is_used_on_another_processor(cache):
+    def compiles_on(processor, **settings):
+        code = (
+            f"import llvmlite.binding as llvm; llvm.get_host_cpu_name = lambda: {processor}; "
+            "import toy; toy.double(1); print(len(toy.double.stats.cache_misses))"
+        )
+        env = environment(PYTHONPATH=cache.parent, **settings)
+        return subprocess.check_output([sys.executable, "-c", code], env=env, text=True) == "1\n"
+
+    image = dict(re.findall(r"(NUMBA_CPU_NAME)=(\S+)", (ROOT / "deploy" / "Dockerfile").read_text()))
+    assert compiles_on("'the builder'", **image)
+    assert not compiles_on("'another'", **image)

@@ -1,0 +1,48 @@
+import signal
+
+from tests.harness import Running, Service, is_alive, wait_for
+
+NP = "/v1/neighbour-pile"
+
+
+def test_a_first_start_compiles_once_and_says_so_and_a_damaged_cache_costs_the_same(tmp_path):
+    def start_and_count_compiles():
+        with service:
+            for game in "neighbour-pile", "accordion":
+                assert service.http.get(f"/v1/{game}/daily").status_code == 200
+                assert service.http.post(f"/v1/{game}/solve", json={"seed": 256}).status_code == 200
+            assert service.wait_until_prepared().http.get(f"{NP}/daily?stock_rule=any-time").status_code == 200
+            assert service.http.get("/readyz").json()["status"] == "ready"
+        return service.log().count("compiling the solvers")
+
+    cache = tmp_path / "cache"
+    service = Service(tmp_path, NUMBA_CACHE_DIR=cache, NUMBA_DEBUG_CACHE=1, PYTHONUNBUFFERED=1)
+    assert start_and_count_compiles() == 1
+    assert service.log().count("data saved to") == len(list(cache.rglob("*.nbc")))
+    assert start_and_count_compiles() == 1
+    for file in cache.rglob("when_stuck*"):
+        file.write_bytes(b"")
+    assert start_and_count_compiles() == 2
+    assert "Traceback" not in service.log()
+
+
+def test_a_stop_does_not_wait_for_the_compiler(tmp_path):
+    service = Service(tmp_path, NUMBA_CACHE_DIR=tmp_path / "cache")
+    with Running(service.command, service.env, service.log_file) as starting:
+        for compiler in wait_for(lambda: starting.processes("child solver")):
+            compiler.suspend()
+        family = starting.family()
+        assert starting.stop(signal.SIGINT) == 0
+        wait_for(lambda: not any(map(is_alive, family)))
+        assert "Traceback" not in starting.log()
+
+
+def test_a_solver_that_cannot_run_is_not_ready_but_prepared_deals_are_served(tmp_path):
+    with Service(tmp_path) as service:
+        service.wait_until_prepared()
+    (tmp_path / "numba.py").write_text("raise ImportError('a broken install')")
+    with Service(tmp_path, PYTHONPATH=tmp_path, WORKERS=0) as service:
+        assert service.source(f"{NP}/practice/1") == "redis"
+        ready = wait_for(lambda: "solvers" in (answer := service.http.get("/readyz").json()) and answer)
+        assert (ready["status"], ready["solvers"]) == ("degraded", "ImportError")
+        assert "a broken install" in service.log()
