@@ -24,6 +24,7 @@ async ([name, deals, clearingLines, actions]) => {
   const ACTIONS = {
     play: (attempt, n) => playOn(attempt, n, n),
     "play out": (attempt, n) => playOn(attempt, Infinity, n),
+    "finish again": (attempt, n) => playOn(attempt.undo(n), Infinity, n),
     clear: (attempt) => attempt.ended
       ? attempt
       : [...clearingLines[attempt.index]].reduce((next, move) => next.play(move), attempt.undo(Infinity)),
@@ -50,7 +51,7 @@ async ([name, deals, clearingLines, actions]) => {
       rule: attempt.rule ?? null,
       index: attempt.index,
       moves: game.toApi(attempt.moves),
-      score: attempt.scores.at(-1),
+      scores: attempt.scores,
       isDealOver: attempt.isDealOver,
       isCleared: attempt.isCleared,
       hints: attempt.hints,

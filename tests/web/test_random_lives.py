@@ -5,18 +5,15 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from tests.web.player import ACCORDION, DEAD_END_12, PILE
 
 RUN = Path(__file__).with_name("random_life.js").read_text()
-FINISHING = ["play", "play out", "clear", "end"]
-OTHERS = ["undo", "hint", "next deal", "next deal", "change rule", "reload", "start over"]
-STEPS = st.lists(
-    st.tuples(st.integers(0, 1), st.sampled_from(FINISHING + OTHERS), st.integers(1, 60)), min_size=15, max_size=40
-)
+FINISHING = ["play", "play out", "clear", "finish again", "end"]
+OTHERS = ["undo", "hint", "next deal", "change rule", "reload", "start over"]
+# Finishing twice is where records go wrong, so it is made more likely than End and starting over, which prevent it.
+ACTIONS = FINISHING + OTHERS + ["clear", "finish again", "change rule", "next deal"] * 2
 
 
 class Tally:
@@ -31,7 +28,7 @@ class Tally:
         elif action == "hint":
             self.hinted.add(str([seen["index"], seen["moves"]]))
         elif action in FINISHING and seen["acted"] and seen["isDealOver"]:
-            self.scores[self.game, seen["rule"]][seen["index"]].append(seen["score"])
+            self.scores[self.game, seen["rule"]][seen["index"]].append(seen["scores"][-1])
             if seen["isCleared"]:
                 self.cleared.add((self.game, seen["index"]))
 
@@ -54,21 +51,21 @@ def test_the_records_agree_with_a_tally_and_every_tab_sees_one_game(player, game
     deals = [player.get(f"{game}/practice/27", **({"stock_rule": rule} if rule else {})) for rule in rules]
     lines = [player.solution(index) for index in range(len(player.seeds))]
 
-    @settings(max_examples=40)
-    @given(STEPS)
-    def check(steps):
+    for seed in range(20):
+        chance = random.Random(seed)
+        steps = [[chance.randrange(2), chance.choice(ACTIONS), chance.randint(1, 60)] for _ in range(40)]
         tally = Tally(len(lines), better)
-        trace = player.page.evaluate(RUN, [game, deals, lines, [list(step) for step in steps]])
+        trace = player.page.evaluate(RUN, [game, deals, lines, steps])
         for (_, action, _), seen in zip(steps, trace, strict=True):
             tally.note(action, seen)
             standings = [tally.standing(rule) for rule in rules]
             assert seen["standings"] == standings
             assert seen["hints"] == len(tally.hinted)
+            finished = tally.scores.get((tally.game, seen["rule"]), {})
+            assert seen["scores"][:-1] == [better(finished[index]) for index in range(seen["index"])]
             assert seen["differences"] == 0
             bests = {rule or "": each["best"] for rule, each in zip(rules, standings, strict=True)}
             assert seen["kept"] == {rule: best for rule, best in bests.items() if best is not None}
-
-    check()
 
 
 def test_real_tabs_and_reloads_never_split_a_game(player):

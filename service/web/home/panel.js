@@ -95,7 +95,7 @@ function figures(game, rule) {
 /** `draw(daily)` replaces only what has changed, so it never disturbs typing, the focus or a request. */
 export function createPanel(game) {
   const element = h("section", { class: "panel", id: game.name, "aria-label": game.title });
-  const number = h("input", { type: "number", required: true, inputmode: "numeric", min: 1, max: LAST_NUMBER, placeholder: "1, 2, 3…", "aria-label": "Number" });
+  const number = h("input", { type: "number", required: true, inputmode: "numeric", min: 1, max: LAST_NUMBER, placeholder: "e.g. 27", "aria-label": "Number" });
   const lasting = [byNumber(game, number), random(game)];
 
   function draw(daily) {
