@@ -14,4 +14,4 @@ def test_the_front_end_guide_runs_from_another_origin(player, service):
 
 def test_the_api_docs_show_the_routes_under_their_policy(player):
     player.page.goto("/docs")
-    expect(player.page.get_by_text("How Redis and the workers stand")).to_be_visible()
+    expect(player.page.get_by_text("/readyz", exact=True).first).to_be_visible()
