@@ -58,6 +58,13 @@ class SolverPool:
 
     def fault(self) -> str | None:
         """Why the last self-test failed, if it did. Asking starts the next, so that an idle pool is noticed too."""
+        try:
+            self._test_again()
+        except OSError as error:
+            return f"cannot start a process: {error.strerror}"
+        return self._fault
+
+    def _test_again(self) -> None:
         pool = self._open()
         if self._self_test and self._self_test.done():
             try:
@@ -66,7 +73,6 @@ class SolverPool:
             except BrokenProcessPool:
                 self._discard(pool)
                 self._open()
-        return self._fault
 
     async def run(self, work: Callable[[*Args], T], *args: *Args) -> T:
         """Refuses with 503 at once when full. Work whose process was killed is tried once more."""

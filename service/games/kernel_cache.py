@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 log = logging.getLogger("dealproof")
@@ -63,7 +64,9 @@ class _ForgivingCache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """None makes Numba compile. Unpickling a damaged file can raise almost any exception."""
         try:
-            return super().load_overload(sig, target_context)
+            # Numba's own method first imports its whole compiler, some 10 MB. Compiled code needs only the runtime.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:
             with suppress(OSError):
                 self.flush()  # Saving reads the index again, so a damaged one must be replaced first.

@@ -6,13 +6,14 @@ import socket
 import sys
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 
 from service.cli import data_folder
 from service.cli.flags import ServeFlags, WorkerFlags
 from service.cli.startup import check_files, claim_store, settings_of_service, with_secrets
 from service.cli.supervisor import metrics_folder, private_redis
-from service.cli.supervisor.preload import preload_solvers
+from service.cli.supervisor.preload import preload
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
 from service.games.catalogue import DEFAULT_GAME
@@ -82,7 +83,7 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         settings = with_secrets(settings)
         if settings.redis_url:
             claim_store(settings)
-        supervisor.run_unless_stopped(preload_solvers)
+        supervisor.run_unless_stopped(partial(preload, "granian.server", "litestar", "workers.worker"))
         api = supervisor.start("api", settings.as_environment())
         if not supervisor.wait_until_up(api, lambda: _answers(settings)):
             raise CannotRun("the API would not start; the lines above say why")
@@ -110,7 +111,7 @@ def worker(*, flags: WorkerFlags | None = None) -> None:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
     claim_store(settings)
     with Supervisor() as supervisor:
-        supervisor.run_unless_stopped(preload_solvers)
+        supervisor.run_unless_stopped(partial(preload, "workers.worker"))
         for _ in range(settings.workers):
             supervisor.start("worker", settings.as_environment())
         supervisor.run_for_ever()

@@ -1,6 +1,7 @@
-"""Loading the solvers once, in the supervisor, so that every process forked from it shares them."""
+"""Loading the solvers and the large libraries once, in the supervisor, so that its forks share them."""
 
 import gc
+import importlib
 import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -18,7 +19,7 @@ class _NotCached(BaseException):
     """Not an Exception, which Numba would report as a failure to compile."""
 
 
-def preload_solvers() -> None:
+def preload(*modules: str) -> None:
     """A solver that cannot run does not stop the start: prepared deals need none, and `/readyz` reports it."""
     # NumPy would otherwise start a thread for each of the host's cores, and no solver uses them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -30,8 +31,9 @@ def preload_solvers() -> None:
             warm_games()
     except Exception:
         log.exception("the solvers cannot run")
+    for module in modules:
+        importlib.import_module(module)
     # A collection in a child would write to every object, and so copy the pages that it shares.
-    gc.collect()
     gc.freeze()
 
 
