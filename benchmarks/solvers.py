@@ -8,7 +8,7 @@ from statistics import fmean, median
 from benchmarks import accordion, neighbour_pile
 from benchmarks.table import Row, at_least
 from service.games.catalogue import GAMES
-from service.settings import cores
+from service.machine import cores
 from service.store.entries import practice_entry
 
 Curves = dict[str, dict[str, list[float]]]

@@ -14,8 +14,7 @@ from platformdirs import user_data_path
 from service.games.errors import BadInput, quoted
 from service.games.numbering import MAX_NUMBER
 from service.games.numbers import parse_whole
-from service.machine import cores as cores
-from service.machine import memory_mb
+from service.machine import cores, memory_mb
 
 PREFIX = "DEALPROOF_"
 MAX_DAYS_AHEAD = 366

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching, serialize
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from platformdirs import user_cache_path
 
 log = logging.getLogger("dealproof")

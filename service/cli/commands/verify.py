@@ -24,7 +24,8 @@ from service.cli.output import parse_out, writing
 from service.games.errors import BadInput
 from service.games.game import AnyGame, Kind, Rule
 from service.games.rows import Rows, Task, header, render, rows_per_item
-from service.settings import cores, load_settings
+from service.machine import cores
+from service.settings import load_settings
 
 MAX_JOBS = 1024
 
