@@ -4,7 +4,6 @@ For each line `figures|seeds|pysol FIRST LAST` that it reads, it prints the CPU 
 """
 
 import hashlib
-import io
 import sys
 import time
 from collections.abc import Callable
@@ -26,12 +25,12 @@ def figures(first: int, last: int) -> bytes:
 
 def verify(kind: str, rule: str, first: int, last: int) -> bytes:
     with TemporaryDirectory() as folder:
-        out = Path(folder, "rows.ndjson")
+        out, said = Path(folder, "rows.ndjson"), Path(folder, "messages")
         sys.argv[1:] = ["verify", f"--{kind}", f"{first}..{last}", "--stock-rule", rule, "--jobs", "1", f"--out={out}"]
-        with redirect_stderr(io.StringIO()) as said, suppress(SystemExit):
+        with said.open("w") as messages, redirect_stderr(messages), suppress(SystemExit):
             COMMAND.load()()
         if not out.exists():
-            raise RuntimeError(f"verify failed: {said.getvalue()}")
+            raise RuntimeError(f"verify failed: {said.read_text()}")
         return out.read_bytes()
 
 
