@@ -72,7 +72,7 @@ def _seeds_row(probes: list[Probe], scale: float) -> Row:
 
 
 def _pysol_row(probe: Probe, binary: Path | None, scale: float) -> Row:
-    slices = _slices(1, round(1000 * scale), 5)
+    slices = _slices(1, round(600 * scale), 5)
     ours, peer = 0.0, 0.0
     for deals in slices:
         # One run of ours is over too soon to be timed well.
