@@ -17,8 +17,8 @@ IS_LINUX = sys.platform == "linux"
 CHILDREN = multiprocessing.get_context("fork") if IS_LINUX else multiprocessing.get_context("spawn")
 """Forked children share the solvers that their parent has loaded. On macOS, system libraries make a fork unsafe."""
 
-BACKGROUND_NICENESS = 5
-"""For batches and hints. They give way to the API, yet keep an eighth of a core beside two busy processes."""
+BACKGROUND_NICENESS = 3
+"""For batches and hints. They give way to the API, yet keep a fifth of a core beside two busy processes."""
 
 REFUSED = 78
 """The exit status (EX_CONFIG) of a process that starting again will not help."""

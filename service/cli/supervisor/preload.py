@@ -6,7 +6,8 @@ import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor, wait
 
-from service.games.catalogue import GAMES, warm_games
+from service.games import compile_steps
+from service.games.catalogue import warm_games
 from service.logs import log
 from service.machine import cores
 from service.processes import CHILDREN, join_pool, kill_pool
@@ -68,15 +69,16 @@ def _cache_has_room() -> bool:
     return True
 
 
+def _join_compilers(supervisor: int) -> None:
+    join_pool(supervisor, niceness=0)
+    gc.disable()  # Collecting takes a tenth of a compile, and this process ends with it.
+
+
 def _compile_in_children() -> None:
-    """The games compile side by side, and the compiler's memory goes when the children do."""
-    pool = ProcessPoolExecutor(min(len(GAMES), cores()), CHILDREN, join_pool, (os.getpid(), 0))
+    """They compile side by side, and the compiler's memory goes when the children do."""
+    pool = ProcessPoolExecutor(min(compile_steps.PROCESSES, cores()), CHILDREN, _join_compilers, (os.getpid(),))
     try:
-        wait([pool.submit(_warm, name) for name in GAMES])
+        wait([pool.submit(step) for step in compile_steps.STEPS])
         pool.shutdown()  # Waits for the pool's threads, which must not be running at the next fork.
     finally:
         kill_pool(pool)
-
-
-def _warm(name: str) -> None:
-    GAMES[name].warm()
