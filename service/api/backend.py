@@ -23,6 +23,7 @@ class Backend:
 
     async def start(self) -> None:
         self.solvers.start()
+        await self.redis.start()
         await self.calendar.start()
 
     async def close(self) -> None:
