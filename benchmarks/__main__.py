@@ -5,15 +5,21 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import batches, latency, solvers, throughput, waits
+from benchmarks import batches, small_server
 from benchmarks.table import Row, print_table
 
-PARTS = ("solvers", "rates", "size", "waits")
+PARTS = ("start", "solvers", "rates", "size", "waits")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Row]:
     scale, seconds = options.scale, max(2, round(10 * options.scale))
+    if "start" in options.only:
+        yield from small_server.start_rows(options.baseline)
+    # Only now, because Numba in this process would have taken a share of the service's memory.
+    from benchmarks import latency, layouts, neighbour_pile_costs, solvers, throughput, waits
+
     if "solvers" in options.only:
+        yield from neighbour_pile_costs.rows(options.baseline, options.black_hole_solver, scale)
         curves: solvers.Curves = {}
         yield from solvers.neighbour_pile_rows(options.black_hole_solver, scale, curves)
         yield from solvers.accordion_rows(options.solvitaire, scale, curves)
@@ -21,6 +27,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
             solvers.draw_chart(curves, options.chart)
     if "rates" in options.only:
         yield from batches.rate_rows(scale)
+        yield from layouts.rows(scale)
     if "size" in options.only:
         deals = round(1_000_000 * scale)
         with batches.idle_service(workers=2) as service:
@@ -29,15 +36,16 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
     if "waits" in options.only:
         with batches.idle_service(workers=1) as service:
             yield from latency.rows(service, seconds)
+            yield from small_server.busy_rows(service, 8)
             yield from waits.request_rows(service, scale)
             yield from waits.fault_rows(service)
-        yield from waits.start_rows()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--black-hole-solver", type=Path, metavar="PATH", help="its black-hole-solve binary")
     parser.add_argument("--solvitaire", type=Path, metavar="PATH", help="its binary")
+    parser.add_argument("--baseline", type=Path, metavar="DIR", help="another checkout, with its own .venv")
     parser.add_argument("--chart", type=Path, metavar="PNG", help="draw solve times beside the peers")
     parser.add_argument("--scale", type=float, default=1.0, help="0.1 does a tenth of the work")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="size includes the rows by wrk")
@@ -45,6 +53,8 @@ def main() -> None:
     for binary in options.black_hole_solver, options.solvitaire:
         if binary and not binary.is_file():
             parser.error(f"no binary at {binary}")
+    if options.baseline and not (options.baseline / ".venv/bin/dealproof").is_file():
+        parser.error(f"no .venv/bin/dealproof in {options.baseline}")
     if options.scale < 0.01:
         parser.error("--scale must be at least 0.01")
     if "size" in options.only and not shutil.which("wrk"):

@@ -11,7 +11,7 @@ import msgspec
 
 from benchmarks.cpu_time import children_seconds
 from benchmarks.memory import watching
-from benchmarks.table import Row, at_most, print_table
+from benchmarks.table import Row, at_most
 from service.games.catalogue import GAMES
 from service.games.game import AnyGame
 from tests.harness import DEALPROOF
@@ -61,7 +61,3 @@ def rows(scale: float) -> Iterator[Row]:
         each = (most - few) * 1e6 / (many - 5000)
         what = f"Memory of `verify --jobs 1`, {many:,} layouts"
         yield Row(what, f"{most:.0f} MB", f"5,000, {few:.0f} MB", f"{each:.0f} MB a million", "≤ 100", each <= 100)
-
-
-if __name__ == "__main__":
-    print_table(rows(1.0))

@@ -1,6 +1,5 @@
 """What Neighbour Pile's figures and rows cost in CPU time, beside another checkout and beside black-hole-solver."""
 
-import argparse
 import os
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks import neighbour_pile
-from benchmarks.table import Row, at_least, print_table
+from benchmarks.table import Row, at_least
 
 Probe = Callable[[str, range], tuple[float, str]]
 """The seconds that a kind of work takes over these items, and a digest of its answers."""
@@ -94,22 +93,3 @@ def rows(baseline: Path | None, binary: Path | None, scale: float) -> Iterator[R
         yield _figures_row(probes, scale)
         yield _seeds_row(probes, scale)
         yield _pysol_row(probes[0], binary, scale)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", type=Path, metavar="DIR", help="another checkout, with its own .venv")
-    parser.add_argument("--black-hole-solver", type=Path, metavar="PATH", help="its black-hole-solve binary")
-    parser.add_argument("--scale", type=float, default=1.0, help="0.1 does a tenth of the work")
-    options = parser.parse_args()
-    if options.baseline and not (options.baseline / ".venv/bin/python").is_file():
-        parser.error(f"no .venv in {options.baseline}")
-    if options.black_hole_solver and not options.black_hole_solver.is_file():
-        parser.error(f"no binary at {options.black_hole_solver}")
-    if options.scale < 0.01:
-        parser.error("--scale must be at least 0.01")
-    print_table(rows(options.baseline, options.black_hole_solver, options.scale))
-
-
-if __name__ == "__main__":
-    main()

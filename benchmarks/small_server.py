@@ -1,6 +1,5 @@
 """The service on a small or busy machine: its memory, a first start, and a batch beside other work."""
 
-import argparse
 import os
 import subprocess
 import sys
@@ -12,10 +11,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks import latency
-from benchmarks.batches import idle_service
 from benchmarks.memory import proportional_megabytes
-from benchmarks.table import Row, at_least, print_table
+from benchmarks.table import Row, at_least
 from service.games.catalogue import GAMES
 from tests.harness import ADMIN, DEALPROOF, Service, wait_for
 
@@ -51,13 +48,13 @@ def _compared(what: str, unit: str, figures: list[float], target: float | None =
     return at_least(what, ours, beside, ratio, target) if target else Row(what, ours, beside, f"{ratio:.2f}×")
 
 
-def start_rows(baseline: Path | None, rounds: int = ROUNDS) -> Iterator[Row]:
+def start_rows(baseline: Path | None) -> Iterator[Row]:
     """`baseline` is a checkout with its own .venv. Run this before anything loads Numba into this process."""
     assert "llvmlite" not in sys.modules, "this process would take a share of the service's PSS"
     programs: list[Path | str] = [DEALPROOF, *([baseline.resolve() / ".venv/bin/dealproof"] if baseline else [])]
     firsts: list[list[Start]] = [[] for _ in programs]
     later = []
-    for turn in range(rounds):
+    for turn in range(ROUNDS):
         for program, starts in zip(programs, firsts, strict=True):
             with TemporaryDirectory() as cache:
                 starts.append(_start(program, cache))
@@ -104,24 +101,3 @@ def busy_rows(service: Service, seconds: float) -> Iterator[Row]:
     service.http.delete(f"/v1/batches/{batch_id}", headers=ADMIN)
     what = "A batch beside two busy processes for each core"
     yield at_least(what, f"{busy:,.0f} rows/s", f"idle, {idle:,.0f}", busy / idle, 0.1)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", type=Path, metavar="DIR", help="another checkout, with its own .venv")
-    parser.add_argument("--rounds", type=int, choices=range(1, 10), default=ROUNDS, help="first starts of each")
-    options = parser.parse_args()
-    if options.baseline and not (options.baseline / ".venv/bin/dealproof").is_file():
-        parser.error(f"no .venv/bin/dealproof in {options.baseline}")
-
-    def rows() -> Iterator[Row]:
-        yield from start_rows(options.baseline, options.rounds)
-        with idle_service(workers=1) as service:
-            yield from latency.rows(service, seconds=3)
-            yield from busy_rows(service, seconds=8)
-
-    print_table(rows())
-
-
-if __name__ == "__main__":
-    main()

@@ -55,6 +55,9 @@ def accordion_rows(binary: Path | None, scale: float, curves: Curves) -> Iterato
     times = f"mean {count.mean_seconds * 1e3:.2f} ms, slowest {count.slowest_seconds * 1e3:.0f} ms"
     left = len(count.uncleared)
     yield Row(f"Accordion, seeds 0 to {count.seeds - 1:,}", f"{left} uncleared; {times}", "", "", "≤ 10", left <= 10)
+    small = accordion.prove_small_lines()
+    what = f"Accordion, {small.lines} lines with up to 1.2 million positions"
+    yield Row(what, f"{small.decided} decided; slowest {small.slowest_seconds * 1e3:.0f} ms")
 
 
 def draw_chart(curves: Curves, path: Path) -> None:

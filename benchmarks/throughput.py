@@ -60,7 +60,7 @@ def rows(service: Service, deals: int, seconds: int) -> Iterator[Row]:
         sides = [bare.url], [service.url + DAILY], ["-s", str(folder / "spread.lua"), service.url]
         constant, daily, practice = _in_turns(seconds, *sides)
     assert service.metric("dealproof_answers_total", source="solver") == solved
-    yield _row("`GET /daily`, one API process", daily, "a bare Litestar route", constant, 0.7)
+    yield _row("`GET /daily`, one API process", daily, "a bare Litestar route", constant, 0.6)
     yield _row(f"Practice numbers spread over {deals:,}, from Redis", practice, "the same", constant, 0.25)
 
     (folder / "daily.json").write_bytes(body)

@@ -3,13 +3,10 @@
 import signal
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
-from benchmarks.throughput import DAILY
 from service.games.neighbour_pile.rules import NeighbourPileLayout, Position
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
@@ -60,7 +57,7 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         "Neighbour Pile random `expert` deal, unprepared, of 50": max(
             get("neighbour-pile/practice/random?difficulty=expert") for _ in range(50)
         ),
-        "Accordion `/solve`, a constructed dead end": solve(
+        "Accordion `/solve`, the dearest dead end known": solve(
             "accordion", {"layout": {"line": HARD_LINE.split()}, "moves": moves}
         ),
         "Accordion proof, the slowest of seeds 0 to 199,999": get(f"accordion/seeds/{SLOWEST_ACCORDION_SEED}"),
@@ -91,14 +88,3 @@ def fault_rows(service: Service) -> Iterator[Row]:
     redone = _seconds(wait_for, lambda: service.redis.hexists(names.results, chunk))
     yield _within("From a worker's SIGKILL until its chunk is done again", redone, 90)
     yield _within("From SIGTERM, mid-batch, until all has stopped", _seconds(service.stop), 5)
-
-
-def start_rows() -> Iterator[Row]:
-    with TemporaryDirectory() as folder:
-        service = Service(Path(folder), NUMBA_CACHE_DIR=f"{folder}/cache", PRACTICE_AHEAD=None, DAYS_AHEAD=None)
-        for which in "a first start, which compiles the solvers", "a later start":
-            began = time.perf_counter()
-            with service:
-                service.http.get(DAILY).raise_for_status()
-                yield Row(f"From `dealproof serve` to the first deal, {which}", f"{time.perf_counter() - began:.1f} s")
-                wait_for(lambda: service.metric("dealproof_dailies_ready") == 62, 300)

@@ -1,7 +1,7 @@
 """Changing `calendar.toml`, with its comments kept."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -11,6 +11,7 @@ from typing import Any
 import tomlkit
 
 from service.calendar.file import parse_calendar, read_text
+from service.errors import CannotRun
 from service.private_files import write_private
 
 _PREAMBLE = """\
@@ -26,6 +27,10 @@ _PREAMBLE = """\
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """So that two commands at once lose neither change. The lock is on the folder, because the file is replaced."""
+    if sys.platform == "win32":
+        raise CannotRun("change the calendar where the service runs, which on Windows is in WSL")
+    import fcntl
+
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = os.open(path.resolve().parent, os.O_RDONLY)
     try:

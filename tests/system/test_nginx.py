@@ -81,7 +81,7 @@ def test_under_a_prefix_every_link_leads_back_through_nginx(tmp_path):
             nginx.http.post("/v1/batches", json=request, headers=ADMIN).headers["location"],
             "/deals",
         ]
-        for page in ["/docs"]:
+        for page in ["/", "/play/accordion", "/docs"]:
             base, *files = re.findall(r'(?:href|src)="([^"]+)"', nginx.http.get(page).text)
             links += [urljoin(base, file) for file in files]
         for link in links:

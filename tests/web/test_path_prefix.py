@@ -7,15 +7,10 @@ from tests.nginx import Nginx
 from tests.web.player import PILE
 
 
-def with_room_to_hurry(site):
-    """The test loads pages, of some fifty files each, faster than the rate limit lets a visitor."""
-    return site.replace("burst=150", "burst=1500")
-
-
 def test_the_client_stays_under_a_prefix_that_nginx_strips(new_player, tmp_path):
     with (
         Service(tmp_path, ROOT_PATH="/deals", WORKERS="0") as service,
-        Nginx(tmp_path, service.settings["PORT"], with_room_to_hurry, prefixed=True) as nginx,
+        Nginx(tmp_path, service.settings["PORT"], prefixed=True) as nginx,
     ):
         player, addresses = new_player(nginx), []
         player.page.on("request", lambda request: addresses.append(request.url))
