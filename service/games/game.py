@@ -188,18 +188,18 @@ class Game(ABC, Generic[L, P, Q]):
     @abstractmethod
     def replay(self, question: Q) -> Outcome: ...
 
-    # Users' own layouts
+    # Users' own layouts. These are not abstract, so that a subclass that proves only seeds can still be made.
 
-    @abstractmethod
     def read_layout(self, document: object) -> L:
         """A checked layout from decoded JSON: this API's, alone or under `layout`, or another solver's."""
+        raise BadInput(f"{self.name} proves only seeds")
 
-    @abstractmethod
     def to_cards(self, layout: L) -> Sequence[Card]:
         """The deck in the order in which it was dealt."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def from_cards(self, cards: list[Card]) -> L: ...
+    def from_cards(self, cards: list[Card]) -> L:
+        raise NotImplementedError
 
     # Storing
 

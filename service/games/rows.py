@@ -58,7 +58,8 @@ def chunk_size(game: AnyGame, kind: Kind, difficulty: str | None = None) -> int:
 def prove_item(game: AnyGame, kind: Kind, item: int, rule: Rule, difficulty: str | None = None) -> dict[int, Proof]:
     """Whole proofs, with their figures under `rule`. `difficulty` is for practice numbers."""
     if kind == "practice":
-        return game.choose(practice_candidates(item), rule, difficulty)
+        candidates = practice_candidates(item)
+        return game.choose(candidates, rule, difficulty) if difficulty else game.choose(candidates, rule)
     assert kind != "layouts"
     return {0: game.prove_layout(game.lay_out(kind, item), rule, item if kind == "seeds" else None)}
 
@@ -133,7 +134,7 @@ def render(game: AnyGame, format: Format, ndjson: bytes) -> bytes:
         cells = {name: getattr(row, name) for name in columns}
         if row.solution is not None:
             cells["solution"] = game.solution_text(row.solution)
-        if row.label is not msgspec.UNSET:
+        if cells["kind"] == "layouts":
             cells["label"] = _text_cell(row.label or "")
         lines.append(",".join(["" if cell is None else str(cell) for cell in cells.values()]) + "\n")
     return "".join(lines).encode()

@@ -12,8 +12,9 @@ import pytest
 from service.api.game_types import types_of
 from service.games.catalogue import GAMES
 from service.games.errors import BadInput, FailedReplay
-from service.games.game import VERDICTS, Occasion
+from service.games.game import VERDICTS, Game, Occasion
 from service.games.numbering import practice_candidates
+from service.games.rows import prove_rows
 from service.games.text_forms import text_forms
 from tests.reference import DATA
 
@@ -90,3 +91,13 @@ def test_the_released_names_can_still_be_imported_and_called_with_their_argument
         if parameters:
             function = getattr(found, "py_func", found)
             assert list(inspect.signature(function).parameters)[: len(parameters)] == parameters, name
+
+
+def test_a_subclass_with_only_the_released_methods_still_gives_rows():
+    real = GAMES["accordion"]
+    released = json.loads((DATA / "released-names.json").read_text())["service.games"]
+    methods = [name.rpartition(".")[2] for name in released if "accordion.game:Accordion." in name]
+    members = {name: getattr(real, name) for name in ("name", "shapes", "round_size", *methods)}
+    members["choose"] = lambda self, candidates, rule: real.choose(candidates, rule)
+    mine = type("Mine", (Game,), members)()
+    assert prove_rows(mine, "practice", [1], None) == prove_rows(real, "practice", [1], None)
