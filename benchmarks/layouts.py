@@ -46,7 +46,7 @@ def _megabytes_once_read(path: Path) -> float:
 
 
 def rows(scale: float) -> Iterator[Row]:
-    count, many = round(100_000 * scale), max(50_000, round(1_000_000 * scale))
+    count, many = round(30_000 * scale), max(50_000, round(1_000_000 * scale))
     with TemporaryDirectory() as folder:
         path = Path(folder) / "layouts.ndjson"
         for game in GAMES.values():

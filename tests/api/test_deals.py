@@ -122,6 +122,7 @@ def test_a_prepared_later_daily_shows_through_no_route(service):
     assert service.source(f"/v1/accordion/seeds/{seed}") == service.source(f"/v1/accordion/seeds/{seed + 1}")
 
 
+@pytest.mark.slow
 def test_at_midnight_the_day_turns_caches_let_go_and_the_workers_roll_forward(tmp_path):
     with Service(tmp_path, **midnight_in(25, tmp_path), DAYS_AHEAD=1, PRACTICE_AHEAD=0) as service:
         asked = datetime.now(UTC)

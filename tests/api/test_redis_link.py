@@ -78,6 +78,7 @@ def test_a_read_is_one_round_trip_on_an_open_connection_even_when_redis_has_lost
         asyncio.run(scenario(relay))
 
 
+@pytest.mark.slow
 def test_a_distant_redis_behind_tls_answers_the_first_read_a_stream_of_reads_and_a_long_call(tmp_path, patient):
     """The latency is to the deadline as 70 ms is to 0.2 s: one round trip fits, and three do not."""
 

@@ -28,6 +28,7 @@ def test_a_round_is_shown_with_each_deals_seed():
 @pytest.mark.parametrize(
     ("args", "path"), [([], "daily"), (["--date", "2026-01-01"], "daily/2026-01-01"), (["7"], "practice/7")]
 )
+@pytest.mark.slow
 def test_a_deal_is_the_apis_whether_proved_here_or_fetched(service, game, args, path):
     args = ["deal", *args, "--game", game, "--format", "json"]
     expected = service.http.get(f"/v1/{game}/{path}").json()
@@ -50,6 +51,7 @@ def test_a_solution_is_shown_move_by_move_up_to_par():
 
 
 @pytest.mark.parametrize("format", ["board", "json"])
+@pytest.mark.slow
 def test_solve_reads_what_deal_writes(format):
     board = dealproof("deal", "1", "--format", format).stdout
     proof = json.loads(dealproof("solve", "-", "--format", "json", "--stock-rule", "any-time", stdin=board).stdout)

@@ -3,12 +3,15 @@
 import json
 from base64 import b64decode
 
+import pytest
+
 from tests.harness import RedisServer, Service, Workers
 from tests.reference import DATA
 
 SAVED = json.loads((DATA / "store-format-1.json").read_text())
 
 
+@pytest.mark.slow
 def test_a_redis_in_format_1_opens_whole(tmp_path):
     with RedisServer(tmp_path) as redis:
         for key, fields in SAVED["hashes"].items():

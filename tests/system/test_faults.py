@@ -111,8 +111,8 @@ def test_batches_that_got_a_202_finish_after_the_service_is_killed(tmp_path, who
             ignoring_the_dead(process.kill)()
         service.process.wait()
         service.start()
-        # On a busy machine, even a killed process of low priority takes a while to go.
-        wait_for(lambda: not any(map(is_alive, family)))
+        # On a busy machine killed processes take a while to go, and the old API may have been the one that answered.
+        wait_for(lambda: not any(map(is_alive, family)) and service.is_up())
         assert_exactly_once(service, running)
         assert_exactly_once(service, just_accepted, 10)
 

@@ -58,4 +58,6 @@ def test_links_lead_somewhere(page):
         file = page.parent / target if target else page
         assert file.exists(), target
         if anchor:
-            assert anchor in [title.lower().replace(" ", "-") for title in re.findall(r"#+ (.*)", file.read_text())]
+            assert anchor in [
+                title.lower().replace(",", "").replace(" ", "-") for title in re.findall(r"#+ (.*)", file.read_text())
+            ]
