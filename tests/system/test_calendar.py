@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import httpx
 import pytest
 
+from service.games.catalogue import warm_games
 from service.games.numbering import DAILY_SEEDS, daily_seed
 from service.store import keys
 from tests.harness import RedisServer, Service, assert_refused, midnight_in, wait_for
@@ -39,8 +40,9 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
         games = json.loads(service.run("status", "--format", "json").stdout)["games"]
         return all(game["dailies_ready"] == 2 for game in games)
 
+    warm_games()  # So that no compile eats into the time before midnight.
     settings = {"API_PROCESSES": 2, "DAYS_AHEAD": 1, "PRACTICE_AHEAD": 0}
-    with Service(tmp_path, **settings, **midnight_in(3600, tmp_path)) as service:
+    with Service(tmp_path, **settings, **midnight_in(40, tmp_path)) as service:
         assert "calendar week" in wait_for(lambda: "data folder" in service.log() and service.log())
         today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
         tomorrow = today + timedelta(1)
@@ -50,12 +52,6 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
         plain = preview("neighbour-pile")
         if plain["difficulty"] == "gentle" and change[0] == "week":
             change = ["week", *["hard"] * 7]
-        # All is compiled and running, so the clock can be set close to midnight.
-        service.stop()
-        midnight_in(40, tmp_path)
-        service.start()
-        today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
-        assert today + timedelta(1) == tomorrow
         midnight = datetime.fromisoformat(service.http.get(f"{NP}/daily").json()["expires_at"])
 
         assert str(tomorrow) in service.run("calendar", *change).stdout
