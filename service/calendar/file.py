@@ -56,7 +56,7 @@ def _parse_secret(secret: object) -> str:
 
 def _parse_redeals(times: object) -> int:
     if type(times) is not int or not 0 <= times <= MAX_REDEALS:
-        raise BadInput(f"a day can be redealt from 0 to {MAX_REDEALS} times")
+        raise BadInput(f"a day can be redealt from 0 to {MAX_REDEALS} times: write that number without quotes")
     return times
 
 
