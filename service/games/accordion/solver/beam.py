@@ -5,7 +5,6 @@ Repeated positions are dropped by their hash alone. A collision can lose a play 
 
 import numpy as np
 
-from service.games.accordion.solver.helper import helper
 from service.games.accordion.solver.memory import zeros
 from service.games.accordion.solver.planes import (
     Ints,
@@ -19,7 +18,7 @@ from service.games.accordion.solver.planes import (
     scatter,
 )
 from service.games.accordion.solver.promise import promise
-from service.games.compiled import kernel
+from service.games.compiled import helper, kernel
 
 # A candidate is one integer: its promise, above its parent's row, above its move. No two are equal.
 _MOVE_BITS = 7

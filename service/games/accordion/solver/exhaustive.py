@@ -16,7 +16,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from service.games.accordion.solver.helper import helper
 from service.games.accordion.solver.memory import zeros
 from service.games.accordion.solver.planes import (
     Ints,
@@ -31,7 +30,7 @@ from service.games.accordion.solver.planes import (
     scatter,
     target,
 )
-from service.games.compiled import kernel
+from service.games.compiled import helper, kernel
 
 _Table: TypeAlias = NDArray[np.int32]
 

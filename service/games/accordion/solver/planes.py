@@ -15,9 +15,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from service.games.accordion.solver.helper import helper
 from service.games.cards import RANKS, SUITS, Card
-from service.games.compiled import kernel
+from service.games.compiled import helper, kernel, ones
 
 Position: TypeAlias = tuple[int, int, int, int, int, int, int]
 Ints: TypeAlias = NDArray[np.int64]
@@ -48,12 +47,8 @@ def _slice(codes: bytes) -> Position:
 
 @kernel
 def count(bits: int) -> int:
-    """The bits set. LLVM knows this idiom, and uses one instruction where the CPU has it."""
-    x = np.uint64(bits)
-    x -= (x >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    x = (x & np.uint64(0x3333333333333333)) + ((x >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    x = (x + (x >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return int(np.int64((x * np.uint64(0x0101010101010101)) >> np.uint64(56)))
+    """The bits set. Unlike `ones`, it can be called from Python too."""
+    return ones(bits)
 
 
 @helper

@@ -6,10 +6,9 @@ end. Between them they match every card, so they can take what is left at the fi
 
 import numpy as np
 
-from service.games.accordion.solver.helper import helper
 from service.games.accordion.solver.planes import Ints, Position, card_at, count, islands, lowest, matches
 from service.games.accordion.solver.weights import KNOTS, WEIGHTS
-from service.games.compiled import kernel
+from service.games.compiled import helper, kernel
 
 
 @helper

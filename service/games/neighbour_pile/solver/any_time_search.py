@@ -13,8 +13,8 @@ top r, and byte 15 the fewest of them. Once the node is expanded, byte r holds t
 
 import numpy as np
 
-from service.games.compiled import kernel
-from service.games.neighbour_pile.solver.bits import lesser_bytes, lowest, ones, part, pick, signed, unsigned
+from service.games.compiled import helper, kernel
+from service.games.neighbour_pile.solver.bits import lesser_bytes, lowest, ones, pick, signed, unsigned
 from service.games.neighbour_pile.solver.encoding import (
     CLEARED,
     FEET,
@@ -57,7 +57,7 @@ SCRATCH_WORDS = int(_MARKS) + 2 * (HEIGHTS + 1)
 _ONE, _TWO, _EIGHT = map(unsigned, (1, 2, 8))
 
 
-@part
+@helper
 def _prepare(board: bytes, chains: Words, scratch: Words, octets: Words) -> int:
     """Fill the tables, and give the number of cards in the columns."""
     cards = low = high = 0
@@ -87,7 +87,7 @@ def _prepare(board: bytes, chains: Words, scratch: Words, octets: Words) -> int:
     return cards
 
 
-@part
+@helper
 def _narrow(scratch: Words, first: int, end: int, width: int) -> None:
     """Move the `width` best nodes to the front: few turns spent, and even columns, which keep feet in play."""
     least = 1 << 30
@@ -115,7 +115,7 @@ def _narrow(scratch: Words, first: int, end: int, width: int) -> None:
         kept += unsigned((grade < worst) | (grade == worst) & (room >= 0))
 
 
-@part
+@helper
 def _retrace(board: bytes, scratch: Words, octets: Words, last: int, line: bytearray) -> int:
     """Walk back from the cleared node through parents that are early enough, then write the moves out."""
     keys, marks, waits, places = signed(_KEYS), 8 * signed(_MARKS), 8 * signed(_WAITS), signed(_EDGES)
@@ -145,7 +145,7 @@ def _retrace(board: bytes, scratch: Words, octets: Words, last: int, line: bytea
     return length
 
 
-@part
+@helper
 def _expand(scratch: Words, octets: Words, first: int, end: int, slack: int, slack_high: int) -> int:
     """List the edges out of these nodes, each as a key and `turns << 4 | top`, and give the list's end.
 

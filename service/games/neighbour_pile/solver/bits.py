@@ -1,17 +1,16 @@
 """Single machine operations that Numba does not spell. LLVM supplies each on every processor."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
 from service.games.compiled import inline
+from service.games.compiled import ones as ones
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 _intrinsic: Callable[..., Any] = extending.intrinsic
-_jitable: Callable[..., Any] = extending.register_jitable
 
 # Numba tests every signed index for being negative, so the hot loops index by unsigned numbers. Arithmetic
 # keeps a number unsigned only if both sides are.
@@ -21,10 +20,6 @@ signed = cast(Callable[[int], int], np.int64)
 
 def _lowest(context: Any, bits: Any) -> Any:
     return types.uint64(types.int64), lambda _, code, __, args: code.cttz(args[0], ir.IntType(1)(0))
-
-
-def _ones(context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, code, __, args: code.ctpop(args[0])
 
 
 def _pick(context: Any, condition: Any, yes: Any, no: Any) -> Any:
@@ -54,8 +49,6 @@ def _as_word(context: Any, real: Any) -> Any:
 
 lowest: Callable[[int], int] = _intrinsic(_lowest)
 """The place of the lowest set bit, unsigned."""
-ones: Callable[[int], int] = _intrinsic(_ones)
-"""How many bits are set."""
 pick: Callable[[bool, int, int], int] = _intrinsic(_pick)
 """`yes if condition else no`, unsigned and without a branch: for conditions too random to predict."""
 lesser_bytes: Callable[[int, int], int] = _intrinsic(_lesser_bytes)
@@ -64,11 +57,6 @@ as_real: Callable[[int], float] = _intrinsic(_as_real)
 """The float that has this word's bits."""
 as_word: Callable[[float], int] = _intrinsic(_as_word)
 """The word that has this float's bits, so that one array can hold both."""
-
-
-def part(function: _F) -> _F:
-    """A long piece of a kernel. It compiles faster than with `inline`, and needs no entry from Python."""
-    return cast(_F, _jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
 @inline

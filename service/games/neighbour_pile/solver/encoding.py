@@ -16,8 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from service.games.compiled import inline
-from service.games.neighbour_pile.solver.bits import part
+from service.games.compiled import helper, inline
 
 Words: TypeAlias = NDArray[Any]
 
@@ -66,7 +65,7 @@ def play(feet: int, moves: int) -> int:
     return feet - ((moves & -moves) >> 1)
 
 
-@part
+@helper
 def unpack(board: bytes, fits: Words) -> tuple[int, int]:
     """Set `fits[rank]` to the places of the cards that go on that rank; give the feet and their index."""
     for rank in range(13):

@@ -11,8 +11,7 @@ words. A byte holds 64 more than its slack, so one AND tests eight signs.
 
 import numpy as np
 
-from service.games.compiled import inline
-from service.games.neighbour_pile.solver.bits import part
+from service.games.compiled import helper, inline
 from service.games.neighbour_pile.solver.encoding import PILE, TURNS, Words
 
 # Where the pairs of words start in the table that `tabulate` gives. Per rank: the chains that it is in, and
@@ -32,7 +31,7 @@ def is_supplied(low: int, high: int) -> bool:
     return low & high & _SIGNS == _SIGNS
 
 
-@part
+@helper
 def tabulate(board: bytes) -> Words:
     """The table for this board. Past its end lie the counts that it was worked out from."""
     work = np.empty(COLUMNS + 28 + _COUNT, np.int64)

@@ -15,13 +15,12 @@ changes which one is published.
 
 import numpy as np
 
-from service.games.compiled import kernel
+from service.games.compiled import helper, kernel
 from service.games.neighbour_pile.solver.bits import (
     as_real,
     as_word,
     lowest,
     ones,
-    part,
     pick,
     scatter,
     signed,
@@ -49,7 +48,7 @@ _FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 _MERGE_EVERY = 3
 
 
-@part
+@helper
 def _merge(nodes: Words, table: Words, first: int, end: int, movable: int) -> int:
     """Merge the twins among these nodes in place and give the new end.
 
