@@ -31,8 +31,9 @@ def kept_secret(settings: Settings) -> str:
     if secret == secret.strip():
         return secret
     # An editor may have added the spaces, or dailies may have been dealt with them. Only Redis knows.
+    recorded = read_identity(settings).get("secret")
     for reading in secret.strip(), secret:
-        if keys.fingerprint(reading) == read_identity(settings).get("secret"):
+        if keys.fingerprint(reading) == recorded:
             return reading
     raise BadInput(
         f"{path} has a space before or after the secret, which changes every daily: "

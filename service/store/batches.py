@@ -176,10 +176,8 @@ def every(client: Redis) -> list[StoredBatch]:
 def newest(client: Redis, offset: int, count: int) -> tuple[list[Batch], bool]:
     """A page of batches, newest first, and whether more follow."""
     ids: Any = client.zrevrange(keys.BATCHES, offset, offset + count)
-    page, pipe = (
-        [StoredBatch(client, batch_id.decode()) for batch_id in ids[:count]],
-        client.pipeline(transaction=False),
-    )
+    page = [StoredBatch(client, batch_id.decode()) for batch_id in ids[:count]]
+    pipe = client.pipeline(transaction=False)
     for batch in page:
         pipe.hgetall(batch.keys.state)
     found = []

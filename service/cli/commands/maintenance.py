@@ -159,9 +159,7 @@ def purge(
     chosen, _ = arguments.parse_game(game, None)
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice}
     span = arguments.pick_one(chosen, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
-    chosen.check_difficulty(difficulty)
-    if difficulty and practice is None:
-        raise BadInput("--difficulty applies only to --practice")
+    arguments.check_difficulty(chosen, span[0] if span else None, difficulty)
     with _store(flags) as (client, _):
         if span:
             removed = maintenance.purge(client, chosen, span[0], arguments.parse_span(*span), difficulty)
