@@ -1,0 +1,1 @@
+"""Proving many seeds or layouts, as rows of results."""

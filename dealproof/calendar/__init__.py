@@ -1,0 +1,1 @@
+"""The calendar: dated changes to the plain daily, and the file that holds them."""

@@ -1,0 +1,141 @@
+"""What a calendar means. Like the numbering, this must never change."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from dealproof.games.engine import AnyGame
+
+T = TypeVar("T")
+
+ANY = "any"
+# Fewer than one day in a million has too few candidates in the rarest band for this many redeals.
+MAX_REDEALS = 10
+LAST_DAY = date(9998, 12, 31)
+
+Week = tuple[str, ...]
+"""A band, or ANY, for each day from Monday to Sunday."""
+
+
+class Recipe(NamedTuple):
+    """With the game and the date, all that decides a daily's cards."""
+
+    secret: str
+    difficulty: str | None = None
+    redeals: int = 0
+
+    def __repr__(self) -> str:
+        return f"Recipe(…, {self.difficulty}, {self.redeals})"
+
+
+class Change(NamedTuple):
+    day: date
+    table: str
+    game: str
+    value: Week | str | int
+
+
+class _InForce(Generic[T]):
+    """Values that each hold from their date until the next."""
+
+    def __init__(self, changes: Mapping[date, T]) -> None:
+        self._changes, self._starts = changes, sorted(changes)
+
+    def on(self, day: date) -> T | None:
+        at = bisect_right(self._starts, day)
+        return self._changes[self._starts[at - 1]] if at else None
+
+
+class Calendar(Struct, frozen=True, dict=True):
+    """Weeks and secrets hold from their date until the next. As JSON it is a stored format."""
+
+    weeks: dict[date, Week] = {}
+    """Neighbour Pile's."""
+    secrets: dict[date, str] = {}
+    redeals: dict[date, dict[str, int]] = {}
+    """How many times each game's daily was redealt."""
+    game_weeks: dict[str, dict[date, Week]] = {}
+    """The other games' weeks."""
+    days: dict[date, dict[str, str]] = {}
+    """Each game's band for that one day, in place of the week's."""
+
+    def __repr__(self) -> str:
+        return "Calendar(…)"
+
+    def __bool__(self) -> bool:
+        return bool(self.entries)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def weeks_of(self, game: str) -> dict[date, Week]:
+        return self.weeks if game == DEFAULT_GAME else self.game_weeks.get(game, {})
+
+    @cached_property
+    def _weeks(self) -> dict[str, _InForce[Week]]:
+        return {name: _InForce(self.weeks_of(name)) for name in GAMES}
+
+    @cached_property
+    def _secrets(self) -> _InForce[str]:
+        return _InForce(self.secrets)
+
+    @cached_property
+    def entries(self) -> frozenset[Change]:
+        return frozenset(
+            [Change(day, "secret", "", secret) for day, secret in self.secrets.items()]
+            + [Change(day, "week", game, week) for game in GAMES for day, week in self.weeks_of(game).items()]
+            + [Change(day, "day", *each) for day, games in self.days.items() for each in games.items()]
+            + [Change(day, "redeal", *each) for day, games in self.redeals.items() for each in games.items()]
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(sorted(self.entries))).hexdigest()[:8]
+
+    def week_on(self, game: AnyGame, day: date) -> Week | None:
+        return self._weeks[game.name].on(day) or game.default_week
+
+    def recipe(self, first_secret: str, game: AnyGame, day: date, difficulty: str | None = None) -> Recipe:
+        """A daily asked for by difficulty follows the day's secret, and nothing else in the calendar."""
+        secret = self._secrets.on(day) or first_secret
+        if difficulty:
+            return Recipe(secret, difficulty)
+        week = self.week_on(game, day)
+        band = self.days.get(day, {}).get(game.name) or (week[day.weekday()] if week else ANY)
+        return Recipe(secret, None if band == ANY else band, self.redeals.get(day, {}).get(game.name, 0))
+
+    def differs_on(self, other: "Calendar", day: date) -> bool:
+        return any(self.recipe("", game, day) != other.recipe("", game, day) for game in GAMES.values())
+
+    def first_difference(self, other: "Calendar") -> date | None:
+        """The first day that the two deal differently.
+
+        It lies within a week of an entry that only one of them has, or of a single day's band, which may hide it.
+        """
+        if self.digest == other.digest and self == other:
+            return None
+        starts = sorted({entry.day for entry in self.entries ^ other.entries}.union(self.days))
+        return next((day for day in _week_from_each(starts) if self.differs_on(other, day)), None)
+
+    def changes_after(self, day: date) -> list[str]:
+        """For people to read. It gives no secret away."""
+        return [_in_words(entry) for entry in sorted(entry for entry in self.entries if entry.day > day)]
+
+
+def _week_from_each(starts: list[date]) -> Iterator[date]:
+    for start, following in zip(starts, [*starts[1:], date.max], strict=False):
+        yield from (start + timedelta(n) for n in range(min(8, (following - start).days)))
+
+
+def _in_words(entry: Change) -> str:
+    day, table, game, value = entry
+    if isinstance(value, tuple):
+        return f"{day} week {' '.join(value)}" + ("" if game == DEFAULT_GAME else f" for {game}")
+    return f"{day} " + {"secret": "new secret", "redeal": f"redeal {game}", "day": f"day {value} for {game}"}[table]

@@ -1,0 +1,1 @@
+"""Compiling the solvers' kernels with Numba, and keeping the result between runs."""

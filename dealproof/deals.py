@@ -1,0 +1,36 @@
+"""Which deal a practice number or a date deals."""
+
+from datetime import date
+from typing import NamedTuple
+
+from dealproof.calendar.model import Recipe
+from dealproof.games.engine import AnyGame, Deal, Proof, Rule
+from dealproof.numbering import Candidates, daily_candidates
+
+
+class Draw(NamedTuple):
+    """All that decides a deal's cards: it is the first candidate in the band that no redeal passes over."""
+
+    game: AnyGame
+    which: int | date
+    candidates: Candidates
+    difficulty: str | None = None
+    redeals: int = 0
+
+    def __repr__(self) -> str:
+        """A daily's candidates hold the secret, so they are left out."""
+        return f"Draw({self.game.name}, {self.which}, {self.difficulty}, {self.redeals})"
+
+    def prove(self, rule: Rule) -> dict[int, Proof]:
+        return self.game.choose(self.candidates, rule, self.difficulty, self.redeals)
+
+    def deal(self, rule: Rule) -> Deal:
+        return self.game.deal(list(self.prove(rule).values()), self.which)
+
+
+def practice(game: AnyGame, number: int, difficulty: str | None = None) -> Draw:
+    return Draw(game, number, game.practice_candidates(number), difficulty)
+
+
+def daily(game: AnyGame, day: date, recipe: Recipe) -> Draw:
+    return Draw(game, day, daily_candidates(recipe.secret, game.name, day), recipe.difficulty, recipe.redeals)

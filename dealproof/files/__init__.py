@@ -1,0 +1,1 @@
+"""Reading users' files of seeds, layouts and boards."""

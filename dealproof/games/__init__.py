@@ -1,0 +1,1 @@
+"""Each game's rules and solver, behind one interface."""

@@ -1,0 +1,1 @@
+"""Accordion: fold a line of 52 cards into as few piles as possible."""

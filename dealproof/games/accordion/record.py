@@ -1,0 +1,55 @@
+"""The stored form of an Accordion proof, 1 to 52 bytes.
+
+The first byte is 64 × verdict + `par`, with verdict 0 for clearable, 1 for unclearable and 2 for unknown.
+Then comes a byte a move: 2 × the moving pile's place at that moment (0 is leftmost), plus 1 if it moves
+three places. `best` is 52 less the number of moves.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dealproof.errors import FailedReplay
+from dealproof.games.accordion.rules import PILES, AccordionMove, Line
+from dealproof.games.engine import Verdict
+
+_VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
+
+
+class Figures(NamedTuple):
+    verdict: Verdict
+    best: int
+    par: int
+
+
+def pack(line: Line, verdict: Verdict, par: int, solution: Iterable[AccordionMove]) -> bytes:
+    tops = list(line)
+    packed = [64 * _VERDICTS.index(verdict) + par]
+    for move in solution:
+        source, target = tops.index(move.card), tops.index(move.onto)
+        packed.append(2 * source + (source - target == 3))
+        tops[target] = tops.pop(source)
+    return bytes(packed)
+
+
+def unpack_figures(packed: bytes) -> Figures:
+    if not 1 <= len(packed) <= PILES:
+        raise FailedReplay(f"a record has 1 to {PILES} bytes, not {len(packed)}")
+    code, par = divmod(packed[0], 64)
+    best = PILES - len(packed[1:])
+    if code >= len(_VERDICTS) or (code == 0) != (best == 1) or not best <= par <= PILES:
+        raise FailedReplay("the record's verdict, best and par contradict each other")
+    return Figures(_VERDICTS[code], best, par)
+
+
+def unpack_solution(line: Line, packed: bytes) -> list[AccordionMove]:
+    """The moves by their cards. Whether they are legal is for the rules to say."""
+    tops = list(line)
+    solution = []
+    for byte in packed[1:]:
+        source = byte // 2
+        target = source - (3 if byte % 2 else 1)
+        if target < 0 or source >= len(tops):
+            raise FailedReplay("the record has a move outside the line")
+        solution.append(AccordionMove(tops[source], tops[target]))
+        tops[target] = tops.pop(source)
+    return solution

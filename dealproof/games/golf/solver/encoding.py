@@ -1,0 +1,103 @@
+"""How the kernels hold a board and a position.
+
+The card at height h (1 to 5) of column c (0 to 6) has the *place* 6c + h; place 6c stands for the empty
+column. `feet` has one bit set per column, at its foot's place. So the legal moves are `feet & fits[top]`, and
+playing a card shifts its bit down by one. The same heights, read as a number in base 6, index flat tables.
+
+A packed board is bytes: at each card's place its rank, at place 6c the column's height, then the run, the
+number of stock cards, the table of what fits, and the *pile*: the top card followed by the stock. After `turned`
+turns, the card last turned is `board[PILE + turned]`.
+"""
+
+import struct
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dealproof.compiling.kernels import helper, inline
+
+Words: TypeAlias = NDArray[Any]
+
+RUN, TURNS, FITS, PILE = 42, 43, 44, 57
+# The bits of an entry in the table of what fits.
+DOWN, UP = 1, 2
+# The rank of an empty column, and of a card that is not there. It never fits.
+NO_RANK = 13
+FEET = (1 << 42) - 1
+CLEARED = sum(1 << 6 * column for column in range(7))
+HEIGHTS = 6**7
+STRIDE = np.array([6 ** (place // 6) for place in range(42)], np.int64)
+MOVE = np.array([ord("1") + place // 6 for place in range(42)], np.uint8)
+TURN = ord("S")
+LONGEST_LINE = 35 + 16
+
+# What a search returns in place of a solution's length.
+UNCLEARABLE, UNDECIDED = -1, -2
+
+# A column is a Pascal string: its length, its bytes, and zeros to fill six places.
+_PLACES = struct.Struct("6p" * 7)
+_RANKS = bytes(range(13))
+
+
+class Board(NamedTuple):
+    """Ranks are 0 to 12. A column's foot is last, the stock is in turning order, and `run` counts the
+    cards played since the last turn. `fits` has a byte for each rank on top of the pile: `DOWN` is set in it if the
+    rank below may be played there, and `UP` if the rank above may, both counted modulo 13."""
+
+    columns: Sequence[Sequence[int]]
+    top: int
+    stock: Sequence[int]
+    run: int = 0
+    fits: bytes = bytes([DOWN | UP] * 13)
+
+
+def pack(board: Board) -> bytes:
+    """Kernels check no bounds, so a board of any other shape stops here, with ValueError."""
+    columns, top, stock, run, fits = board
+    if len(columns) != 7 or max(map(len, columns)) > 5 or len(stock) > 16 or run < 0:
+        raise ValueError("a board has 7 columns of up to 5 cards, up to 16 in stock and a run of 0 or more")
+    places = _PLACES.pack(*map(bytes, columns))
+    pile = bytes((top, *stock))
+    if (places + pile).translate(None, _RANKS):
+        raise ValueError("a rank is a number from 0 to 12")
+    if len(fits) != 13:
+        raise ValueError("the table of what fits has a byte for each of the 13 ranks")
+    return places + bytes((min(run, 7), len(stock))) + fits + pile
+
+
+def shorten(board: bytes, turns: int) -> bytes:
+    """The packed board with only the first `turns` cards of its stock."""
+    return board[:TURNS] + bytes((turns,)) + board[FITS : PILE + 1 + turns]
+
+
+@inline
+def play(feet: int, moves: int) -> int:
+    """The feet after the leftmost of these moves."""
+    return feet - ((moves & -moves) >> 1)
+
+
+@helper
+def followers(board: bytes, top: int) -> tuple[int, int]:
+    """The ranks below and above this one, each `NO_RANK` unless it may be played on it."""
+    allowed = board[FITS + top]
+    return (top + 12) % 13 if allowed & DOWN else NO_RANK, (top + 1) % 13 if allowed & UP else NO_RANK
+
+
+@helper
+def unpack(board: bytes, fits: Words) -> tuple[int, int]:
+    """Set `fits[rank]` to the places of the cards that go on that rank; give the feet and their index."""
+    by_rank = np.empty(NO_RANK + 1, np.int64)
+    for rank in range(NO_RANK + 1):
+        by_rank[rank] = 0
+    feet = index = 0
+    for empty in range(0, 42, 6):
+        feet |= 1 << (empty + board[empty])
+        index += STRIDE[empty] * board[empty]
+        for place in range(empty + 1, empty + 1 + board[empty]):
+            by_rank[board[place]] |= 1 << place
+    for top in range(13):
+        below, above = followers(board, top)
+        fits[top] = by_rank[below] | by_rank[above]
+    return feet, index

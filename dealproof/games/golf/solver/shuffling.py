@@ -1,0 +1,37 @@
+"""Packed boards straight from seeds, for screening. The rules' own shuffle confirms whatever is dealt."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dealproof.cards import DECK, RANK
+from dealproof.compiling.kernels import kernel
+from dealproof.games.golf.solver.bits import unsigned
+from dealproof.games.golf.solver.encoding import PILE, Board, Words, pack
+
+_SIZE = PILE + 17
+# By its position in the deck: a card's rank before the shuffle, and its place on the board after it.
+_RANKS = np.array([RANK[card] for card in DECK], np.uint8)
+_PLACES = np.array([6 * (i % 7) + 1 + i // 7 for i in range(35)] + list(range(PILE, _SIZE)))
+
+
+def boards(seeds: Sequence[int], fits: bytes) -> Iterator[bytes]:
+    cards = bytearray(pack(Board([bytes(5)] * 7, 0, bytes(16), 0, fits)) * len(seeds))
+    _shuffle(np.array(seeds, np.uint64), cards)
+    packed = bytes(cards)
+    return (packed[start : start + _SIZE] for start in range(0, len(packed), _SIZE))
+
+
+@kernel
+def _shuffle(seeds: Words, cards: bytearray) -> None:
+    """Fisher–Yates from the top of the ordered deck, drawing on SplitMix64."""
+    for index in range(len(seeds)):
+        start, state = index * _SIZE, seeds[index]
+        for i in range(52):
+            cards[start + _PLACES[i]] = _RANKS[i]
+        for i in range(51, 0, -1):
+            state += unsigned(0x9E3779B97F4A7C15)
+            z = (state ^ state >> unsigned(30)) * unsigned(0xBF58476D1CE4E5B9)
+            z = (z ^ z >> unsigned(27)) * unsigned(0x94D049BB133111EB)
+            one, other = start + _PLACES[i], start + _PLACES[(z ^ z >> unsigned(31)) % unsigned(i + 1)]
+            cards[one], cards[other] = cards[other], cards[one]

@@ -1,0 +1,279 @@
+"""The public interface. Like the API, it checks what it is given and then asks a game's engine."""
+
+import datetime as dt
+import operator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Generic, Literal, SupportsIndex, TypeAlias, TypeVar, overload
+
+import msgspec
+from msgspec import Struct
+
+from dealproof import deals
+from dealproof.bulk.file_task import read_task
+from dealproof.bulk.parallel import MAX_JOBS, PART, in_order
+from dealproof.bulk.rows import prove_row
+from dealproof.calendar.file import read_calendar
+from dealproof.calendar.model import LAST_DAY, Calendar
+from dealproof.errors import BadInput, quoted
+from dealproof.files.input_files import list_files
+from dealproof.files.own_layouts import FileItem, OwnLayout, own_layout, true_seed
+from dealproof.games.accordion import shapes as accordion
+from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
+from dealproof.games.catalogue import find_game
+from dealproof.games.engine import EFFORTS, ITEMS, AnyGame, Layout, Rule
+from dealproof.games.golf import shapes as golf
+from dealproof.games.golf.rules import GolfLayout
+from dealproof.numbering import FIRST_DAY
+from dealproof.numbers import parse_day, parse_whole
+
+Deal = TypeVar("Deal")
+Proof = TypeVar("Proof")
+Advice = TypeVar("Advice")
+Outcome = TypeVar("Outcome")
+Own = TypeVar("Own", bound=Layout)
+Moves = TypeVar("Moves")
+
+Cards: TypeAlias = SupportsIndex | Mapping[str, Any] | Own
+"""A seed, or a layout: a dict, or the `layout` of an earlier answer."""
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
+    """One game, from `dealproof.game(name)`. Its methods are named after the API's routes, and give what those give.
+
+    Whatever the API would refuse raises BadInput. `effort`, for Accordion, multiplies its solver's budget.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._engine = find_game(str(name))
+
+    def __repr__(self) -> str:
+        return f"dealproof.game({self.name!r})"
+
+    @property
+    def name(self) -> str:
+        return self._engine.name
+
+    def practice(self, number: SupportsIndex, *, difficulty: str | None = None, stock_rule: str | None = None) -> Deal:
+        """The deal of a number from 1 to 10^12, which means the same cards for ever."""
+        engine = self._engine
+        engine.check_difficulty(difficulty)
+        draw = deals.practice(engine, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
+        return draw.deal(engine.parse_rule(stock_rule))  # type: ignore[return-value]
+
+    def daily(
+        self,
+        date: dt.date | str,
+        *,
+        secret: str,
+        calendar: FilePath | None = None,
+        difficulty: str | None = None,
+        stock_rule: str | None = None,
+    ) -> Deal:
+        """What a service with this daily secret and calendar file deals on any date, even one that has not begun."""
+        engine, day = self._engine, _day(date)
+        engine.check_difficulty(difficulty)
+        recipe = _calendar(calendar).recipe(_secret(secret), engine, day, difficulty)
+        return deals.daily(engine, day, recipe).deal(engine.parse_rule(stock_rule))  # type: ignore[return-value]
+
+    def prove(self, cards: Cards[Own], *, stock_rule: str | None = None, effort: SupportsIndex = 1) -> Proof:
+        """The verdict and figures, with a solution that the rules have replayed."""
+        engine, rule = self._searching(effort), self._engine.parse_rule(stock_rule)
+        position = self._position(cards)
+        layout = engine.layout_of(position)
+        seed = true_seed(engine, layout, _noted(cards).get("seed")) if position.seed is None else position.seed
+        return engine.prove_layout(layout, rule, seed)  # type: ignore[return-value]
+
+    def solve(
+        self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None, effort: SupportsIndex = 1
+    ) -> Advice:
+        """How to go on after these moves, or how many of them to take back."""
+        position = self._position(cards, moves=moves, stock_rule=self._engine.parse_rule(stock_rule))
+        return self._searching(effort).solve(position)  # type: ignore[return-value]
+
+    def replay(self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None) -> Outcome:
+        """What these moves score by the rules."""
+        position = self._position(cards, moves=moves, stock_rule=self._engine.parse_rule(stock_rule))
+        return self._engine.replay(position)  # type: ignore[return-value]
+
+    def verify(
+        self,
+        many: Iterable[Cards[Own]],
+        *,
+        stock_rule: str | None = None,
+        figures: bool = False,
+        jobs: SupportsIndex = 1,
+        effort: SupportsIndex = 1,
+    ) -> Iterator[dict[str, Any]]:
+        """A row for each seed or layout, in order, as the `verify` command writes it. `jobs` is how many processes.
+
+        It works as the rows are read, so `many` may be endless. A bad item raises BadInput after the rows before it.
+        """
+        if isinstance(many, str | bytes | os.PathLike | Mapping) or not isinstance(many, Iterable):
+            raise BadInput("verify takes many seeds or layouts: give a list, a range, or read(path) for a file")
+        work = partial(_rows, self._searching(effort), self._engine.parse_rule(stock_rule), bool(figures))
+        return self._verified(iter(many), work, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
+
+    def read(self, path: FilePath) -> list[Own]:
+        """The layouts in a file or folder, in any form that the `verify` command reads. A seed gives its layout.
+
+        Each remembers its label and seed from the file, for `verify` to put in its row.
+        """
+        engine, layouts = self._engine, list[Any]()
+        try:
+            task = read_task(engine, None, list_files([str(Path(path).absolute())]))
+        except OSError as error:
+            raise BadInput(f"{error.filename}: {error.strerror}") from error
+        for place, item in enumerate(task.items):
+            if isinstance(item, int):
+                layouts.append(engine.lay_out("seeds", item))
+                vars(layouts[-1]).update(seed=item, label=task.labels.get(place))
+            elif isinstance(item, OwnLayout):
+                layouts.append(item.layout(engine))
+                vars(layouts[-1]).update(seed=item.claimed_seed, label=item.label)
+        return layouts
+
+    def _searching(self, effort: SupportsIndex) -> AnyGame:
+        return self._engine.with_effort(_whole(effort, "effort", EFFORTS))
+
+    def _position(self, cards: object, **fields: object) -> Any:
+        """Checked by the type of the API's request body, so that both refuse the same things."""
+        if isinstance(cards, Mapping | Layout):
+            fields["layout"] = cards
+        elif isinstance(cards, Struct):
+            raise BadInput("cards are a seed or a layout, not a whole answer: give a deal's or a proof's layout")
+        else:
+            fields["seed"] = _whole(cards, "a seed", ITEMS["seeds"])
+        if fields.get("stock_rule", "") is None:
+            del fields["stock_rule"]
+        try:
+            return msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain), self._engine.shapes.position)
+        except (msgspec.ValidationError, TypeError, RecursionError) as error:
+            raise BadInput(str(error)) from None
+
+    def _item(self, number: int, cards: object) -> int | OwnLayout:
+        if type(cards) is int and cards in ITEMS["seeds"]:
+            return cards
+        position, noted = self._position(cards), _noted(cards)
+        if position.seed is not None:
+            return int(position.seed)
+        own = own_layout(self._engine, number, FileItem(self._engine.layout_of(position)))
+        own.claimed_seed, own.label = noted.get("seed"), noted.get("label")
+        return own
+
+    def _verified(self, many: Iterator[object], work: partial[list[Any]], jobs: int) -> Iterator[dict[str, Any]]:
+        faults: list[BadInput] = []
+
+        def items() -> Iterator[int | OwnLayout]:
+            for number, cards in enumerate(many, 1):
+                try:
+                    yield self._item(number, cards)
+                except BadInput as error:
+                    faults.append(BadInput(f"item {number}: {error}"))
+                    return
+
+        checked = items()
+        parts = iter(lambda: list(islice(checked, PART if jobs > 1 else 1)), [])
+        # The first part is proved here, so that the kernels are compiled once, and a short run starts no process.
+        yield from chain.from_iterable(map(work, islice(parts, 1 if jobs > 1 else None)))
+        if jobs > 1:
+            # loky's processes do not import the caller's script, so that needs no main guard.
+            from loky import get_reusable_executor
+
+            yield from chain.from_iterable(in_order(get_reusable_executor(jobs), jobs, work, parts))
+        if faults:
+            raise faults[0]
+
+
+def _rows(engine: AnyGame, rule: Rule, figures: bool, items: list[int | OwnLayout]) -> list[Any]:
+    return [msgspec.to_builtins(prove_row(engine, item, rule, figures)) for item in items]
+
+
+def _noted(cards: object) -> dict[str, Any]:
+    """The label and seed that `read` found beside a layout."""
+    return vars(cards) if isinstance(cards, Layout) else {}
+
+
+def _plain(value: Any) -> object:
+    """NumPy's arrays and strings, and any other mapping, as JSON's types."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} cannot stand for cards or moves")
+
+
+def _whole(value: Any, name: str, allowed: range) -> int:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex) or getattr(value, "shape", ()) != ():
+        raise BadInput(f"{name} must be a whole number, not the {type(value).__name__} {quoted(value)}")
+    # Python refuses to write out a number of thousands of digits.
+    return parse_whole(str(max(-(10**40), min(operator.index(value), 10**40))), name, allowed)
+
+
+def _day(value: object) -> dt.date:
+    if isinstance(value, dt.datetime):
+        raise BadInput("a daily belongs to a date, not to a moment: give .date() in the service's time zone")
+    day = parse_day(str(value))
+    if not FIRST_DAY <= day <= LAST_DAY:
+        raise BadInput(f"there is no daily for {day}: dates run from {FIRST_DAY} to {LAST_DAY}")
+    return day
+
+
+def _secret(value: object) -> str:
+    """The line break at the end of the data folder's file is not part of the secret."""
+    if not isinstance(value, str) or not value.strip():
+        raise BadInput("secret must be the service's daily secret, as text")
+    return value.strip("\r\n")
+
+
+def _calendar(path: FilePath | None) -> Calendar:
+    if path is None:
+        return Calendar()
+    if not Path(path).is_file():
+        raise BadInput(f"there is no calendar file {os.fspath(path)}: leave `calendar` out if the service has none")
+    return read_calendar(Path(path))
+
+
+@overload
+def game(
+    name: Literal["neighbour-pile"],
+) -> Game[
+    golf.NeighbourPileDeal,
+    golf.NeighbourPileProof,
+    golf.NeighbourPileAdvice,
+    golf.NeighbourPileOutcome,
+    GolfLayout,
+    str,
+]: ...
+@overload
+def game(
+    name: Literal["golf", "dead-king-golf", "relaxed-golf"],
+) -> Game[golf.GolfDeal, golf.GolfProof, golf.GolfAdvice, golf.GolfOutcome, GolfLayout, str]: ...
+@overload
+def game(
+    name: Literal["accordion"],
+) -> Game[
+    accordion.AccordionRound,
+    accordion.AccordionProof,
+    accordion.AccordionAdvice,
+    accordion.AccordionOutcome,
+    AccordionLayout,
+    Sequence[AccordionMove | Mapping[str, str]],
+]: ...
+@overload
+def game(name: str) -> Game[Any, Any, Any, Any, Any, Any]: ...
+def game(name: str) -> Game[Any, Any, Any, Any, Any, Any]:
+    """The game called `neighbour-pile`, `golf`, `dead-king-golf`, `relaxed-golf` or `accordion`."""
+    return Game(name)
+
+
+def to_dict(answer: object) -> dict[str, Any]:
+    """An answer, or a layout, as the API's JSON."""
+    if not isinstance(answer, Struct | dict):
+        raise BadInput(f"to_dict takes an answer or a layout, not a {type(answer).__name__}")
+    fields: dict[str, Any] = msgspec.to_builtins(answer)
+    return fields

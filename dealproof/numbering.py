@@ -1,0 +1,72 @@
+"""The shuffle that a seed stands for, and which seeds a practice number or a date may deal.
+
+None of it may ever change. docs/rules.md spells it out step by step.
+"""
+
+import hmac
+import struct
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from typing import TypeAlias
+
+from dealproof.cards import DECK, Card
+
+MAX_SEED = 2**53 - 1
+MAX_NUMBER = 10**12
+FIRST_DAY = date(2000, 1, 1)
+CANDIDATES = 256
+# Only one seed in 700 is a gentle Dead King deal.
+GOLF_CANDIDATES = 65_536
+DAILY_SEEDS = range(2**48, 2**49)
+
+Candidates: TypeAlias = Callable[[int], int]
+"""Gives candidate seed 0, 1, 2, … of one practice number or one day."""
+
+_STEP, _FIRST_MIX, _SECOND_MIX, _WORD = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 2**64 - 1
+
+
+def practice_seed(number: int, index: int) -> int:
+    return number * CANDIDATES + index
+
+
+def golf_practice_seed(number: int, index: int) -> int:
+    """The top 48 bits of SplitMix64's output `index`, from the state `number`."""
+    z = (number + (index + 1) * _STEP) & _WORD
+    z = (z ^ z >> 30) * _FIRST_MIX & _WORD
+    z = (z ^ z >> 27) * _SECOND_MIX & _WORD
+    return (z ^ z >> 31) >> 16
+
+
+def daily_seed(secret: str, game: str, day: date, index: int) -> int:
+    digest = hmac.digest(secret.encode(), f"{game}/{day.isoformat()}/{index}".encode(), "sha256")
+    return DAILY_SEEDS.start + int.from_bytes(digest[:6], "big")
+
+
+def daily_candidates(secret: str, game: str, day: date) -> Candidates:
+    return partial(daily_seed, secret, game, day)
+
+
+# SplitMix64's nth state is seed + n × its step, so all 51 outputs can be worked out side by side in one integer.
+# Each has 128 bits, which leaves room for a product. That is several times faster than a loop in Python.
+_ONES = sum(1 << 128 * lane for lane in range(51))
+_STEPS = sum((lane + 1) * _STEP << 128 * lane for lane in range(51))
+_WORDS = _ONES * _WORD
+_LANES = struct.Struct("<" + "Q8x" * 51)
+
+
+def _split_mix(seed: int) -> tuple[int, ...]:
+    z = (seed * _ONES + _STEPS) & _WORDS
+    z = ((z ^ z >> 30) & _WORDS) * _FIRST_MIX & _WORDS
+    z = ((z ^ z >> 27) & _WORDS) * _SECOND_MIX & _WORDS
+    return _LANES.unpack((z ^ z >> 31).to_bytes(_LANES.size, "little"))
+
+
+def shuffle(seed: int) -> list[Card]:
+    """Fisher–Yates from the top of the ordered deck, drawing on SplitMix64."""
+    cards, i = list(DECK), len(DECK)
+    for output in _split_mix(seed):
+        j = output % i
+        i -= 1
+        cards[i], cards[j] = cards[j], cards[i]
+    return cards
