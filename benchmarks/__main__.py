@@ -8,18 +8,20 @@ from pathlib import Path
 from benchmarks import batches, small_server
 from benchmarks.table import Row, print_table
 
-PARTS = ("start", "solvers", "rates", "size", "waits")
+PARTS = ("start", "idle", "solvers", "rates", "size", "waits")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Row]:
     scale, seconds = options.scale, max(2, round(10 * options.scale))
     if "start" in options.only:
         yield from small_server.start_rows(options.baseline)
+    if "idle" in options.only:
+        yield from small_server.idle_rows(6 * seconds)
     # Only now, because Numba in this process would have taken a share of the service's memory.
-    from benchmarks import latency, layouts, neighbour_pile_costs, solvers, throughput, waits
+    from benchmarks import golf_costs, latency, layouts, solvers, throughput, waits
 
     if "solvers" in options.only:
-        yield from neighbour_pile_costs.rows(options.baseline, options.black_hole_solver, scale)
+        yield from golf_costs.rows(options.baseline, options.black_hole_solver, scale)
         curves: solvers.Curves = {}
         yield from solvers.neighbour_pile_rows(options.black_hole_solver, scale, curves)
         yield from solvers.accordion_rows(options.solvitaire, scale, curves)
@@ -38,6 +40,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
             yield from latency.rows(service, seconds)
             yield from small_server.busy_rows(service, 8)
             yield from waits.request_rows(service, scale)
+            yield waits.stall_row(service)
             yield from waits.fault_rows(service)
 
 

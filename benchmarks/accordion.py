@@ -20,10 +20,12 @@ from statistics import fmean, median
 import psutil
 
 from benchmarks.cpu_time import children_seconds
-from service.games.accordion.game import GAME
-from service.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
-from service.games.accordion.shapes import AccordionQuestion
-from service.games.shuffle import shuffle
+from dealproof.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
+from dealproof.games.accordion.shapes import AccordionPosition
+from dealproof.games.catalogue import GAMES
+from dealproof.numbering import shuffle
+
+GAME = GAMES["accordion"]
 
 Policy = Callable[[list[AccordionMove]], AccordionMove]
 
@@ -179,10 +181,10 @@ def follow_hints(games: int = 200) -> Hints:
     undo_exact = hints = lost = 0
     for seed in range(games):
         moves = play_out(seed, policy)
-        advice = GAME.solve(AccordionQuestion(seed, moves=moves))
+        advice = GAME.solve(AccordionPosition(seed, moves=moves))
         undo_exact += advice.undo_exact
         moves = [] if advice.undo is None else moves[: len(moves) - advice.undo]
-        while (advice := GAME.solve(AccordionQuestion(seed, moves=moves))).undo == 0 and advice.solution:
+        while (advice := GAME.solve(AccordionPosition(seed, moves=moves))).undo == 0 and advice.solution:
             moves.append(advice.solution[0])
             hints += 1
         lost += advice.verdict != "clearable"
@@ -196,7 +198,7 @@ def slowest_requests() -> Slowest:
     start = time.process_time()
     GAME.prove_layout(layout, None)
     proved = time.process_time()
-    GAME.solve(AccordionQuestion(layout=layout, moves=moves))
+    GAME.solve(AccordionPosition(layout=layout, moves=moves))
     return Slowest(proved - start, time.process_time() - proved)
 
 

@@ -1,4 +1,6 @@
-"""How often a simulated player clears each band at the first try: `python -m benchmarks.blind_player [DEALS]`.
+"""How hard each game is: `python -m benchmarks.blind_player [DEALS [SEEDS]]`.
+
+It prints how often a simulated player clears each band at the first try, and the share of seeds that can be cleared.
 
 The player sees the columns but not the stock. It plays the longest run that it can see, choosing at random among
 equals, and turns the stock when no card fits. It never takes a move back.
@@ -8,37 +10,53 @@ import random
 import sys
 from collections.abc import Iterator
 
-from service.games.cards import Card
-from service.games.catalogue import GAMES
-from service.games.neighbour_pile.rules import TURN, NeighbourPileLayout, Position, are_neighbours
-from service.games.numbering import practice_candidates
+import dealproof
+from dealproof.cards import Card
+from dealproof.games.catalogue import GAMES
+from dealproof.games.engine import AnyGame
+from dealproof.games.golf.rules import TURN, Fits, GolfLayout, Position, cards_that_fit
+from service.machine import cores
 
-GAME = GAMES["neighbour-pile"]
+FAMILY = [game for game in GAMES.values() if game.difficulties]
 
 
-def runs(columns: list[list[Card]], pile: Card) -> Iterator[str]:
+def runs(columns: list[list[Card]], pile: Card, fits: Fits) -> Iterator[str]:
     """Every way to play on until no foot fits."""
-    fitting = [at for at, column in enumerate(columns) if column and are_neighbours(column[-1], pile)]
+    fitting = [at for at, column in enumerate(columns) if column and column[-1] in cards_that_fit(fits)[pile]]
     for at in fitting:
         rest = [*columns[:at], columns[at][:-1], *columns[at + 1 :]]
-        yield from (f"{at + 1}{more}" for more in runs(rest, columns[at][-1]))
+        yield from (f"{at + 1}{more}" for more in runs(rest, columns[at][-1], fits))
     if not fitting:
         yield ""
 
 
-def clears(layout: NeighbourPileLayout, chance: random.Random) -> bool:
-    position = Position(layout, "when-stuck")
+def clears(layout: GolfLayout, fits: Fits, chance: random.Random) -> bool:
+    position = Position(layout, "when-stuck", fits)
     while not position.is_finished():
-        position.play(max(runs(position.columns, position.pile), key=lambda run: (len(run), chance.random())) or TURN)
+        position.play(
+            max(runs(position.columns, position.pile, fits), key=lambda run: (len(run), chance.random())) or TURN
+        )
     return position.is_cleared()
 
 
-def main(deals: int = 1000) -> None:
-    print("| band | cleared at the first try |\n|---|---|")
-    for band in GAME.difficulties:
-        chosen = (GAME.choose(practice_candidates(number), "when-stuck", band) for number in range(1, deals + 1))
-        cleared = sum(clears(proof.layout, random.Random(proof.seed)) for each in chosen for proof in each.values())
-        print(f"| `{band}` | {cleared / deals:.0%} |", flush=True)
+def _success(game: AnyGame, band: str, deals: int) -> str:
+    dealt = (
+        dealproof.game(game.name).practice(n, difficulty=band, stock_rule="when-stuck") for n in range(1, deals + 1)
+    )
+    return f"{sum(clears(deal.layout, game.fits, random.Random(deal.seed)) for deal in dealt) / deals:.0%}"
+
+
+def _share(game: AnyGame, rule: str, seeds: int) -> str:
+    rows = dealproof.game(game.name).verify(range(seeds), stock_rule=rule, jobs=cores())
+    return f"{sum(row['verdict'] == 'clearable' for row in rows) / seeds:.1%}"
+
+
+def main(deals: int = 2000, seeds: int = 100_000) -> None:
+    print("| |", " | ".join(game.title for game in FAMILY), "|\n|---|" + "---|" * len(FAMILY))
+    for band in FAMILY[0].difficulties:
+        print(f"| `{band}` |", " | ".join(_success(game, band, deals) for game in FAMILY), "|", flush=True)
+    for rule in "any-time", "when-stuck":
+        print(f"| clearable `{rule}` |", " | ".join(_share(game, rule, seeds) for game in FAMILY), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Times Neighbour Pile's work in a warm process. It runs under any checkout's Python, so it uses only released names.
+"""Times work in a warm process. It runs under any checkout's Python, so it uses only names that release 0.2.0 has.
 
-For each line `figures|seeds|pysol FIRST LAST` that it reads, it prints the CPU seconds and a digest of the answers.
+For each line `figures|seeds|<game> FIRST LAST` that it reads, it prints the CPU seconds and a digest of the answers.
 """
 
 import hashlib
@@ -13,7 +13,9 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from service.games.neighbour_pile.game import GAME
+from service.games.catalogue import GAMES
+
+GAME = GAMES["neighbour-pile"]
 
 (COMMAND,) = entry_points(group="console_scripts", name="dealproof")
 
@@ -23,10 +25,11 @@ def figures(first: int, last: int) -> bytes:
     return repr([(proof.par, proof.ceiling) for proof in proofs]).encode()
 
 
-def verify(kind: str, rule: str, first: int, last: int) -> bytes:
+def verify(game: str, kind: str, rule: str, first: int, last: int) -> bytes:
     with TemporaryDirectory() as folder:
         out, said = Path(folder, "rows.ndjson"), Path(folder, "messages")
         sys.argv[1:] = ["verify", f"--{kind}", f"{first}..{last}", "--stock-rule", rule, "--jobs", "1", f"--out={out}"]
+        sys.argv += "--game", game
         with said.open("w") as messages, redirect_stderr(messages), suppress(SystemExit):
             COMMAND.load()()
         if not out.exists():
@@ -60,9 +63,9 @@ def main() -> None:
             answers = figures(*span)
             seconds = time.process_time() - began
         elif what == "seeds":
-            seconds, answers = timed(partial(verify, "seeds", "when-stuck"), *span)
+            seconds, answers = timed(partial(verify, GAME.name, "seeds", "when-stuck"), *span)
         else:
-            seconds, answers = timed(partial(verify, "pysol", "any-time"), *span)
+            seconds, answers = timed(partial(verify, what, "pysol", "any-time"), *span)
             seconds -= timed(deal, *span)[0]
         print(seconds, hashlib.sha256(answers).hexdigest(), flush=True)
 

@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from service.games.accordion import rules
-from service.games.accordion.rules import AccordionMove, Line
-from service.games.accordion.solver import weights as weights_module
-from service.games.accordion.solver.beam import beam
-from service.games.accordion.solver.planes import Ints, Position, decode, encode
-from service.games.accordion.solver.policy import play_plainly
-from service.games.accordion.solver.promise import choose_sweepers, spread
-from service.games.accordion.solver.weights import KNOTS, WEIGHTS
-from service.games.shuffle import shuffle
+from dealproof.games.accordion import rules
+from dealproof.games.accordion.rules import AccordionMove, Line
+from dealproof.games.accordion.solver import weights as weights_module
+from dealproof.games.accordion.solver.beam import beam
+from dealproof.games.accordion.solver.planes import Ints, Position, decode, encode
+from dealproof.games.accordion.solver.policy import play_plainly
+from dealproof.games.accordion.solver.promise import choose_sweepers, spread
+from dealproof.games.accordion.solver.weights import KNOTS, WEIGHTS
+from dealproof.numbering import shuffle
 
 TUNING_SEEDS = range(10**12, 10**12 + 30_000)
 """Far from the seeds on which benchmarks.accordion reports."""

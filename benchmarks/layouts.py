@@ -12,8 +12,8 @@ import msgspec
 from benchmarks.cpu_time import children_seconds
 from benchmarks.memory import watching
 from benchmarks.table import Row, at_most
-from service.games.catalogue import GAMES
-from service.games.game import AnyGame
+from dealproof.games.catalogue import GAMES
+from dealproof.games.engine import AnyGame
 from tests.harness import DEALPROOF
 
 ROUNDS = 3
@@ -49,7 +49,7 @@ def rows(scale: float) -> Iterator[Row]:
     count, many = round(30_000 * scale), max(50_000, round(1_000_000 * scale))
     with TemporaryDirectory() as folder:
         path = Path(folder) / "layouts.ndjson"
-        for game in GAMES.values():
+        for game in GAMES["neighbour-pile"], GAMES["accordion"]:
             sides = [["--seeds", "1"], ["--seeds", f"1..{count}"], [str(_write(path, game, count))]]
             runs = [[_cpu_seconds(*side, "--game", game.name) for side in sides] for _ in range(ROUNDS)]
             start, *totals = map(median, zip(*runs, strict=True))

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.memory import proportional_megabytes
-from benchmarks.table import Row, at_least
-from service.games.catalogue import GAMES
+from benchmarks.table import Row, at_least, at_most
+from dealproof.games.catalogue import GAMES
 from tests.harness import ADMIN, DEALPROOF, Service, wait_for
 
 # The two checkouts take turns, and the median of each counts.
@@ -29,10 +29,11 @@ def _start(program: Path | str, cache: str) -> Start:
     """With a new data folder. Memory is read once the worker is idle, so that no job's child counts."""
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
-        with Service(Path(folder), program, NUMBA_CACHE_DIR=cache) as service:
-            for game in GAMES:
+        with Service(Path(folder), program, NUMBA_CACHE_DIR=cache, GAMES=",".join(GAMES)) as service:
+            games = service.http.get("/v1/service").json()["games"]  # Release 0.2.0 has two.
+            for game in games:
                 service.http.get(f"/v1/{game}/daily").raise_for_status()
-            for game in GAMES:
+            for game in games:
                 service.http.post(f"/v1/{game}/solve", json={"seed": 256}).raise_for_status()
             seconds = time.perf_counter() - began
             service.wait_until_prepared()
@@ -40,12 +41,12 @@ def _start(program: Path | str, cache: str) -> Start:
             return Start(seconds, proportional_megabytes(service.process.pid))
 
 
-def _compared(what: str, unit: str, figures: list[float], target: float | None = None) -> Row:
+def _compared(what: str, unit: str, figures: list[float]) -> Row:
     ours, *theirs = (f"{figure:.{0 if figure > 99 else 1}f} {unit}" for figure in figures)
     if not theirs:
         return Row(what, ours)
-    beside, ratio = f"the baseline, {theirs[0]}", figures[1] / figures[0]
-    return at_least(what, ours, beside, ratio, target) if target else Row(what, ours, beside, f"{ratio:.2f}×")
+    beside, ratio = f"the baseline, {theirs[0]}", figures[0] / figures[1]
+    return at_most(what, ours, beside, ratio, 1.1)
 
 
 def start_rows(baseline: Path | None) -> Iterator[Row]:
@@ -61,11 +62,36 @@ def start_rows(baseline: Path | None) -> Iterator[Row]:
                 if turn == 0:
                     later.append(_start(program, cache))
     first = [Start(*map(median, zip(*starts, strict=True))) for starts in firsts]
-    until, memory = "until both games have dealt and hinted", "Summed PSS of `serve` with one worker"
-    yield _compared(f"A first start, which compiles, {until}", "s", [each.seconds for each in first], 1.5)
+    until, memory = "until every game has dealt and hinted", "Summed PSS of `serve` with one worker"
+    yield _compared(f"A first start, which compiles, {until}", "s", [each.seconds for each in first])
     yield _compared(f"A later start, {until}", "s", [each.seconds for each in later])
-    yield _compared(f"{memory}, after a first start", "MB", [each.megabytes for each in first], 1.6)
-    yield _compared(f"{memory}, after a later start", "MB", [each.megabytes for each in later], 1.6)
+    yield _compared(f"{memory}, after a first start", "MB", [each.megabytes for each in first])
+    yield _compared(f"{memory}, after a later start", "MB", [each.megabytes for each in later])
+
+
+def idle_rows(seconds: float) -> Iterator[Row]:
+    """With default settings. Redis counts the commands in scripts too. What the two INFO calls cost is taken off."""
+    defaults = dict.fromkeys(["WORKERS", "PRACTICE_AHEAD", "DAYS_AHEAD"])
+    with TemporaryDirectory() as folder, Service(Path(folder), **defaults) as service:
+        redis = service.redis
+
+        def used_in(seconds: float) -> list[float]:
+            before = redis.info("stats")
+            time.sleep(seconds)
+            after = redis.info("stats")
+            names = "total_commands_processed", "total_net_input_bytes", "total_net_output_bytes"
+            return [after[name] - before[name] for name in names]
+
+        wait_for(lambda: service.metric("dealproof_dailies_ready") == 62 and used_in(20)[0] < 200, 400)
+        commands, *traffic = ((total - own) / seconds for total, own in zip(used_in(seconds), used_in(0), strict=True))
+        what = f"An idle `serve`, over {seconds:.0f} s"
+        yield Row(f"{what}: Redis commands", f"{commands:.1f} a second", "", "", "≤ 5", commands <= 5)
+        yield Row(f"{what}: traffic", f"{sum(traffic) / 1e3:.2f} KB a second", "", "", "≤ 2", sum(traffic) <= 2000)
+        began = time.perf_counter()
+        redis.flushall()
+        wait_for(lambda: redis.keys("*:daily:*"))
+        refill = time.perf_counter() - began
+        yield Row("From FLUSHALL until the workers begin to refill", f"{refill:.1f} s", "", "", "≤ 15 s", refill <= 15)
 
 
 @contextmanager

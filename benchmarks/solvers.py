@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks import accordion, neighbour_pile
+from benchmarks import accordion, golf_peer
 from benchmarks.table import Row, at_least
-from service.games.catalogue import GAMES
+from dealproof.games.catalogue import GAMES
 from service.machine import cores
-from service.store.entries import practice_entry
+from service.store.cache.entries import practice_entry
 
 Curves = dict[str, dict[str, list[float]]]
 """Seconds for each deal, by game and then by solver."""
@@ -26,7 +26,7 @@ def _whole_proof_seconds(count: int) -> float:
 
 def neighbour_pile_rows(binary: Path | None, scale: float, curves: Curves) -> Iterator[Row]:
     deals = round(2000 * scale)
-    found = neighbour_pile.measure(binary, deals)
+    found = golf_peer.measure(binary, deals)
     means = {
         f"Neighbour Pile verdict, `any-time`, {deals:,} PySolFC deals": (fmean(found.seconds), 100),
         "A whole practice proof: search, figures, replay, record": (_whole_proof_seconds(10 * deals), 50),
@@ -56,7 +56,7 @@ def accordion_rows(binary: Path | None, scale: float, curves: Curves) -> Iterato
     left = len(count.uncleared)
     yield Row(f"Accordion, seeds 0 to {count.seeds - 1:,}", f"{left} uncleared; {times}", "", "", "≤ 10", left <= 10)
     small = accordion.prove_small_lines()
-    what = f"Accordion, {small.lines} lines with up to 1.2 million positions"
+    what = f"Accordion, {small.lines} lines small enough to be always decided"
     yield Row(what, f"{small.decided} decided; slowest {small.slowest_seconds * 1e3:.0f} ms")
 
 

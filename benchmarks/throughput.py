@@ -12,12 +12,18 @@ from statistics import median
 import httpx
 
 from benchmarks.table import Row, at_least
+from dealproof.games.catalogue import GAMES
 from tests.harness import ROOT, Running, Service, free_port
 from tests.nginx import Nginx
 
 DAILY = "/v1/neighbour-pile/daily"
 ROUNDS = 9
 SPREAD = 'request = function() return wrk.format("GET", "/v1/neighbour-pile/practice/" .. math.random(%d)) end'
+POPULAR = """local bands = {"gentle", "easy", "medium", "hard", "expert"}
+request = function()
+  local deal = math.random(100) .. "?difficulty=" .. bands[math.random(5)]
+  return wrk.format("GET", "/v1/neighbour-pile/practice/" .. deal)
+end"""
 
 
 class BareApp(Running):
@@ -55,13 +61,21 @@ def rows(service: Service, deals: int, seconds: int) -> Iterator[Row]:
     """The service must hold practice deals 1 to `deals`."""
     folder, body = service.folder.parent, service.http.get(DAILY).content
     (folder / "spread.lua").write_text(SPREAD % deals)
+    (folder / "popular.lua").write_text(POPULAR)
+    for band in GAMES["neighbour-pile"].difficulties:
+        service.wait_until_ended(service.submit(kind="practice", range={"first": 1, "count": 100}, difficulty=band))
     solved = service.metric("dealproof_answers_total", source="solver")
     with BareApp(folder, len(body)) as bare:
-        sides = [bare.url], [service.url + DAILY], ["-s", str(folder / "spread.lua"), service.url]
-        constant, daily, practice = _in_turns(seconds, *sides)
+        sides = (
+            [bare.url],
+            [service.url + DAILY],
+            *(["-s", f"{folder}/{name}.lua", service.url] for name in ("spread", "popular")),
+        )
+        constant, daily, practice, popular = _in_turns(seconds, *sides)
     assert service.metric("dealproof_answers_total", source="solver") == solved
     yield _row("`GET /daily`, one API process", daily, "a bare Litestar route", constant, 0.6)
-    yield _row(f"Practice numbers spread over {deals:,}, from Redis", practice, "the same", constant, 0.25)
+    yield _row(f"Practice numbers spread over {deals:,}, from Redis", practice, "the same", constant, 0.2)
+    yield _row("The first hundred practice deals of each band", popular, "the same", constant, 0.5)
 
     (folder / "daily.json").write_bytes(body)
     port = free_port()

@@ -1,15 +1,18 @@
 """The longest waits: the dearest requests known, starting and stopping, and faults."""
 
+import json
 import signal
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
-from service.games.neighbour_pile.rules import NeighbourPileLayout, Position
+from dealproof.games.golf.rules import GolfLayout, Position
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
+from tests.reference import DATA
 
 # Columns, pile and stock, found by swapping cards and keeping the swaps that made the search dearer.
 HARD_BOARDS = {
@@ -20,6 +23,7 @@ HARD_BOARDS = {
 }
 SLOWEST_ACCORDION_SEED = 128076
 ANY_TIME_SEEDS = 200
+GOLF = "golf", "dead-king-golf", "relaxed-golf"
 
 
 def _seconds(action: Callable[..., Any], *args: Any, **options: Any) -> float:
@@ -33,9 +37,10 @@ def _hard_questions() -> Iterator[dict[str, Any]]:
     for rule, text in HARD_BOARDS.items():
         *columns, (pile,), stock = (part.split() for part in text.split(","))
         layout = {"columns": columns, "pile": pile, "stock": stock}
-        is_stuck = not Position(NeighbourPileLayout(columns, pile, stock), "when-stuck").fitting_feet()
+        is_stuck = Position(GolfLayout(columns, pile, stock), "when-stuck").legal_moves() in ("", "S")
         for turns in range(17 if rule == "any-time" else 1 + is_stuck):
             yield {"layout": layout, "stock_rule": rule, "moves": "S" * turns}
+    yield json.loads((DATA / "boards/slow-any-time.json").read_text()) | {"stock_rule": "any-time", "moves": ""}
 
 
 def request_rows(service: Service, scale: float) -> Iterator[Row]:
@@ -44,6 +49,10 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
 
     def solve(game: str, question: dict[str, Any]) -> float:
         return _seconds(lambda: service.http.post(f"/v1/{game}/solve", json=question).raise_for_status())
+
+    def prove(game: str, file: str, **rule: str) -> float:
+        body = json.loads((DATA / "boards" / file).read_text()) | rule
+        return _seconds(lambda: service.http.post(f"/v1/{game}/prove", json=body).raise_for_status())
 
     get(f"accordion/practice/{10**11}")
     moves = [dict(zip(("card", "onto"), move.split(">"), strict=True)) for move in HARD_MOVES.split()]
@@ -57,6 +66,20 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         "Neighbour Pile random `expert` deal, unprepared, of 50": max(
             get("neighbour-pile/practice/random?difficulty=expert") for _ in range(50)
         ),
+        "Neighbour Pile `/prove`, `any-time`, `slow-any-time.json`": prove(
+            "neighbour-pile", "slow-any-time.json", stock_rule="any-time"
+        ),
+        "a Golf game's `/solve`, the same boards": max(
+            solve(game, each)
+            for game in GOLF
+            for each in _hard_questions()
+            if game == "relaxed-golf" or not each["moves"]
+        ),
+        "a Golf game's page of unprepared gentle deals": max(get(f"{game}/{far}&difficulty=gentle") for game in GOLF),
+        "Dead King Golf random `gentle` deal, unprepared, of 50": max(
+            get("dead-king-golf/practice/random?difficulty=gentle") for _ in range(50)
+        ),
+        "Accordion `/prove`, `slow-accordion.json`": prove("accordion", "slow-accordion.json"),
         "Accordion `/solve`, the dearest dead end known": solve(
             "accordion", {"layout": {"line": HARD_LINE.split()}, "moves": moves}
         ),
@@ -67,6 +90,19 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         yield Row(f"Slowest request: {what}", f"{seconds * 1e3:,.0f} ms")
 
 
+def stall_row(service: Service) -> Row:
+    """The longest that `/healthz` waits while the API reads a batch that is nearly all one unknown field."""
+    wide = [[0] * 240_000, {f"k{n}": 0 for n in range(40_000)}]
+    layouts = [{"seed": 1, "other": wide[n % 2]} for n in range(8)]
+    body = json.dumps({"game": "golf", "kind": "layouts", "layouts": layouts}, separators=(",", ":"))
+    with ThreadPoolExecutor(1) as thread:
+        posted, waits = thread.submit(service.http.post, "/v1/batches", content=body, headers=ADMIN), []
+        while not waits or not posted.done():
+            waits.append(_seconds(service.http.get, "/healthz"))
+    assert posted.result().status_code == 422
+    return Row(f"Another request, while a {len(body) / 1e6:.1f} MB batch is refused", f"{max(waits) * 1e3:.0f} ms")
+
+
 def _within(what: str, seconds: float, limit: float) -> Row:
     return Row(what, f"{seconds:.2f} s", "", "", f"≤ {limit:g} s", seconds <= limit)
 
@@ -75,11 +111,12 @@ def fault_rows(service: Service) -> Iterator[Row]:
     """The service must have one worker and its private Redis."""
     (redis,) = service.processes("-server")
     redis.send_signal(signal.SIGSTOP)
-    paths = "/v1/neighbour-pile/practice/1", "/v1/accordion/seeds", "/v1/batches", "/readyz", "/metrics"
+    paths = "/v1/neighbour-pile/practice/2", "/v1/accordion/seeds", "/v1/batches", "/readyz", "/metrics"
     longest = max(_seconds(service.http.get, path, headers=ADMIN) for path in paths)
     redis.send_signal(signal.SIGCONT)
     yield _within("The slowest answer while Redis is frozen", longest, 0.5)
 
+    wait_for(lambda: service.http.get("/readyz").json()["redis"] == "ok")
     batch_id = service.submit(range={"first": 10**9, "count": 1_000_000}, cache=False)
     names = keys.batch(batch_id)
     wait_for(lambda: service.batch(batch_id)["done"])

@@ -19,13 +19,14 @@ RUN apt-get update \
     && install -d -o dealproof /var/cache/dealproof
 
 COPY pyproject.toml constraints.txt README.md /src/
+COPY dealproof /src/dealproof
 COPY service /src/service
 COPY workers /src/workers
 RUN pip install --no-cache-dir -c /src/constraints.txt /src && rm -rf /src
 
 USER 10001
 ENV DEALPROOF_HOST=0.0.0.0 DEALPROOF_DATA_DIR=/data
-RUN python -c "from service.games.catalogue import warm_games; warm_games()"
+RUN python -c "from dealproof.games.catalogue import warm_games; warm_games()"
 
 VOLUME /data
 EXPOSE 8000

@@ -1,13 +1,12 @@
 """When a day begins and ends in the service's time zone."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from time import time as timestamp
 from zoneinfo import ZoneInfo
 
-from service.games.errors import BadInput, quoted
-from service.games.numbering import FIRST_DAY
+from dealproof.errors import BadInput
+from dealproof.numbering import FIRST_DAY
 
 DAY = timedelta(days=1)
 
@@ -41,17 +40,12 @@ def today(zone: ZoneInfo) -> date:
     return _day_at_second(int(timestamp()), zone)
 
 
-def parse_day(text: str) -> date:
-    try:
-        if not re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
-            raise ValueError("write it as YYYY-MM-DD")
-        return date.fromisoformat(text)
-    except ValueError as error:
-        raise BadInput(f"date {quoted(text)} is not a date: {error}") from None
+def check_is_not_too_early(day: date) -> None:
+    if day < FIRST_DAY:
+        raise NoSuchDaily(f"there is no daily for {day}: dailies start on {FIRST_DAY}")
 
 
 def check_has_begun(day: date, zone: ZoneInfo) -> None:
-    if day < FIRST_DAY:
-        raise NoSuchDaily(f"there is no daily for {day}: dailies start on {FIRST_DAY}")
+    check_is_not_too_early(day)
     if day > today(zone):
         raise NoSuchDaily(f"there is no daily for {day} yet: that day has not begun in {zone.key}")

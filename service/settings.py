@@ -11,14 +11,22 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
 
-from service.games.errors import BadInput, quoted
-from service.games.numbering import MAX_NUMBER
-from service.games.numbers import parse_whole
+from dealproof.errors import BadInput, quoted
+from dealproof.games.catalogue import GAMES, find_game
+from dealproof.games.engine import AnyGame
+from dealproof.numbering import MAX_NUMBER
+from dealproof.numbers import parse_whole
 from service.machine import cores, memory_mb
 
 PREFIX = "DEALPROOF_"
 MAX_DAYS_AHEAD = 366
 LOG_LEVELS = ("debug", "info", "warning", "error")
+# These go into a Content-Security-Policy header, so nothing else may pass.
+_ORIGIN = re.compile(r"'self'|https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:([0-9]{1,5}|\*))?", re.ASCII | re.IGNORECASE)
+
+
+def _listed(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def _whole(default: int, least: int, most: int) -> Any:
@@ -45,6 +53,8 @@ class Settings:
     solver_queue: int = _whole(16, 0, 10_000)
     practice_ahead: int = _whole(10_000, 0, MAX_NUMBER)
     days_ahead: int = _whole(30, 0, MAX_DAYS_AHEAD)
+    games: str = "neighbour-pile,accordion"
+    frame_ancestors: str = ""
     support_url: str = ""
     log_level: str = "info"
 
@@ -59,6 +69,13 @@ class Settings:
             raise BadInput(f"{PREFIX}SUPPORT_URL must begin with https://, http:// or mailto:")
         if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", self.root_path, re.ASCII):
             raise BadInput(f"{PREFIX}ROOT_PATH must be a plain path such as /deals, not {quoted(self.root_path)}")
+        self._check_games()
+        for origin in self.framing_origins:
+            if not _ORIGIN.fullmatch(origin):
+                raise BadInput(
+                    f"{PREFIX}FRAME_ANCESTORS lists origins such as https://example.org, without a path, "
+                    f"not {quoted(origin)}"
+                )
         if self.log_level not in LOG_LEVELS:
             raise BadInput(f"{PREFIX}LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}")
         if not (self.admin_token.isascii() and self.admin_token.isprintable()) or " " in self.admin_token:
@@ -69,6 +86,31 @@ class Settings:
                 f"{PREFIX}REDIS_URL must look like redis://:password@host:6379/0, rediss://… or "
                 "unix:///path, with any / ? # in the password percent-encoded"
             )
+
+    def _check_games(self) -> None:
+        try:
+            if not self.served_games:
+                raise BadInput(f"it names no game: use some of {', '.join(GAMES)}")
+        except BadInput as error:
+            raise BadInput(f"{PREFIX}GAMES: {error}") from None
+
+    @property
+    def served_games(self) -> dict[str, AnyGame]:
+        """Those that workers keep proved and the home page shows. The others are proved on the spot."""
+        return {name: find_game(name) for name in _listed(self.games.lower())}
+
+    @property
+    def framing_origins(self) -> list[str]:
+        return [origin.removesuffix("/") for origin in _listed(self.frame_ancestors)]
+
+    @property
+    def local_host(self) -> str:
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+
+    @property
+    def local_address(self) -> str:
+        host = self.local_host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     @property
     def zone(self) -> ZoneInfo:

@@ -3,7 +3,7 @@
 import json
 import random
 
-from service.games.cards import DECK
+from dealproof.cards import DECK
 
 
 def own_layout(number, game="neighbour-pile"):

@@ -1,6 +1,7 @@
 """Redis as hosts provide it: far away, behind TLS, or for a user with few permissions."""
 
 import queue
+import re
 import socket
 import subprocess
 import threading
@@ -8,7 +9,7 @@ import time
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from tests.harness import RedisServer, free_port
+from tests.harness import ROOT, RedisServer, free_port
 
 PASSWORD = "pw-never-to-be-shown"
 
@@ -30,18 +31,25 @@ def user_url(server, rules):
 
 
 class TlsRedis(RedisServer):
-    """It also listens for TLS, with a certificate of its own and a password."""
+    """It also listens for TLS, with a password. Its authority has no key usage, like some hosts' own."""
 
     def __init__(self, folder):
         super().__init__(folder, PASSWORD)
-        self.tls_port, self.certificate, key = free_port(), folder / "redis.crt", folder / "redis.key"
-        request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-        subprocess.run([*request.split(), "-keyout", key, "-out", self.certificate], check=True, capture_output=True)
+        self.tls_port, self.authority = free_port(), folder / "ca.crt"
+        request = "openssl req -x509 -newkey rsa:2048 -nodes"
+        for options in (
+            "-subj /CN=ca -keyout ca.key -out ca.crt",
+            "-subj /CN=redis -keyout redis.key -out redis.crt -CA ca.crt -CAkey ca.key "
+            "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+        ):
+            subprocess.run(f"{request} {options}".split(), cwd=folder, check=True, capture_output=True)
         with_options(self, "--tls-port", self.tls_port, "--tls-auth-clients", "no")
-        with_options(self, "--tls-cert-file", self.certificate, "--tls-key-file", key)
+        with_options(self, "--tls-cert-file", folder / "redis.crt", "--tls-key-file", folder / "redis.key")
 
     def tls_url(self, port):
-        return f"rediss://:{PASSWORD}@127.0.0.1:{port}/0?ssl_ca_certs={self.certificate}"
+        """By the manual's recipe."""
+        query = re.search(r"\?ssl_ca_certs=[^`\s]+", (ROOT / "docs/operations.md").read_text())[0]
+        return f"rediss://:{PASSWORD}@127.0.0.1:{port}/0{query.replace('/path/ca.pem', str(self.authority))}"
 
 
 class Relay:

@@ -6,14 +6,14 @@ from typing import cast
 
 from redis import RedisError
 
-from service.games.catalogue import find_game
-from service.games.own_layouts import OwnLayout
-from service.games.rows import Items, as_rows, prove_items, prove_rows
+from dealproof.bulk.rows import Items, as_rows, prove_items, prove_rows
+from dealproof.files.own_layouts import OwnLayout
+from dealproof.games.catalogue import find_game
 from service.logs import log
-from service.store.batch_plan import pack_rows
-from service.store.batch_scripts import LEASE_SECONDS
-from service.store.batches import StoredBatch
-from service.store.cache import store_proofs
+from service.store.batches.plan import pack_rows
+from service.store.batches.scripts import LEASE_SECONDS
+from service.store.batches.stored import StoredBatch
+from service.store.cache.seed_list import store_proofs
 from service.store.overview import count_proofs
 
 
@@ -47,7 +47,7 @@ def _prove_chunk(batch: StoredBatch, chunk: int) -> None:
         proved = list(prove_items(game, plan.kind, cast(Iterable[int], items), plan.rule, plan.difficulty))
         rows = as_rows(game, plan.kind, proved)
     else:
-        proved, rows = [], prove_rows(game, plan.kind, items, plan.rule, plan.difficulty)
+        proved, rows = [], prove_rows(game, plan.kind, items, plan.rule, plan.difficulty, plan.figures)
     # Once a batch is purged, its Idempotency-Key can give the same id to other work.
     if not batch.renew(chunk) or batch.plan() != plan:
         raise ChunkNotNeeded

@@ -1,6 +1,7 @@
 """An RQ worker that also plans, outlives Redis's absences, and leaves no child behind."""
 
 import gc
+import math
 import os
 import signal
 import time
@@ -13,17 +14,17 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from service.games.catalogue import warm_games
+from dealproof.games.catalogue import warm_games
+from service.calendar import stored
 from service.logs import log
 from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings
-from service.store import faults, identity, queues, server
-from service.store.batches import StoredBatch
+from service.store import faults, queues, server
+from service.store.batches.stored import StoredBatch, drop_expired
 from service.store.connection import connect
-from service.store.identity import ForeignStore
 from workers import jobs, planner
 
-MAINTENANCE_SECONDS = 60
+MAINTENANCE_SECONDS = 600
 
 
 class ProvingWorker(Worker):
@@ -37,12 +38,12 @@ class ProvingWorker(Worker):
             connection=client,
             serializer=JSONSerializer,
             job_monitoring_interval=5,
-            worker_ttl=20,
+            worker_ttl=30,
             work_horse_killed_handler=self._free_chunk,
         )
         self.settings = settings
         self.was_asked_to_stop = False
-        self.planned_at = self.maintained_at = 0.0
+        self.planned_at = self.maintained_at = -math.inf
 
     @property
     def dequeue_timeout(self) -> int:
@@ -58,10 +59,11 @@ class ProvingWorker(Worker):
             self._register_again()
         try:
             planner.plan(self.connection, self.settings)
-        except ForeignStore:
+        except stored.LaterRelease:
             raise StopRequested from None  # `run` then gets the same error, and reports it.
         if self.planned_at - self.maintained_at >= MAINTENANCE_SECONDS:
             self.maintained_at = self.planned_at
+            drop_expired(self.connection)
             super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
     def _register_again(self) -> None:
@@ -70,6 +72,10 @@ class ProvingWorker(Worker):
             pipe.hset(self.key, mapping={**self.serialize(), "state": "idle"})
             worker_registration.register(self, pipe)
             pipe.execute()
+
+    def _set_ip_address(self, connection: Redis) -> None:
+        """Nothing shows it, and asking takes CLIENT commands, which the Redis user need not be allowed."""
+        self.ip_address = "unknown"
 
     def subscribe(self) -> None:
         """Do not listen for RQ's remote commands: the listening thread is unsafe to fork, and delays a stop."""
@@ -90,18 +96,18 @@ class ProvingWorker(Worker):
 
     def _free_chunk(self, job: Job, pid: int, status: int, usage: Any) -> None:
         """A killed child's chunk need not wait for its lease to lapse."""
-        if job.func_name == queues.TAKE_TURN.function:
+        if job.func_name == queues.PROVE_CHUNK.function:
             cause = f"its process ended with status {os.waitstatus_to_exitcode(status or 0)}"
             StoredBatch(self.connection, job.args[0]).release(job.id, cause)
 
 
 def _wait_for_redis(client: Redis, settings: Settings) -> None:
-    """Until it takes every command. Raises UnsupportedRedis, or ForeignStore if a later release has filled it."""
+    """Until it takes every command. Raises UnsupportedRedis, or LaterRelease if a later release has filled it."""
     logged_fault = ""
     while True:
         try:
             server.describe(client)
-            identity.read(client)
+            stored.read_fields(client)
             server.try_commands(client)
             return
         except RedisError as error:

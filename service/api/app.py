@@ -7,16 +7,16 @@ from litestar import Litestar, Router
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 
+from dealproof.games.catalogue import GAMES
 from service.api.backend import Backend, provide
 from service.api.batch_routes import batch_router
 from service.api.game_routes import game_router
 from service.api.middleware import with_cors_and_metrics
 from service.api.openapi import document
-from service.api.pages import page_handlers
+from service.api.pages import browser_not_found, page_handlers
 from service.api.problems import answer_problem
 from service.api.requests import StrictRequest, check_parameters
 from service.api.service_routes import service_router
-from service.games.catalogue import GAMES
 from service.settings import Settings
 
 BODY_LIMIT = 16 * 1024
@@ -42,8 +42,8 @@ def openapi_json(root_path: str = "") -> bytes:
 def create_app(settings: Settings) -> ASGIApp:
     backend = Backend(settings)
     app = Litestar(
-        [_api(backend), *page_handlers(settings.root_path, openapi_json)],
-        exception_handlers={Exception: answer_problem, HTTPException: answer_problem},
+        [_api(backend), *page_handlers(settings, openapi_json)],
+        exception_handlers={Exception: answer_problem, HTTPException: answer_problem, 404: browser_not_found(settings)},
         # Unless frozen, every imported module would be walked by full collections while requests wait.
         on_startup=[backend.start, lambda: gc.freeze()],
         on_shutdown=[backend.close],

@@ -7,13 +7,13 @@ from functools import partial
 
 from redis import Redis
 
+from dealproof.bulk.rows import Format, header, prove_rows, render
+from dealproof.games.catalogue import find_game
+from dealproof.games.engine import AnyGame, Verdict
 from service.api.backend import Backend
 from service.api.dealer import report_damage
-from service.games.catalogue import find_game
-from service.games.game import AnyGame, Verdict
-from service.games.rows import Format, header, prove_rows, render
-from service.store.batch_plan import Plan, Result, pack_rows
-from service.store.batches import StoredBatch
+from service.store.batches.plan import Plan, Result, pack_rows
+from service.store.batches.stored import StoredBatch
 from service.store.seal import Damaged
 
 
@@ -42,7 +42,9 @@ class Results:
         except Damaged as error:
             report_damage(error)
         items = await redis.call(lambda client: StoredBatch(client, self._id).items(plan, chunk))
-        rows = await self._backend.search(prove_rows, self._game, plan.kind, items, plan.rule, plan.difficulty)
+        rows = await self._backend.search(
+            prove_rows, self._game, plan.kind, items, plan.rule, plan.difficulty, plan.figures
+        )
         result = pack_rows(rows)
         redis.in_background(lambda client: StoredBatch(client, self._id).repair(chunk, result))
         return result

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import Annotated, Any, cast
 
-from litestar import Router, delete, get, post
+from litestar import Response, Router, delete, get, post
 from litestar.connection import ASGIConnection
 from litestar.di import NamedDependency
 from litestar.handlers import BaseRouteHandler
@@ -15,20 +15,21 @@ from litestar.response import Stream
 from msgspec import Struct
 from redis import Redis
 
+from dealproof.bulk.rows import Format
+from dealproof.errors import quoted
+from dealproof.games.engine import VERDICTS, Verdict
 from service.api.backend import Backend
 from service.api.batch_results import Results, count_rows
 from service.api.problems import ProblemError, problem
-from service.api.replies import NO_STORE, Reply, documented, uncached
+from service.api.replies import NO_STORE, documented, uncached
 from service.api.requests import AnyRequest
-from service.games.errors import quoted
-from service.games.game import VERDICTS, Verdict
-from service.games.rows import Format
-from service.store import batches
-from service.store.batch_creation import CREATE_SECONDS, NewBatch, creation_deadline
-from service.store.batch_plan import Plan
-from service.store.batch_scripts import MAX_UNFINISHED
-from service.store.batch_shapes import MAX_BODY, Batch, BatchRequest
-from service.store.batches import NoSuchBatch, StoredBatch
+from service.store.batches import stored as batches
+from service.store.batches.creation import NewBatch, creation_deadline
+from service.store.batches.plan import Plan
+from service.store.batches.scripts import MAX_UNFINISHED
+from service.store.batches.shapes import MAX_BODY, Batch, BatchRequest
+from service.store.batches.stored import NoSuchBatch, StoredBatch
+from service.store.connection import connect
 
 PATH = "/v1/batches"
 MEDIA_TYPES = {"ndjson": "application/x-ndjson", "csv": "text/csv"}
@@ -36,8 +37,6 @@ MEDIA_TYPES = {"ndjson": "application/x-ndjson", "csv": "text/csv"}
 _MAX_OFFSET = 2**31 - 1
 _ID_PATTERN = "^[0-9a-f]{16}$"
 _KEY_PATTERN = "^[!-~]([ -~]{0,253}[!-~])?$"
-# How long Redis has to show that it is there, before a batch is sent to it.
-_PROBE_SECONDS = 2
 _NO_REDIS = {503: problem("Redis cannot be used.")}
 _NO_BATCH = {404: problem("There is no such batch: it never existed, has expired, or Redis lost it."), **_NO_REDIS}
 
@@ -46,7 +45,7 @@ IdempotencyKey = Annotated[
     str | None,
     HeaderParameter(
         name="Idempotency-Key",
-        description="Any text of your own, such as a UUID, that makes it safe to send this request again.",
+        description="Your own text, such as a UUID, quoted or not, that makes it safe to send this request again.",
         schema_extra={"pattern": _KEY_PATTERN},
     ),
 ]
@@ -81,7 +80,7 @@ def _stored(client: Redis, batch_id: str) -> StoredBatch:
 )
 async def create_batch(
     backend: NamedDependency[Backend], data: BatchRequest, key: IdempotencyKey = None
-) -> Reply[Batch]:
+) -> Response[Batch]:
     """Ask for the batch at `Location` until it has ended, then fetch its results.
 
     The same request with the same `Idempotency-Key` gives the same batch, for as long as that is kept.
@@ -89,10 +88,15 @@ async def create_batch(
     if key is not None and not re.fullmatch(_KEY_PATTERN, key):
         raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
     new = await asyncio.to_thread(NewBatch, data, key)
-    deadline = await backend.redis.call(creation_deadline, _PROBE_SECONDS)
-    # The wait outlasts the deadline, so that a batch cannot be stored after its request was refused.
-    batch = await backend.redis.call(lambda client: new.store(client, deadline), CREATE_SECONDS + 5)
-    return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"}, 202)
+    deadline = await backend.redis.call(creation_deadline)
+
+    def store(_: Redis) -> Batch:
+        # Its own connection waits past the deadline, so that a batch cannot be stored after its request was refused.
+        with connect(backend.settings.redis_url, timeout=5) as patient:
+            return new.store(patient, deadline)
+
+    batch = await backend.redis.call(store)
+    return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"})
 
 
 @get(operation_id="list_batches", summary="The batches, newest first", responses=_NO_REDIS)
@@ -100,7 +104,7 @@ async def list_batches(
     backend: NamedDependency[Backend],
     offset: Annotated[int, QueryParameter(ge=0, le=_MAX_OFFSET, description="How many batches to skip.")] = 0,
     count: Annotated[int, QueryParameter(ge=1, le=100, description="The most batches on a page.")] = 100,
-) -> Reply[BatchPage]:
+) -> Response[BatchPage]:
     """A batch is kept for seven days after it ends. This list leaves out `items`."""
     found, has_more = await backend.redis.call(lambda client: batches.newest(client, offset, count))
     after = f"{backend.settings.root_path}{PATH}?offset={offset + count}&count={count}"
@@ -108,13 +112,13 @@ async def list_batches(
 
 
 @get("/{id:str}", operation_id="get_batch", summary="A batch's progress", responses=_NO_BATCH)
-async def get_batch(backend: NamedDependency[Backend], id: BatchId) -> Reply[Batch]:
+async def get_batch(backend: NamedDependency[Backend], id: BatchId) -> Response[Batch]:
     """`done` counts rows, out of `total`. The batch has ended once `ended_at` is set."""
     return uncached(await backend.redis.call(lambda client: _stored(client, id).describe(with_items=True)))
 
 
 @delete("/{id:str}", operation_id="cancel_batch", summary="Cancel a batch", status_code=200, responses=_NO_BATCH)
-async def cancel_batch(backend: NamedDependency[Backend], id: BatchId) -> Reply[Batch]:
+async def cancel_batch(backend: NamedDependency[Backend], id: BatchId) -> Response[Batch]:
     """It keeps the rows that it has. A batch that has ended stays as it is."""
 
     def cancel(client: Redis) -> Batch:
@@ -145,7 +149,7 @@ async def get_batch_results(
         int, QueryParameter(ge=0, le=_MAX_OFFSET, description="To resume: how many of these rows you already have.")
     ] = 0,
 ) -> Stream:
-    """NDJSON, with a NeighbourPileRow or an AccordionRow on each line, or CSV with the same fields."""
+    """NDJSON, with a NeighbourPileRow, a GolfRow or an AccordionRow on each line, or CSV with the same fields."""
 
     def look(client: Redis) -> tuple[Batch, Plan]:
         batch = _stored(client, id)

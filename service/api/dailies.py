@@ -9,12 +9,12 @@ from typing import NamedTuple, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dealproof.calendar.model import Recipe
+from dealproof.games.engine import Deal, Rule
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.replies import FOR_A_DAY, NO_CACHE, Body, encode
-from service.calendar.model import Recipe
-from service.games.game import Deal, Rule
-from service.store.entries import daily_entry
+from service.store.cache.entries import daily_entry
 
 REMEMBERED = 256
 # A cache counts max-age from when the answer reaches it, and in whole seconds.
@@ -22,6 +22,7 @@ MARGIN_SECONDS = 2
 
 
 class Daily(NamedTuple):
+    day: date
     dated: Body[Deal]
     todays: Body[Deal]
     """The same deal with `expires_at`."""
@@ -34,8 +35,7 @@ class Dailies:
         self.dealer = dealer
         self.game = dealer.game
         self.zone = dealer.backend.settings.zone
-        self._secret = dealer.backend.settings.daily_secret
-        self._watch = dealer.backend.calendar
+        self._backend = dealer.backend
         self._known: dict[tuple[date, Rule, Recipe], asyncio.Task[tuple[Daily, Source]]] = {}
 
     async def today(self, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
@@ -47,8 +47,8 @@ class Dailies:
 
     async def on(self, day: date, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
         """Requests that arrive together, as at midnight, share one fetch."""
-        calendar = await self._watch.for_dealing()
-        key = day, rule, calendar.recipe(self._secret, self.game, day, difficulty)
+        calendar = await self._backend.calendar_for_dealing()
+        key = day, rule, calendar.recipe(self.game, day, difficulty)
         task = self._known.pop(key, None)
         if task is None or (task.done() and task.exception()):
             task = asyncio.create_task(self._fetch(*key))
@@ -61,15 +61,18 @@ class Dailies:
         deal, source = await self.dealer.one(daily_entry(self.game, day, rule, recipe))
         ends = clock.start_of(day + clock.DAY, self.zone)
         todays = cast(Deal, replace(cast(Struct, deal), expires_at=ends))
-        return Daily(encode(deal), encode(todays), ends.timestamp(), format_datetime(ends, usegmt=True)), source
+        return Daily(day, encode(deal), encode(todays), ends.timestamp(), format_datetime(ends, usegmt=True)), source
 
     def caching_until_midnight(self, daily: Daily) -> tuple[str, dict[str, str]]:
         """Cache-Control, and Expires."""
-        if not self._watch.live.is_confirmed:
+        if not self._is_confirmed(daily):
             return NO_CACHE, {}
         seconds = max(0, int(daily.ends - time.time()) - MARGIN_SECONDS)
         return f"public, max-age={seconds}, must-revalidate", {"expires": daily.expires}
 
-    def caching_by_date(self) -> str:
-        """Until Redis has confirmed the secret and the calendar, a daily may be wrong, so caches must ask again."""
-        return FOR_A_DAY if self._watch.live.is_confirmed else NO_CACHE
+    def caching_by_date(self, daily: Daily) -> str:
+        return FOR_A_DAY if self._is_confirmed(daily) else NO_CACHE
+
+    def _is_confirmed(self, daily: Daily) -> bool:
+        """If Redis has been away since before the day began, another machine may be dealing it otherwise."""
+        return daily.day <= self._backend.calendar.confirmed_on

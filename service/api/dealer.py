@@ -2,17 +2,20 @@
 
 import asyncio
 import random
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from dealproof import deals
+from dealproof.games.engine import ITEMS, AnyGame, Deal, Proof, Rule
+from dealproof.numbering import CANDIDATES
 from service.api import metrics
 from service.api.backend import Backend
-from service.games.game import ITEMS, AnyGame, Deal, Proof, Rule
-from service.games.numbering import CANDIDATES
+from service.api.replies import Body, encode
 from service.logs import log
-from service.store import records
-from service.store.entries import CacheEntry, Loaded, practice_entry, prove_entries, seed_entry
+from service.store.cache import records
+from service.store.cache.entries import CacheEntry, Loaded, practice_entry, prove_entries, seed_entry
 from service.store.seal import Damaged
 
 T = TypeVar("T")
@@ -20,8 +23,13 @@ Source: TypeAlias = Literal["memory", "redis", "solver"]
 
 # Random deals come from the prepared numbers, or from this many if fewer are, so that no band is empty.
 LEAST_POOL = 1000
-# The rarest band holds about a sixth of the deals, so this many draws all miss it once in a hundred thousand times.
+# Numbers drawn at a time for a random deal in a band. The rarest, Dead King Golf's gentle, holds one in a hundred.
 DRAWS = 64
+# Players start at 1. A low number that is asked for again within one such period is kept in memory until its end.
+POPULAR_SECONDS = 60
+POPULAR_NUMBERS = 1000
+# The most that one request may ask of a solver, in the units of `cost`. It is about half a second.
+MOST_COST = 2000
 
 
 class Found(NamedTuple, Generic[T]):
@@ -36,6 +44,8 @@ class Dealer:
         self.backend = backend
         self.game = game
         self.redis = backend.redis
+        self._popular: dict[tuple[int, Rule, str | None], Body[Deal] | None] = {}
+        self._popular_until = 0.0
 
     async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
         """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
@@ -65,8 +75,23 @@ class Dealer:
         (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
         return await self._load_or_prove(entry, record)
 
-    async def many(self, entries: Sequence[CacheEntry[T]]) -> Found[list[T]]:
-        """The source is the solver if it had to prove any of them."""
+    async def practice(self, number: int, rule: Rule, difficulty: str | None) -> Found[Body[Deal]]:
+        if (now := time.monotonic()) > self._popular_until:
+            self._popular, self._popular_until = {}, now + POPULAR_SECONDS
+        if body := self._popular.get(key := (number, rule, difficulty)):
+            return Found(body, "memory")
+        deal, source = await self.one(practice_entry(self.game, number, rule, difficulty))
+        body = encode(deal)
+        if source == "redis" and key in self._popular:
+            self._popular[key] = body
+        elif source == "redis" and number <= POPULAR_NUMBERS:
+            self._popular[key] = None
+        return Found(body, source)
+
+    async def page(self, numbers: Sequence[int], difficulty: str | None) -> Found[list[Deal]]:
+        """The source is the solver if it had to prove any of them. Costly deals make a short page."""
+        game, most = self.game, MOST_COST // self.game.cost(difficulty)
+        entries = [practice_entry(game, number, game.default_rule, difficulty) for number in numbers[:most]]
         held = await self.redis.read([entry.field for entry in entries])
         answers = {}
         for at, (entry, record) in enumerate(zip(entries, held, strict=True)):
@@ -82,7 +107,7 @@ class Dealer:
         """A practice deal's record holds the proof of its seed, so that is the second place to look."""
         entry = seed_entry(self.game, seed, rule)
         number, index = divmod(seed, CANDIDATES)
-        if not entry.is_cached or number not in ITEMS["practice"]:
+        if not entry.is_cached or self.game.candidate_count != CANDIDATES or number not in ITEMS["practice"]:
             return await self.one(entry)
         practice = practice_entry(self.game, number, rule)
         record, dealt = await self.redis.read([entry.field, practice.field])
@@ -92,19 +117,31 @@ class Dealer:
 
     async def random(self, difficulty: str | None, rule: Rule) -> Found[Deal]:
         """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
-        pool = range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
+        game, pool = self.game, range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
         if difficulty is None:
-            return await self.one(practice_entry(self.game, random.choice(pool), rule))
+            return await self.one(practice_entry(game, random.choice(pool), rule))
         may_read = True  # Only once, so that a slow Redis cannot delay the answer twice.
         while True:
-            numbers = random.choices(pool, k=DRAWS)
-            entries = [practice_entry(self.game, number, self.game.default_rule) for number in numbers]
+            numbers, unknown, found = random.choices(pool, k=DRAWS), [], None
+            entries = [practice_entry(game, number, game.default_rule) for number in numbers]
             held = await self.redis.read([entry.field for entry in entries]) if may_read else [None] * DRAWS
-            may_read = False
             for number, entry, record in zip(numbers, entries, held, strict=True):
-                found = await self._load_or_prove(entry, record)
-                if found.answer.difficulty == difficulty:
-                    return found if rule == entry.rule else await self.one(practice_entry(self.game, number, rule))
+                if not (loaded := _load(entry, record)):
+                    unknown.append(number)
+                elif loaded.answer.difficulty == difficulty:
+                    found = number
+                    break
+            # Numbers that are not prepared come first if they were drawn first, so that all have the same chance.
+            found = (unknown and await self.backend.search(_first_in_band, game, unknown, difficulty)) or found
+            if found:
+                return await self.one(practice_entry(game, found, rule))
+            may_read = False
+
+
+def _first_in_band(game: AnyGame, numbers: list[int], difficulty: str) -> int | None:
+    """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
+    bands = (deals.practice(game, number).deal("when-stuck").difficulty for number in numbers)
+    return next((number for number, band in zip(numbers, bands, strict=True) if band == difficulty), None)
 
 
 def report_damage(error: Damaged) -> None:

@@ -6,12 +6,14 @@ import datetime as dt
 from typing import Annotated, TypeVar
 from urllib.parse import urlencode
 
-from litestar import Router, get, post
+from litestar import Response, Router, get, post
 from litestar.di import NamedDependency
 from litestar.openapi.spec import Example
 from litestar.params import PathParameter, QueryParameter
 from litestar.types import OperationIDCreator
 
+from dealproof.games.engine import ITEMS, VERDICTS, Advice, AnyGame, Outcome, Position, Proof, Start
+from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from service import clock
 from service.api import metrics
 from service.api.backend import Backend, provide
@@ -22,22 +24,16 @@ from service.api.game_types import (
     DealPage,
     DefaultStockRule,
     Difficulty,
-    LayoutQuestion,
     PracticeDeal,
-    Question,
     StockRule,
     SummaryPage,
     TodaysDeal,
     types_of,
 )
 from service.api.problems import problem
-from service.api.replies import FOR_A_DAY, NO_CACHE, Reply, cacheable, documented, encode, uncached
+from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, encode, uncached
 from service.api.requests import AnyRequest
 from service.api.verified import list_verified
-from service.games.game import ITEMS, VERDICTS, Advice, AnyGame, Outcome, Proof
-from service.games.numbering import MAX_NUMBER
-from service.games.shuffle import MAX_SEED
-from service.store.entries import practice_entry
 
 T = TypeVar("T")
 
@@ -62,7 +58,7 @@ def _source(dealer: Dealer, source: Source) -> dict[str, str]:
     return {"dealproof-source": source}
 
 
-def _for_a_day(request: AnyRequest, dealer: Dealer, found: Found[T]) -> Reply[T]:
+def _for_a_day(request: AnyRequest, dealer: Dealer, found: Found[T]) -> Response[T]:
     return cacheable(request, encode(found.answer), FOR_A_DAY, _source(dealer, found.source))
 
 
@@ -74,7 +70,7 @@ def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
 @get("/daily", operation_id=_id("daily"), summary="Today's deal", response_headers=_CACHED, responses=_NO_DAILY)
 async def daily(
     request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
-) -> Reply[TodaysDeal]:
+) -> Response[TodaysDeal]:
     """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
     found, source = await dailies.today(stock_rule or dailies.game.default_rule, difficulty)
     cache_control, expires = dailies.caching_until_midnight(found)
@@ -96,11 +92,11 @@ async def daily_on(
     ],
     stock_rule: StockRule = None,
     difficulty: Difficulty = None,
-) -> Reply[DatedDeal]:
+) -> Response[DatedDeal]:
     """Once a day has begun, its cards never change. No route gives a later day's."""
     clock.check_has_begun(date, dailies.zone)
     found, source = await dailies.on(date, stock_rule or dailies.game.default_rule, difficulty)
-    return cacheable(request, found.dated, dailies.caching_by_date(), _source(dailies.dealer, source))
+    return cacheable(request, found.dated, dailies.caching_by_date(found), _source(dailies.dealer, source))
 
 
 @get(
@@ -117,14 +113,12 @@ async def practice_page(
     count: Annotated[int, QueryParameter(ge=1, le=100, description="How many deals.")] = 20,
     stock_rule: DefaultStockRule = None,
     difficulty: Difficulty = None,
-) -> Reply[DealPage]:
-    """For offline packs. Each deal is the one that `/practice/{number}` gives."""
-    game, numbers = dealer.game, ITEMS["practice"][first - 1 :][:count]
-    deals, source = await dealer.many([practice_entry(game, each, game.default_rule, difficulty) for each in numbers])
-    after = _link(request, dealer, first=numbers.stop, count=count, difficulty=difficulty)
-    return _for_a_day(
-        request, dealer, Found({"deals": deals, "next": after if numbers[-1] < MAX_NUMBER else None}, source)
-    )
+) -> Response[DealPage]:
+    """For offline packs. Each deal is the one that `/practice/{number}` gives. A Golf game's page may be short."""
+    deals, source = await dealer.page(ITEMS["practice"][first - 1 :][:count], difficulty)
+    after = first + len(deals)
+    link = _link(request, dealer, first=after, count=count, difficulty=difficulty) if after <= MAX_NUMBER else None
+    return _for_a_day(request, dealer, Found({"deals": deals, "next": link}, source))
 
 
 @get(
@@ -136,7 +130,7 @@ async def practice_page(
 )
 async def practice_random(
     dealer: NamedDependency[Dealer], difficulty: Difficulty = None, stock_rule: StockRule = None
-) -> Reply[PracticeDeal]:
+) -> Response[PracticeDeal]:
     """Its `number` is enough to fetch it again, or to share it."""
     deal, source = await dealer.random(difficulty, stock_rule or dealer.game.default_rule)
     return uncached(deal, _source(dealer, source))
@@ -157,10 +151,10 @@ async def practice(
     ],
     stock_rule: StockRule = None,
     difficulty: Difficulty = None,
-) -> Reply[PracticeDeal]:
+) -> Response[PracticeDeal]:
     """A number means the same cards for ever, on every service. So does a number with a difficulty."""
-    entry = practice_entry(dealer.game, number, stock_rule or dealer.game.default_rule, difficulty)
-    return _for_a_day(request, dealer, await dealer.one(entry))
+    body, source = await dealer.practice(number, stock_rule or dealer.game.default_rule, difficulty)
+    return cacheable(request, body, FOR_A_DAY, _source(dealer, source))
 
 
 @get(
@@ -178,7 +172,7 @@ async def verified_seeds(
     verdict: Annotated[str | None, QueryParameter(enum=VERDICTS, description="Only this verdict.")] = None,
     difficulty: Difficulty = None,
     stock_rule: DefaultStockRule = None,
-) -> Reply[SummaryPage]:
+) -> Response[SummaryPage]:
     """In rising order, without the seeds of dailies. A filtered page may be short and still have a `next`."""
     seeds, resume = await list_verified(dealer, first, count, verdict, difficulty)
     after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
@@ -198,7 +192,7 @@ async def proof(
     dealer: NamedDependency[Dealer],
     seed: Annotated[int, PathParameter(ge=0, le=MAX_SEED, description="Any seed.", examples=[Example(value=256)])],
     stock_rule: StockRule = None,
-) -> Reply[Proof]:
+) -> Response[Proof]:
     """Its layout, verdict and figures, and a solution that the rules have replayed."""
     return _for_a_day(request, dealer, await dealer.proof(seed, stock_rule or dealer.game.default_rule))
 
@@ -211,9 +205,9 @@ async def proof(
     response_headers=_SOURCE,
     responses={422: problem("The body does not fit, or a card is wrong."), **_BUSY},
 )
-async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Reply[Proof]:
+async def prove(dealer: NamedDependency[Dealer], data: Start) -> Response[Proof]:
     """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
-    found = await dealer.backend.search(dealer.game.prove_question, data)
+    found = await dealer.backend.search(dealer.game.prove_own, data)
     metrics.count_proof(dealer.game.name, found.verdict)
     return uncached(found, _source(dealer, "solver"))
 
@@ -226,7 +220,7 @@ async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Reply[
     response_headers=_SOURCE,
     responses=_BAD_POSITION | _BUSY,
 )
-async def solve(dealer: NamedDependency[Dealer], data: Question) -> Reply[Advice]:
+async def solve(dealer: NamedDependency[Dealer], data: Position) -> Response[Advice]:
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
     advice = await dealer.backend.search(dealer.game.solve, data)
     metrics.count_proof(dealer.game.name, advice.verdict)
@@ -236,7 +230,7 @@ async def solve(dealer: NamedDependency[Dealer], data: Question) -> Reply[Advice
 @post(
     "/replay", operation_id=_id("replay"), summary="The score of some moves", status_code=200, responses=_BAD_POSITION
 )
-async def replay(dealer: NamedDependency[Dealer], data: Question) -> Reply[Outcome]:
+async def replay(dealer: NamedDependency[Dealer], data: Position) -> Response[Outcome]:
     """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
     return uncached(dealer.game.replay(data))
 

@@ -9,15 +9,13 @@ from functools import cache
 from typing import Annotated, Any, TypeAlias
 
 from litestar.params import QueryParameter
-from msgspec import Meta, Struct, defstruct
+from msgspec import Struct, defstruct
 
-from service.games.game import AnyGame, Deal, Rule
+from dealproof.games.engine import AnyGame, Deal, Instant, Rule, Shapes
 
 StockRule: TypeAlias = Rule
 DefaultStockRule: TypeAlias = Rule
 Difficulty: TypeAlias = str | None
-Question: TypeAlias = Struct
-LayoutQuestion: TypeAlias = Struct
 TodaysDeal: TypeAlias = Deal
 DatedDeal: TypeAlias = Deal
 PracticeDeal: TypeAlias = Deal
@@ -44,22 +42,26 @@ def _list_of(item: Any) -> object:
     return list[item]
 
 
-@cache
 def types_of(game: AnyGame) -> dict[str, object]:
-    shapes, default = game.shapes, game.default_rule
+    return _types_of(game.shapes, game.rules, game.difficulties)
+
+
+@cache
+def _types_of(shapes: Shapes, rules: tuple[Rule, ...], difficulties: tuple[str, ...]) -> dict[str, object]:
+    default = rules[0]
     deal, summary = shapes.deal, shapes.summary
-    name, instant = deal.__name__, Annotated[dt.datetime, Meta(tz=True)]
+    name = deal.__name__
     practice = _struct(f"Practice{name}", f"A practice {name}.", deal, number=int)
     return {
-        "StockRule": _option("Changes the figures, never the cards.", game.rules, default),
+        "StockRule": _option("Changes the figures, never the cards.", rules, default),
         "DefaultStockRule": _option("Lists are under the default rule.", [default], default),
-        "Difficulty": _option("Only this band of `chance`.", game.difficulties),
-        "Question": shapes.question,
-        "LayoutQuestion": game.layout_question,
+        "Difficulty": _option("Only this band of `chance`.", difficulties),
+        "Position": shapes.position,
+        "Start": shapes.start,
         "Proof": shapes.proof,
         "Advice": shapes.advice,
         "Outcome": shapes.outcome,
-        "TodaysDeal": _struct(f"Todays{name}", f"Today's {name}.", deal, date=dt.date, expires_at=instant),
+        "TodaysDeal": _struct(f"Todays{name}", f"Today's {name}.", deal, date=dt.date, expires_at=Instant),
         "DatedDeal": _struct(f"Dated{name}", f"The {name} of a day.", deal, date=dt.date),
         "PracticeDeal": practice,
         "DealPage": _struct(f"{name}Page", _NEXT, Struct, deals=_list_of(practice), next=str | None),

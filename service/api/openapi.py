@@ -1,5 +1,6 @@
 """The OpenAPI document: Litestar's, patched where it would mislead a reader or a generated client."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -10,11 +11,12 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme, Server
 from litestar.routes import HTTPRoute
 
+from dealproof.games.catalogue import GAMES
+from dealproof.games.golf.golf import Golf
 from service.api import problems
 from service.api.batch_routes import MEDIA_TYPES
 from service.api.replies import JSON
 from service.api.service_routes import VERSION
-from service.games.catalogue import GAMES
 
 Json: TypeAlias = dict[str, Any]
 
@@ -25,6 +27,14 @@ Every error is `application/problem+json`, and its `detail` names the cause. Eve
 
 Only the batch routes need a token; the others are open to any origin. Press Authorize and paste it in.
 """
+_SCHEMAS = "#/components/schemas/"
+# Generated clients name their classes after the schemas, so the released names stay.
+_PUBLIC_NAMES = {
+    r"\b(NeighbourPile|Golf|Accordion)Position\b": r"\1Question",
+    r"\b(NeighbourPile|Golf|Accordion)Start\b": r"\1LayoutQuestion",
+    r"\bGolfLayout\b": "NeighbourPileLayout",
+    r"\bGivenGolfLayout\b": "EmptyPileLayout",
+}
 _TOKEN = "The admin token is in the file `admin-token` in the service's data folder, or in `DEALPROOF_ADMIN_TOKEN`."
 
 
@@ -66,7 +76,7 @@ def _patch_parameter(parameter: Json) -> None:
 def _add_example(part: Json, examples: Json) -> None:
     """To a request body or a response, by the name of its schema."""
     if (content := part.get("content", {}).get(JSON)) and (
-        name := content["schema"]["$ref"].split("/")[-1]
+        name := _public_names(content["schema"]["$ref"].split("/")[-1])
     ) in examples:
         content["example"] = examples[name]
 
@@ -84,7 +94,7 @@ def _shapes(app: Litestar) -> Iterator[type]:
 
 def _schemas(app: Litestar) -> Json:
     """From msgspec, because Litestar's leave out docstrings and `forbid_unknown_fields`."""
-    _, schemas = msgspec.json.schema_components(list(_shapes(app)), ref_template="#/components/schemas/{name}")
+    _, schemas = msgspec.json.schema_components(list(_shapes(app)), ref_template=_SCHEMAS + "{name}")
     for schema in schemas.values():
         for name, field in schema["properties"].items():
             # openapi-typescript takes a property with a default for a required one, which is true only of answers.
@@ -96,11 +106,28 @@ def _schemas(app: Litestar) -> Json:
                     said = f"Default: `{msgspec.json.encode(default).decode()}`."
                     field["description"] = f"{field.get('description', '')} {said}".lstrip()
     # The store knows games only by the catalogue, so its types cannot list them.
-    rules = [rule for game in GAMES.values() for rule in game.rules if rule]
+    rules = list(dict.fromkeys(rule for game in GAMES.values() for rule in game.rules if rule))
     request = schemas["BatchRequest"]["properties"]
+    request["layouts"]["anyOf"][0]["items"] = {"type": "object", "additionalProperties": True}
     request["game"] = {"type": "string", "enum": list(GAMES)}
     request["stock_rule"] = {"anyOf": [{"type": "string", "enum": rules}, {"type": "null"}]}
-    return dict(sorted(schemas.items()))
+    golf_games = [name for name, game in GAMES.items() if isinstance(game, Golf)]
+    # A generated client's class for the usual layout must stay acceptable, so an empty pile is a second choice.
+    schemas["GivenGolfLayout"]["properties"]["pile"] = {"type": "null"}
+    layouts = [{"$ref": f"{_SCHEMAS}{name}"} for name in ("GolfLayout", "GivenGolfLayout")]
+    for name, schema in schemas.items():
+        fields = schema["properties"]
+        if "Golf" in name and "game" in fields:
+            fields["game"]["enum"] = golf_games
+        if "GivenGolfLayout" in str(fields.get("layout")):
+            fields["layout"] = {"anyOf": layouts + fields["layout"].get("anyOf", [])[1:]}
+    return dict(sorted(schemas.items(), key=lambda pair: _public_names(pair[0])))
+
+
+def _public_names(text: str) -> str:
+    for pattern, name in _PUBLIC_NAMES.items():
+        text = re.sub(pattern, name, text)
+    return text
 
 
 def document(api: Router, root_path: str) -> bytes:
@@ -114,9 +141,9 @@ def document(api: Router, root_path: str) -> bytes:
     )
     app = Litestar([api], openapi_config=config, logging_config=None)
     whole: Json = app.openapi_schema.to_schema()
-    examples: Json = msgspec.json.decode(Path(__file__).with_name("examples.json").read_bytes())
-    for game in GAMES.values():
-        examples |= game.examples()
+    examples: Json = {}
+    for file in Path(__file__).with_name("examples").iterdir():
+        examples |= msgspec.json.decode(file.read_bytes())
     for operation in (operation for path in whole["paths"].values() for operation in path.values()):
         _patch_responses(operation)
         for parameter in operation.get("parameters", ()):
@@ -126,4 +153,4 @@ def document(api: Router, root_path: str) -> bytes:
     schemas = whole["components"]["schemas"] = _schemas(app)
     for name in examples.keys() & {"Problem", *(game.shapes.row.__name__ for game in GAMES.values())}:
         schemas[name]["examples"] = [examples[name]]
-    return msgspec.json.format(msgspec.json.encode(whole), indent=1) + b"\n"
+    return _public_names(msgspec.json.format(msgspec.json.encode(whole), indent=1).decode()).encode() + b"\n"

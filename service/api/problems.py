@@ -1,6 +1,5 @@
 """Every error as an RFC 9457 problem that names its cause."""
 
-from http import HTTPStatus
 from typing import Annotated
 
 import msgspec
@@ -10,12 +9,27 @@ from litestar.exceptions import HTTPException
 from litestar.openapi import ResponseSpec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from dealproof.errors import BadInput, BadMove, quoted
+from service.calendar.live import DailyRefused
 from service.clock import NoSuchDaily
-from service.games.errors import BadInput, BadMove, quoted
 from service.logs import log
-from service.store.batches import NoSuchBatch, TooManyBatches, WouldNotFit
+from service.store.batches.stored import NoSuchBatch, TooManyBatches, WouldNotFit
 
 MEDIA_TYPE = "application/problem+json"
+# Python's own phrases differ from version to version.
+_TITLES = {
+    400: "Bad Request",
+    401: "Unauthorized",
+    404: "Not Found",
+    405: "Method Not Allowed",
+    409: "Conflict",
+    413: "Request Entity Too Large",
+    415: "Unsupported Media Type",
+    422: "Unprocessable Entity",
+    429: "Too Many Requests",
+    500: "Internal Server Error",
+    503: "Service Unavailable",
+}
 
 
 class Problem(Struct):
@@ -53,6 +67,8 @@ def _as_problem(request: Request[object, object, State], error: Exception) -> Pr
         return error
     if isinstance(error, TooManyBatches):
         return try_later(str(error), 30, 429)
+    if isinstance(error, DailyRefused):
+        return try_later(f"this daily is not dealt, because {error}", 10)
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return ProblemError(status, str(error))
@@ -70,7 +86,7 @@ def _as_problem(request: Request[object, object, State], error: Exception) -> Pr
 def answer_problem(request: Request[object, object, State], error: Exception) -> Response[bytes]:
     """An error is never cached: today's 404 for tomorrow's date turns into a deal at midnight."""
     known = _as_problem(request, error)
-    body = Problem("about:blank", HTTPStatus(known.status).phrase, known.status, known.detail[:600])
+    body = Problem("about:blank", _TITLES.get(known.status, "Error"), known.status, known.detail[:600])
     if isinstance(error, BadMove):
         body.move_index = error.index
     headers = {"cache-control": "no-store", **known.headers}

@@ -1,7 +1,7 @@
 """Successful answers, with the headers that tell caches what they may do."""
 
 import hashlib
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 from litestar import Response
@@ -18,8 +18,6 @@ NO_CACHE = "no-cache"
 # Cards never change, but which solution is given may, and Accordion's `best` may improve.
 FOR_A_DAY = "public, max-age=86400"
 
-_ENCODER = msgspec.json.Encoder()
-
 
 class Body(NamedTuple, Generic[T]):
     """A T, encoded and tagged."""
@@ -29,30 +27,12 @@ class Body(NamedTuple, Generic[T]):
     media_type: str = JSON
 
 
-class Reply(Response[T]):
-    """A whole answer that is its own ASGI app. Litestar's own would add half to the cost of `/daily`."""
-
-    def __init__(self, status: int, headers: dict[str, str], content: bytes = b"", media_type: str = JSON) -> None:
-        self._status = status
-        self._content = content
-        self._headers = [(name.encode(), value.encode()) for name, value in headers.items()]
-        if status != 304:
-            self._headers += (b"content-type", media_type.encode()), (b"content-length", b"%d" % len(content))
-
-    def to_asgi_response(self, *_: object, **__: object) -> Any:
-        return self
-
-    async def __call__(self, scope: object, receive: object, send: Any) -> None:
-        await send({"type": "http.response.start", "status": self._status, "headers": self._headers})
-        await send({"type": "http.response.body", "body": self._content})
-
-
 def tagged(content: bytes, media_type: str = JSON) -> Body[T]:
     return Body(content, f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"', media_type)
 
 
 def encode(value: T) -> Body[T]:
-    return tagged(_ENCODER.encode(value))
+    return tagged(msgspec.json.encode(value))
 
 
 def _client_has(request: AnyRequest, etag: str) -> bool:
@@ -62,17 +42,17 @@ def _client_has(request: AnyRequest, etag: str) -> bool:
     return False
 
 
-def cacheable(request: AnyRequest, body: Body[T], cache_control: str, headers: dict[str, str]) -> Reply[T]:
-    """The body, or 304 if the client holds it already."""
+def cacheable(request: AnyRequest, body: Body[T], cache_control: str, headers: dict[str, str]) -> Response[T]:
+    """The body, or 304 if the client holds it already. Litestar sends bytes as they are."""
     headers = {"etag": body.etag, "cache-control": cache_control, **headers}
     if _client_has(request, body.etag):
-        return Reply(304, headers)
-    return Reply(200, headers, body.content, body.media_type)
+        return Response(cast(T, b""), headers=headers, status_code=304)
+    return Response(cast(T, body.content), headers=headers, media_type=body.media_type)
 
 
-def uncached(value: T, headers: dict[str, str] | None = None, status: int = 200) -> Reply[T]:
-    """JSON that no cache may keep."""
-    return Reply(status, {"cache-control": NO_STORE, **(headers or {})}, _ENCODER.encode(value))
+def uncached(value: T, headers: dict[str, str] | None = None) -> Response[T]:
+    """An answer that no cache may keep."""
+    return Response(value, headers={"cache-control": NO_STORE, **(headers or {})})
 
 
 def documented(name: str, description: str) -> ResponseHeader:

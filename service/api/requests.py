@@ -5,28 +5,33 @@ Litestar alone would take `1.23E+14` for a seed and the last of a repeated param
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlencode
 
 import msgspec
 from litestar import Request
+from litestar.constants import RESERVED_KWARGS
 from litestar.datastructures import State
 from litestar.exceptions import ClientException, InternalServerException
 from litestar.handlers import BaseRouteHandler
 from litestar.params import PathParameter, QueryParameter
 
+from dealproof.errors import BadInput, quoted
+from dealproof.numbers import parse_day, parse_whole
 from service.api.problems import ProblemError
-from service.clock import parse_day
-from service.games.errors import BadInput, quoted
-from service.games.numbers import parse_whole
 
 AnyRequest: TypeAlias = Request[object, object, State]
 
 # Ignoring one of these would answer another question than the one asked. Other strays, like cache busters, do no harm.
 _OPTIONS = frozenset({"stock_rule", "difficulty", "verdict"})
+
+
+class _DoesNotApply(Exception):
+    """An option that another route takes."""
 
 
 def _parse_choice(text: str, name: str, choices: Sequence[str]) -> str:
@@ -36,53 +41,65 @@ def _parse_choice(text: str, name: str, choices: Sequence[str]) -> str:
 
 
 @cache
-def _parsers(handler: BaseRouteHandler) -> dict[str, Callable[[str], object]]:
-    """For each parameter in the handler's signature: a whole number from `ge` to `le`, one of `enum`, or a date."""
-    parsers: dict[str, Callable[[str], object]] = {}
+def _parsers(handler: BaseRouteHandler, kind: type) -> dict[str, Callable[[str], object] | None]:
+    """By parameter: what reads a bounded whole number, a choice or a date. Litestar alone reads any other."""
+    parsers: dict[str, Callable[[str], object] | None] = {}
     for name, field in handler.parsed_fn_signature.parameters.items():
         declared = field.kwarg_definition
-        if isinstance(declared, PathParameter | QueryParameter) and declared.include_in_schema:
-            if declared.ge is not None and declared.le is not None:
+        if not isinstance(declared, PathParameter | QueryParameter):
+            if declared is None and name not in RESERVED_KWARGS and name not in handler.resolve_dependencies():
+                parsers[name] = None
+        elif declared.include_in_schema and isinstance(declared, kind):
+            name = declared.name or name
+            if field.annotation is int and declared.ge is not None and declared.le is not None:
                 parsers[name] = partial(parse_whole, name=name, allowed=range(int(declared.ge), int(declared.le) + 1))
-            elif declared.enum:
+            elif declared.enum and all(isinstance(choice, str) for choice in declared.enum):
                 parsers[name] = partial(_parse_choice, name=name, choices=declared.enum)
             else:
-                parsers[name] = parse_day if field.annotation is dt.date else str
+                parsers[name] = parse_day if field.annotation is dt.date else None
     return parsers
 
 
-def _check_stray(request: AnyRequest, name: str, known: frozenset[str]) -> None:
+def _check_stray(name: str, known: frozenset[str]) -> None:
     if name in _OPTIONS:
-        raise BadInput(
-            f"the query parameter {name} does not apply to {request.method} {request.scope['path_template']}"
-        )
+        raise _DoesNotApply(name)
     if name not in known and (meant := get_close_matches(re.sub(r"\W", "_", name[:40].lower()), known, 1, 0.85)):
         raise BadInput(f"there is no query parameter {quoted(name)}: did you mean {meant[0]}?")
 
 
+@lru_cache(maxsize=256)
+def _checked_query(handler: BaseRouteHandler, query: bytes) -> bytes:
+    """The same query, with numbers spelled as Litestar takes them. Most requests have one of a few queries."""
+    parsers, pairs = _parsers(handler, QueryParameter), parse_qsl(query.decode("latin-1"), keep_blank_values=True)
+    counts, checked = Counter(name for name, _ in pairs), []
+    for name, text in pairs:
+        if name not in parsers:
+            _check_stray(name, _OPTIONS.union(parsers))
+        elif parse := parsers[name]:
+            if counts[name] > 1:
+                raise BadInput(f"{name} is given more than once")
+            text = str(parse(text))
+        checked.append((name, text))
+    return urlencode(checked).encode()
+
+
 async def check_parameters(request: AnyRequest) -> None:
-    """A `before_request` hook. It leaves Litestar only values that it cannot misread."""
-    in_path, query = dict(request.path_params), request.scope["query_string"]
-    if not in_path and not query:
-        return
-    given: dict[str, list[str]] = {}
-    for name, text in parse_qsl(query.decode("latin-1"), keep_blank_values=True):
-        given.setdefault(name, []).append(text)
-    parsers, in_query = _parsers(request.route_handler), {}
+    """A `before_request` hook. It refuses what Litestar would misread."""
+    scope, handler = request.scope, request.route_handler
     try:
-        for name, parse in parsers.items():
-            if name in in_path:
-                in_path[name] = parse(in_path[name])
-            elif texts := given.pop(name, None):
-                if len(texts) > 1:
-                    raise BadInput(f"{name} is given more than once")
-                in_query[name] = parse(texts[0])
-        for name in sorted(given):
-            _check_stray(request, name, _OPTIONS.union(parsers).difference(in_path))
+        if in_path := scope["path_params"]:
+            parsers = _parsers(handler, PathParameter)
+            parsed: dict[str, Any] = {
+                name: parse(text) if (parse := parsers.get(name)) else text for name, text in in_path.items()
+            }
+            scope["path_params"] = parsed
+        if scope["query_string"]:
+            scope["query_string"] = _checked_query(handler, scope["query_string"])
+    except _DoesNotApply as error:
+        route = f"{request.method} {scope['path_template']}"
+        raise ProblemError(400, f"the query parameter {error} does not apply to {route}") from None
     except BadInput as error:
         raise ProblemError(400, str(error)) from None
-    request.scope["path_params"] = in_path
-    request.scope["query_string"] = urlencode(in_query).encode() if query else query
 
 
 def _unreadable(cause: object) -> ProblemError:
@@ -108,9 +125,9 @@ class StrictRequest(AnyRequest):
         return body
 
     async def json(self) -> Any:
-        shape = self.route_handler.parsed_fn_signature.parameters["data"].annotation
+        data = self.route_handler.parsed_fn_signature.parameters.get("data")
         try:
-            return msgspec.json.decode(await self.body(), type=shape)
+            return msgspec.json.decode(await self.body(), type=data.annotation if data else Any)
         except msgspec.ValidationError as error:
             # Only PySolFC's numbers may be strings, so the message does not suggest one.
             cause = str(error).replace("`int | str`", "`int`")

@@ -4,24 +4,24 @@ import datetime as dt
 from importlib.metadata import version
 from typing import Annotated, Literal
 
-from litestar import Router, get
+from litestar import Response, Router, get
 from litestar.di import NamedDependency
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from dealproof.games.engine import Instant
 from service import clock
 from service.api import metrics
 from service.api.backend import Backend
 from service.api.redis_link import RedisUnavailable
-from service.api.replies import NO_STORE, Reply, uncached
-from service.games.catalogue import GAMES
+from service.api.replies import NO_STORE, uncached
+from service.calendar.live import CalendarState
+from service.calendar.stored import LaterRelease
 from service.settings import Settings
-from service.store.identity import ForeignStore
-from service.store.live_calendar import CalendarState
 from service.store.overview import Overview, survey
 from service.store.server import UnsupportedRedis
 
 VERSION = version("dealproof")
-_PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
+_PROMETHEUS_TEXT = "text/plain; version=0.0.4"
 
 
 class About(Struct):
@@ -30,9 +30,10 @@ class About(Struct):
     version: str
     timezone: str
     today: dt.date
-    now: Annotated[dt.datetime, Meta(tz=True)]
+    now: Instant
     games: list[str]
     support_url: str | None
+    next_daily_at: Instant
 
 
 class Health(Struct):
@@ -55,13 +56,12 @@ class Readiness(Struct):
 
 
 async def _survey(backend: Backend) -> tuple[Overview | None, str]:
+    live = backend.calendar
     try:
-        store = await backend.redis.call(
-            lambda client: survey(client, backend.settings, backend.calendar.live.calendar)
-        )
+        store = await backend.redis.call(lambda client: survey(client, backend.settings, live.calendar))
     except (RedisUnavailable, UnsupportedRedis) as error:
         return None, error.fault
-    except ForeignStore:
+    if live.has_other_secret() or isinstance(live.fault, LaterRelease):
         return None, "filled with another secret or by a later release"
     if store.fault:
         backend.redis.log_fault(store.fault, f"Redis is {store.fault}")
@@ -69,25 +69,26 @@ async def _survey(backend: Backend) -> tuple[Overview | None, str]:
 
 
 @get("/v1/service", operation_id="about", summary="Version, time zone, today and the games")
-async def about(settings: NamedDependency[Settings]) -> Reply[About]:
-    """Count down to the next daily from `now`, since a device's clock may be wrong."""
+async def about(settings: NamedDependency[Settings]) -> Response[About]:
+    """Count down to `next_daily_at` from `now`, since a device's clock may be wrong."""
     now = clock.now()
-    today = clock.day_at(now, settings.zone)
-    return uncached(About(VERSION, settings.timezone, today, now, list(GAMES), settings.support_url or None))
+    today, games = clock.day_at(now, settings.zone), list(settings.served_games)
+    midnight = clock.start_of(today + clock.DAY, settings.zone)
+    return uncached(About(VERSION, settings.timezone, today, now, games, settings.support_url or None, midnight))
 
 
 @get("/healthz", operation_id="health", summary="Whether the process is alive")
-async def health() -> Reply[Health]:
+async def health() -> Response[Health]:
     """For a liveness probe. It asks nothing of Redis."""
     return uncached(Health("ok"))
 
 
 @get("/readyz", operation_id="readiness", summary="How Redis, the solvers and the calendar stand")
-async def readiness(backend: NamedDependency[Backend]) -> Reply[Readiness]:
+async def readiness(backend: NamedDependency[Backend]) -> Response[Readiness]:
     """Always 200, because a degraded service still deals. Read `status`."""
     store, redis = await _survey(backend)
     workers, days = (len(store.workers), store.days_ready) if store else (None, None)
-    solvers, live = backend.solvers.fault(), backend.calendar.live
+    solvers, live = backend.solvers.fault(), backend.calendar
     status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
     answer = Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
     if store and store.warning:
@@ -96,10 +97,10 @@ async def readiness(backend: NamedDependency[Backend]) -> Reply[Readiness]:
 
 
 @get("/metrics", operation_id="metrics", summary="Metrics for Prometheus", media_type="text/plain")
-async def scrape(backend: NamedDependency[Backend]) -> Reply[str]:
+async def scrape(backend: NamedDependency[Backend]) -> Response[str]:
     """Scrape each `serve` directly. The shipped nginx configuration hides this route."""
     store, _ = await _survey(backend)
-    return Reply(200, {"cache-control": NO_STORE}, metrics.render(store), _PROMETHEUS_TEXT)
+    return Response(metrics.render(store).decode(), headers={"cache-control": NO_STORE}, media_type=_PROMETHEUS_TEXT)
 
 
 def service_router() -> Router:

@@ -11,10 +11,10 @@ from functools import partial
 from multiprocessing.context import BaseContext
 from typing import TypeVar, TypeVarTuple
 
+from dealproof.games.catalogue import warm_games
 from service.api.problems import try_later
-from service.games.catalogue import warm_games
 from service.logs import log
-from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool
+from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool, start_quiet_tracker
 from service.settings import Settings
 
 T = TypeVar("T")
@@ -33,6 +33,8 @@ class SolverPool:
 
     def start(self, context: BaseContext = CHILDREN) -> ProcessPoolExecutor:
         """Call it before the server has threads or connections, which a forked process must not inherit."""
+        if context.get_start_method() == "spawn":
+            start_quiet_tracker()
         self._pool = ProcessPoolExecutor(self._processes, context, join_pool, (os.getpid(), self._niceness))
         self._self_test = self._pool.submit(warm_games)
         self._self_test.add_done_callback(partial(self._note_result, is_new_pool=True))

@@ -1,1 +1,1 @@
-"""The calendar: dated changes to the plain daily, and the file that holds them."""
+"""Keeping one deal to a date on every machine, and changing the calendar. guard.py has the rules."""

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import InlineTable
 
-from service.calendar.file import parse_calendar, read_text
+from dealproof.calendar.file import MAX_BYTES, parse_calendar, read_text
+from dealproof.errors import BadInput
 from service.errors import CannotRun
 from service.private_files import write_private
 
@@ -18,7 +20,9 @@ _PREAMBLE = """\
 # Dated changes to dealproof's plain daily. Back this file up with the daily secret, and keep it as private.
 # Never change or remove an entry whose date has begun.
 #
-# [week]           from that date on: the bands from Monday to Sunday
+# [week]           from that date on: Neighbour Pile's bands from Monday to Sunday
+# [week.<game>]    the same for another game
+# [day.<game>]     for that date alone: its band
 # [secret]         from that date on: the secret that draws the candidates
 # [redeal.<game>]  for that date alone: how many times it was redealt
 """
@@ -41,13 +45,22 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def set_entry(path: Path, tables: Sequence[str], day: date, value: object) -> None:
-    document = tomlkit.parse(read_text(path).text or _PREAMBLE)
+    document = tomlkit.parse(read_text(path) or _PREAMBLE)
     table: Any = document
     for name in tables:
         if name not in table:
-            table[name] = tomlkit.table(is_super_table=name != tables[-1])
+            # A table that was written in braces can hold only others like it.
+            is_inline = isinstance(table, InlineTable)
+            table[name] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=name != tables[-1])
         table = table[name]
-    table[day.isoformat()] = value
+    replaced = table.get(str(day))
+    table[str(day)] = value
     text = tomlkit.dumps(document)
-    parse_calendar(text, path.name)  # Nothing is written that a service would refuse.
+    if replaced and tables == ["secret"]:
+        # If a clock was wrong, dailies may have been dealt with it.
+        text = f"{text.rstrip()}\n# The secret from {day} was {replaced} until it was replaced.\n"
+    # Nothing is written that a service would refuse.
+    parse_calendar(text, path.name)
+    if len(text.encode()) > MAX_BYTES:
+        raise BadInput(f"{path.name} would be over the limit of {MAX_BYTES:,} bytes: remove comments or coming days")
     write_private(path.resolve(), text)

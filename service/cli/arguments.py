@@ -1,19 +1,16 @@
 """The flags that say which seeds or deals a command is about."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import TextIO
+from collections.abc import Mapping
 
-from service.games.catalogue import DEFAULT_GAME, find_game
-from service.games.errors import BadInput, quoted
-from service.games.game import ITEM_NAMES, ITEMS, AnyGame, Kind, Rule
-from service.games.numbers import parse_whole
-from service.games.pysol_numbers import check_series, parse_pysol
+from dealproof.errors import BadInput, quoted
+from dealproof.games.catalogue import DEFAULT_GAME, find_game
+from dealproof.games.engine import EFFORTS, ITEM_NAMES, ITEMS, AnyGame, Kind, Rule
+from dealproof.numbers import check_series, parse_pysol, parse_whole
 
 
-def parse_game(name: str | None, stock_rule: str | None) -> tuple[AnyGame, Rule]:
-    game = find_game(name or DEFAULT_GAME)
+def parse_game(name: str | None, stock_rule: str | None, effort: int = 1) -> tuple[AnyGame, Rule]:
+    game = find_game(name or DEFAULT_GAME).with_effort(parse_whole(str(effort), "--effort", EFFORTS))
     try:
         return game, game.parse_rule(stock_rule)
     except BadInput as error:
@@ -56,16 +53,3 @@ def check_difficulty(game: AnyGame, kind: Kind | None, difficulty: str | None) -
     game.check_difficulty(difficulty)
     if difficulty is not None and kind != "practice":
         raise BadInput("--difficulty chooses practice deals, so it applies only with --practice")
-
-
-@contextmanager
-def reading(name: str) -> Iterator[TextIO]:
-    """A UTF-8 file, or standard input for `-`. A stray byte in a title or a note does no harm."""
-    source = sys.stdin.fileno() if name == "-" else name
-    with open(source, encoding="utf-8-sig", errors="replace", closefd=name != "-") as stream:
-        yield stream
-
-
-def check_is_text(text: str) -> None:
-    if "\0" in text:
-        raise BadInput("the file is not UTF-8 text (perhaps UTF-16, or a workbook): save it as UTF-8 text or CSV")

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from dealproof.errors import BadInput
 from service.errors import CannotRun
-from service.games.errors import BadInput
 from service.logs import log
 from service.private_files import write_private
 
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
+TIMEZONE = "timezone"
 _LEAST_FREE_BYTES = 64 * 1024
 
 

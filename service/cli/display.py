@@ -7,16 +7,28 @@ from msgspec.structs import asdict
 from rich.console import Console
 from rich.text import Text
 
-from service.games.game import AnyGame, Kind, Rule
-from service.games.text_forms import text_forms
+from dealproof.bulk.rows import Task
+
+_PLAYS = {
+    "pysol": "These are PySolFC's cards. Its Golf is --game golf, and so is KPat's; "
+    "its Dead King Golf and Relaxed Golf are --game dead-king-golf and relaxed-golf.",
+    "solvitaire": "This is Solvitaire's form. Its Golf is --game golf.",
+    "black-hole-solver": "This is black-hole-solver's form. It plays --game dead-king-golf, or --game golf with "
+    "--queens-on-kings. KPat and PySolFC's Golf play --game golf.",
+}
+_STOCK = {"when-stuck": "The stock turns only when nothing fits.", "any-time": "The stock turns at any time."}
 
 
-def rule_notes(kind: Kind, rule: Rule, unclearable: int) -> list[str]:
+def rule_in_words(task: Task) -> str:
+    return f"{task.game.rule_in_words()} {_STOCK.get(task.rule or '', '')}".rstrip()
+
+
+def rule_notes(task: Task, unclearable: int, is_game_chosen: bool) -> list[str]:
     """Why these verdicts may differ from another program's."""
     notes = []
-    if kind == "pysol":
-        notes.append("These are PySolFC's cards under its Relaxed Golf, where ace and king are neighbours.")
-    if rule == "when-stuck" and unclearable:
+    if not is_game_chosen:
+        notes += [_PLAYS[program] for program in _PLAYS if program in (task.kind, *task.programs)]
+    if task.rule == "when-stuck" and unclearable:
         notes.append("Other solvers let the stock be turned while a card fits: for that, use --stock-rule any-time.")
     return notes
 
@@ -37,8 +49,8 @@ class Terminal(Console):
                 shown = "none" if value is None else f"{value:.4g}" if isinstance(value, float) else value
                 self.print(f"{name.replace('_', ' '):<12} {shown}")
 
-    def print_layout(self, game: AnyGame, layout: Struct) -> None:
-        self.print()
-        for label, cards in text_forms(game).picture(layout):
-            faces = (Text(card, "red" if card[1] in "DH" else "") for card in cards)
-            self.print(Text(f"{label:<12}", "dim"), *faces)
+    def print_layout(self, layout: Struct) -> None:
+        text = Text(f"\n{layout}")
+        text.highlight_regex(r"(?m)^.{12}", "dim")
+        text.highlight_regex(r"\b\w[DH]\b", "red")
+        self.print(text)

@@ -1,14 +1,15 @@
 """Flags that several commands share."""
 
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
-from service.games.catalogue import DEFAULT_GAME, GAMES
-from service.games.errors import BadInput
-from service.settings import Settings, load_settings
+from dealproof.errors import BadInput
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from service.settings import PREFIX, Settings, load_settings
 
 
 def setting(help: str, default: object) -> Parameter:
@@ -20,9 +21,12 @@ _BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
 
 Game: TypeAlias = Annotated[str | None, setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)]
 StockRule: TypeAlias = Annotated[
-    str | None, Parameter(help="Neighbour Pile only: when-stuck (the default) or any-time.")
+    str | None, Parameter(help="when-stuck or any-time. Default: when-stuck for Neighbour Pile, and any-time for Golf.")
 ]
-Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Neighbour Pile only: deal from one band: {_BANDS}.")]
+Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Deal from one band: {_BANDS}. Accordion has none.")]
+Effort: TypeAlias = Annotated[
+    int, Parameter(help="Accordion only: multiply the solver's budget, to decide a deal that it calls unknown.")
+]
 Span: TypeAlias = Annotated[
     str | None, Parameter(help="A range, A..B, with both ends included.", allow_leading_hyphen=True)
 ]
@@ -36,10 +40,16 @@ class FolderFlags:
         Path | None, setting("Where the secrets and the private Redis live.", "the user's data folder")
     ] = None
     calendar: Annotated[str | None, setting("The calendar's file.", "calendar.toml in the data folder")] = None
-    timezone: Annotated[str | None, setting("Where the day turns at midnight.", Settings.timezone)] = None
+    timezone: Annotated[
+        str | None,
+        setting("Where the day turns at midnight.", "UTC for serve; for other commands, where serve last ran"),
+    ] = None
 
     def settings(self) -> Settings:
         return load_settings(asdict(self))
+
+    def gives_timezone(self) -> bool:
+        return bool(self.timezone or os.environ.get(f"{PREFIX}TIMEZONE"))
 
 
 @Parameter(name="*")
@@ -60,6 +70,7 @@ class WorkerFlags(StoreFlags):
     workers: Annotated[int | None, setting("RQ workers to start.", f"the cores less one, here {Settings.workers}")] = (
         None
     )
+    games: Annotated[str | None, setting("The games to keep proved and to show, with commas.", Settings.games)] = None
     practice_ahead: Annotated[int | None, setting("Practice deals to keep proved.", Settings.practice_ahead)] = None
     days_ahead: Annotated[int | None, setting("Days after today to keep proved.", Settings.days_ahead)] = None
     log_level: Annotated[str | None, setting("debug, info, warning or error.", Settings.log_level)] = None
@@ -86,5 +97,7 @@ class ServeFlags(WorkerFlags):
             "The private Redis's memory limit; 0 for none.", f"half of the memory, here {Settings.redis_memory_mb}"
         ),
     ] = None
+    frame_ancestors: str | None = None
+    "The origins, such as https://example.org, that may show the browser client in a frame."
     support_url: str | None = None
     "Where the browser client's 'Something not working?' link goes."

@@ -7,17 +7,20 @@ from importlib.metadata import version
 
 from cyclopts import App, Parameter
 
+from dealproof.errors import BadInput, FailedReplay
 from service.errors import CannotRun
-from service.games.errors import BadInput, FailedReplay
 
 COMMANDS = {
     "serve": ("serve:serve", "Run the API, the workers and a private Redis, until Ctrl-C."),
     "worker": ("serve:worker", "Run workers alone, on DEALPROOF_REDIS_URL or beside a running serve."),
     "deal": ("deal:deal", "Show practice deals or dailies, or write them to files."),
-    "calendar": ("calendar:app", "Show the dailies ahead, or change them: the week's bands, one day, or the secret."),
+    "calendar": ("calendar:app", "Show the dailies ahead, or change them: a week's bands, one day, or the secret."),
     "solve": ("solve:solve", "Prove a deal, and show its solution move by move."),
     "verify": ("verify:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
-    "status": ("maintenance:status", "Show how far ahead deals are proved, the workers and the batches."),
+    "status": (
+        "maintenance:status",
+        "Show the prepared deals, workers and batches. Exits with 1 if a daily is refused.",
+    ),
     "audit": ("maintenance:audit", "Replay every stored solution. Exits with 1 if any record fails."),
     "purge": ("maintenance:purge", "Remove verified seeds, practice deals or a batch from Redis."),
     "openapi": ("openapi:openapi", "Print the OpenAPI document."),

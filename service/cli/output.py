@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from service.games.errors import BadInput
+from dealproof.errors import BadInput
 
 _OTHER_FORMATS = ".xlsx .xlsm .xlsb .xls .ods .numbers .tsv .parquet .db .sqlite .xml .html .pdf .zip .gz .bz2 .xz .zst"
 

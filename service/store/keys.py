@@ -4,7 +4,7 @@ import hmac
 from functools import cache
 from typing import NamedTuple
 
-from service.games.game import Kind, Rule
+from dealproof.games.engine import Kind, Rule
 
 # Redis keeps a hash of up to 128 short values as one flat array, with a few bytes of overhead for each.
 BUCKET = 128
@@ -13,7 +13,7 @@ IDENTITY = "dealproof:identity"
 PROOF_COUNTS = "dealproof:proof-counts"
 BATCHES = "dealproof:batches"
 UNFINISHED = "dealproof:batches:unfinished"
-CURSORS = "dealproof:planner:cursors"
+PROGRESS = "dealproof:planner:progress"
 ALL = "all"
 
 

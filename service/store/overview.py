@@ -7,15 +7,15 @@ from redis import Redis, ResponseError
 from rq import worker_registration
 from rq.utils import utcparse
 
-from service.calendar.model import Calendar
+from dealproof.calendar.model import Calendar
+from dealproof.games.engine import Verdict
 from service.clock import now
-from service.games.catalogue import GAMES
-from service.games.game import Verdict
 from service.settings import Settings
-from service.store import faults, identity, keys, prepared, queues, server
+from service.store import faults, keys, queues, server
+from service.store.cache import prepared
 
-# Workers beat at least every five seconds. RQ goes on listing a dead one for over a minute.
-SILENCE_SECONDS = 20
+# Workers beat at least every eight seconds. RQ goes on listing a dead one for over a minute.
+SILENCE_SECONDS = 25
 
 
 class WorkerState(NamedTuple):
@@ -69,9 +69,8 @@ def _fault(client: Redis) -> str | None:
 
 
 def survey(client: Redis, settings: Settings, calendar: Calendar) -> Overview:
-    """Only reads. Raises UnsupportedRedis, or ForeignStore if Redis was filled with another secret."""
+    """Only reads. Raises UnsupportedRedis."""
     about = server.describe(client)
-    identity.check(client, settings.daily_secret)
     pipe = client.pipeline(transaction=False)
     pipe.hgetall(keys.PROOF_COUNTS)
     pipe.scard(keys.UNFINISHED)
@@ -81,7 +80,7 @@ def survey(client: Redis, settings: Settings, calendar: Calendar) -> Overview:
     return Overview(
         about.used_memory,
         about.memory_limit,
-        {name: prepared.days_ready(client, game, settings, calendar) for name, game in GAMES.items()},
+        {name: prepared.days_ready(client, game, settings, calendar) for name, game in settings.served_games.items()},
         dict(zip(queues.BY_PRIORITY, depths, strict=True)),
         live_workers(client),
         unfinished,

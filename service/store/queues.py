@@ -1,4 +1,7 @@
-"""RQ queues and job names. They sit in Redis, so they are stored format: the functions may not move."""
+"""RQ's queues and jobs, and the expiring locks that keep two workers from planning the same job.
+
+Job names sit in Redis, so they are a stored format: the functions may not move.
+"""
 
 from typing import NamedTuple
 from uuid import uuid4
@@ -6,6 +9,8 @@ from uuid import uuid4
 from redis import Redis
 from rq import Queue
 from rq.serializers import JSONSerializer
+
+from service.store import keys
 
 DAILY = "dealproof-daily"
 WORK = "dealproof-work"
@@ -21,7 +26,8 @@ class JobType(NamedTuple):
 
 PROVE_DAILIES = JobType(DAILY, "workers.jobs.prove_dailies")
 PROVE_PRACTICE = JobType(WORK, "workers.jobs.prove_practice")
-TAKE_TURN = JobType(WORK, "workers.jobs.take_turn")
+# Workers of earlier releases know `prove_chunk` only by this name.
+PROVE_CHUNK = JobType(WORK, "workers.jobs.take_turn")
 
 
 def queue(client: Redis, name: str) -> Queue:
@@ -47,3 +53,15 @@ def enqueue(client: Redis, job: JobType, subject: str, *more: object) -> None:
         result_ttl=0,
         failure_ttl=3600,
     )
+
+
+def take_lease(client: Redis, work: str, seconds: float) -> bool:
+    return bool(client.set(keys.lease(work), 1, nx=True, px=int(seconds * 1000)))
+
+
+def hold_lease(client: Redis, work: str, seconds: float) -> None:
+    client.set(keys.lease(work), 1, px=int(seconds * 1000))
+
+
+def release_lease(client: Redis, work: str) -> None:
+    client.delete(keys.lease(work))

@@ -1,4 +1,4 @@
-// Every request that the client makes. `rule` is Neighbour Pile's stock rule, and undefined for Accordion.
+// Every request that the client makes. `rule` is the stock rule, and undefined for Accordion.
 
 import { addressOf } from "./links.js";
 
@@ -9,6 +9,14 @@ export class ApiError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
+  }
+}
+
+/** The service has proved that a seed which a link names cannot be cleared. */
+export class Unclearable extends ApiError {
+  constructor(message, rule) {
+    super(200, message);
+    this.rule = rule;
   }
 }
 
@@ -32,7 +40,17 @@ export const getService = () => request("service");
 
 export const getToday = (game, rule) => request(`${game.name}/daily`, { query: { stock_rule: rule } });
 
+/** Puts the proofs of these seeds into the shape of a deal or a round. A round is dealt whatever its verdicts. */
+async function dealSeeds(game, seeds, rule) {
+  const deals = await Promise.all(seeds.map((seed) => getProof(game, seed, rule)));
+  if (game.dealsInRound > 1) return { deals, par: deals.reduce((total, { par }) => total + par, 0) };
+  if (deals[0].verdict === "clearable") return deals[0];
+  const turning = rule === "any-time" ? "even if the stock is turned at any time" : "if the stock is turned only when nothing fits";
+  throw new Unclearable(`Seed ${seeds[0]} cannot be cleared in ${game.title} ${turning}.`, rule);
+}
+
 export function getDeal(game, source, rule) {
+  if (source.seeds) return dealSeeds(game, source.seeds, rule);
   const path = source.date ? `daily/${source.date}` : `practice/${source.number}`;
   return request(`${game.name}/${path}`, { query: { difficulty: source.difficulty, stock_rule: rule } });
 }

@@ -25,4 +25,4 @@ export const iconButton = (name, label, onclick) =>
   h("button", { class: "icon-button", "aria-label": label, title: label, onclick }, icon(name));
 
 export const button = (label, onclick, { symbol, primary = false, autofocus = false } = {}) =>
-  h("button", { class: primary ? "button primary" : "button", onclick, autofocus }, symbol && icon(symbol), label);
+  h("button", { class: primary ? "button primary" : "button", onclick, "data-autofocus": autofocus }, symbol && icon(symbol), label);

@@ -1,11 +1,21 @@
-// The service's time, so that a wrong device clock does not spoil the countdown.
+// The service's time and date, so that neither a wrong device clock nor its time zone matters.
+
+const DAY_MS = 86_400_000;
 
 let offset = 0;
+let known = null;
 
-export function setClock(serviceNow) {
-  offset = Date.parse(serviceNow) - Date.now();
+/** `service` is the answer from /v1/service. */
+export function setClock(service) {
+  offset = Date.parse(service.now) - Date.now();
+  known = { date: service.today, endsAt: Date.parse(service.next_daily_at) };
 }
 
 export const now = () => Date.now() + offset;
 
-export const daysBefore = (date, days) => new Date(Date.parse(date) - days * 86_400_000).toISOString().slice(0, 10);
+export const daysBefore = (date, days) => new Date(Date.parse(date) - days * DAY_MS).toISOString().slice(0, 10);
+
+/** Days are counted from the coming midnight, so across a change of the clocks this is an hour out. */
+export const dateAt = (time) => daysBefore(known.date, Math.ceil((known.endsAt - time) / DAY_MS) - 1);
+
+export const today = () => dateAt(now());

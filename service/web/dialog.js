@@ -39,7 +39,8 @@ export function openDialog(title, content, { commands = {}, wide = false, unaske
   document.body.append(element);
   element.showModal();
   holdTaps(unasked ? SURPRISE_MS : undefined);
-  (element.querySelector("[autofocus]") ?? heading).focus({ preventScroll: true });
+  // A frame on another origin may not use the autofocus attribute itself.
+  (element.querySelector("[data-autofocus]") ?? heading).focus({ preventScroll: true });
   element.scrollTop = 0;
   return dialog;
 }

@@ -9,15 +9,20 @@ export function supportLink(service) {
     h("a", { href: address, target: "_blank", rel: "noopener noreferrer" }, "Something not working?");
 }
 
-export function footer(service, ...links) {
+/** Says `ifSaved` or `ifNot`, and keeps up with whether storage works. */
+export function savingNote(ifSaved, ifNot) {
   const note = h("span", { role: "status" });
   const update = () => {
     note.className = isSaving() ? "" : "warning";
-    note.textContent = isSaving()
-      ? "Your games and scores are saved in this browser."
-      : "Scores cannot be saved in this browser. You can still play.";
+    note.textContent = isSaving() ? ifSaved : ifNot;
   };
   update();
   watchSaving(update);
-  return h("footer", {}, note, supportLink(service), links);
+  return note;
 }
+
+export const footer = (service, ...links) =>
+  h("footer", {},
+    savingNote("Your games and scores are saved in this browser.", "Scores cannot be saved in this browser. You can still play."),
+    supportLink(service),
+    links);

@@ -10,8 +10,8 @@ const list = (lines) => h("ul", {}, lines.map((line) => h("li", {}, line)));
 const controlRow = ([action, keys, pad]) =>
   h("tr", {}, h("th", { scope: "row" }, action), h("td", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("td", {}, pad));
 
-export function openGuide(game) {
-  const { aim, example, rules, tips } = game.guide;
+export function openGuide(game, rule) {
+  const { aim, example, rules, tips } = game.guide(rule);
   const controls = [
     ["Choose", "← → ↑ ↓", "D-pad, left stick"],
     ["Play", "Space", "A / Cross"],

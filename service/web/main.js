@@ -1,15 +1,15 @@
 // Chooses the page from the address.
 
-import { ApiError, getService } from "./api.js";
+import { ApiError, Unclearable, getService } from "./api.js";
 import { button } from "./buttons.js";
 import { fan } from "./cards/card.js";
 import { setClock } from "./clock.js";
 import { h } from "./dom.js";
 import { footer } from "./footer.js";
-import { GAMES } from "./games/catalogue.js";
+import { findGame } from "./games/catalogue.js";
 import { showHome } from "./home/page.js";
 import { startControls } from "./input/controls.js";
-import { BadLink, HOME, linkTo, ownPath } from "./links.js";
+import { BadLink, HOME, isDate, linkTo, ownPath } from "./links.js";
 import { showPlay } from "./play/page.js";
 import { applySettings } from "./settings.js";
 
@@ -29,21 +29,39 @@ function showTrouble(service, title, text, ...ways) {
     footer(service));
 }
 
+function showUnclearable(service, { message, rule }) {
+  const looser = new URL(location);
+  looser.searchParams.set("stock_rule", "any-time");
+  const way = rule !== "any-time" && link(looser, "Turn the stock at any time");
+  showTrouble(service, "Not dealt", `${message} Only deals that can be cleared are dealt.`, way);
+}
+
+/** Follows a near miss, such as /accordion or /play/accordion/5, to the page that it means. */
+function showMistyped(service, path) {
+  const game = path.map((part) => findGame(part.toLowerCase())).find(Boolean);
+  const last = path.at(-1);
+  const search = /^\d+$/.test(last) ? `?number=${last}` : isDate(last) ? `?date=${last}` : location.search;
+  if (game) return location.replace(linkTo(game) + search);
+  if (path.join() === "play") return location.replace(HOME);
+  const games = service.games.map(findGame).map((each) => link(linkTo(each) + search, each.title));
+  showTrouble(service, "No such game", "There is no game at this address. Did you mean one of these?", games);
+}
+
 applySettings();
 startControls();
 
 let service = null;
 try {
   service = await getService();
-  setClock(service.now);
-  const [section, name] = ownPath();
-  const game = GAMES.find((each) => each.name === name);
-  const games = GAMES.map((each) => link(linkTo(each) + location.search, each.title));
-  if (section !== "play") await showHome(root, service);
+  setClock(service);
+  const path = ownPath();
+  const game = path.length === 2 && path[0] === "play" && findGame(path[1]);
+  if (path.length === 0) await showHome(root, service);
   else if (game) await showPlay(root, service, game);
-  else showTrouble(service, "No such game", "There is no game at this address. Did you mean one of these?", games);
+  else showMistyped(service, path);
 } catch (error) {
   if (error instanceof BadLink) showTrouble(service, "No such deal", error.message);
+  else if (error instanceof Unclearable) showUnclearable(service, error);
   else showTrouble(service, "The cards did not arrive", error.message, button("Try again", () => location.reload(), { primary: true }));
   if (!(error instanceof BadLink || error instanceof ApiError)) throw error;
 }

@@ -1,13 +1,16 @@
 // Saved games and results. Each has a key of its own, so that two tabs never overwrite each other's.
 // Anything that does not have the expected shape is passed over. docs/client.md describes the format.
 
-import { isSameSource, isSource, sourceKey } from "./links.js";
-import { sum } from "./play/attempt.js";
+import { dateAt } from "./clock.js";
+import { isDate, isSource, sourceKey } from "./links.js";
 import { chosenRule } from "./settings.js";
 import { read, readAll, remove, write } from "./storage.js";
 
 /** Per game, besides the unfinished ones. Those and the results are never dropped. */
 const SAVES_KEPT = 100;
+/** Releases before 0.3 did not note when a game was begun. It is taken to be this long before its last change. */
+const GAME_LENGTH_MS = 3_600_000;
+const LAST_TIME = Date.UTC(9999, 0);
 
 /** crypto.randomUUID would need HTTPS, which a service on a home network may not have. */
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
@@ -16,34 +19,47 @@ const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
 const isListOf = (list, test, most) => Array.isArray(list) && list.length > 0 && list.length <= most && list.every(test);
 const listOrNone = (value) => (Array.isArray(value) ? value : []);
 const hasRule = (game, record) => game.stockRules?.includes(record?.rule) ?? record?.rule === undefined;
-const hasScores = (game, record) => hasRule(game, record) && isListOf(record?.scores, isCount, game.dealsInRound);
+const hasPar = (game, record) => hasRule(game, record) && Number.isSafeInteger(record?.par);
+const hasScores = (game, record) => hasRule(game, record) && isListOf(record?.scores, Number.isSafeInteger, game.dealsInRound);
+const helpIn = ({ hints, warned }) => ({ hints, warned: warned === true });
+const dateBegun = ({ begun, at }) => (isDate(begun) ? begun : dateAt(at - GAME_LENGTH_MS));
 
 const isRecord = (game, record) =>
-  typeof record?.id === "string" && isSource(game, record.source) && hasRule(game, record) && isCount(record.at);
+  typeof record?.id === "string" && isSource(game, record.source) && hasRule(game, record) && isCount(record.at) && record.at < LAST_TIME;
 
-/** Null if the value is not a save. Fields that the first release did not write may be missing. */
+/** Null if the value is not a save. Fields that earlier releases did not write may be missing. */
 function asSave(game, save) {
   if (!isRecord(game, save) || !isListOf(save.moves, Array.isArray, game.dealsInRound) || !isCount(save.hints)) return null;
   return {
     ...save,
-    par: isCount(save.par) ? save.par : undefined,
+    ...helpIn(save),
+    par: hasPar(game, save) ? save.par : undefined,
     hinted: listOrNone(save.hinted),
-    finish: Array.isArray(save.finish) || save.finish === null ? save.finish : undefined,
-    bests: listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => best?.par !== undefined),
+    finish: Array.isArray(save.finish) ? save.finish : null,
+    finishHelp: isCount(save.finishHelp?.hints) ? helpIn(save.finishHelp) : null,
+    pending: hasPar(game, save.pending) ? save.pending : null,
+    bests: listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => hasPar(game, best)),
   };
 }
 
 function asResult(game, result) {
   if (!isRecord(game, result) || !hasScores(game, result)) return null;
   const also = listOrNone(result.also).filter((other) => hasScores(game, other));
-  return { ...result, also, cleared: isCount(result.cleared) ? result.cleared : 0 };
+  return { ...result, also, begun: dateBegun(result), cleared: isCount(result.cleared) ? result.cleared : 0 };
 }
 
-const latestFirst = (records) => records.filter(Boolean).sort((a, b) => b.at - a.at);
+export const latestFirst = (records) => records.filter(Boolean).sort((a, b) => b.at - a.at);
 const saveKey = (game, source) => `save/${game.name}/${sourceKey(source)}`;
+const resultKey = (game, id) => `result/${game.name}/${id}`;
 const saves = (game) => latestFirst(readAll(`save/${game.name}/`).map((save) => asSave(game, save)));
 
-export const loadSave = (game, source) => asSave(game, read(saveKey(game, source)));
+export function loadSave(game, source) {
+  const save = asSave(game, read(saveKey(game, source)));
+  // Release 0.2 moved a finished game to a rule that was chosen afterwards. Its result names the true one.
+  const finishedUnder = save?.over && read(resultKey(game, save.id))?.rule;
+  const own = finishedUnder && finishedUnder !== save.rule && save.bests.find(({ rule }) => rule === finishedUnder);
+  return own ? { ...save, rule: own.rule, par: own.par, pending: { rule: save.rule, par: save.par } } : save;
+}
 
 export const results = (game) => latestFirst(readAll(`result/${game.name}/`).map((result) => asResult(game, result)));
 
@@ -64,47 +80,13 @@ export function openingRule(game, source, asked) {
 /** The only way in which a game is written, so that its save and its result cannot disagree. */
 export function store(attempt, at) {
   const { game, id, source } = attempt;
-  const [key, resultKey] = [saveKey(game, source), `result/${game.name}/${id}`];
-  const result = attempt.toResult(at, asResult(game, read(resultKey)));
-  if (result) write(resultKey, result);
-  const isNew = read(key) === undefined;
-  write(key, attempt.toSave(at));
-  if (!isNew) return;
-  for (const old of saves(game).filter((save) => !isUnderWay(save)).slice(SAVES_KEPT)) remove(saveKey(game, old.source));
-}
-
-const isWhole = (game, { scores }) => scores.length === game.dealsInRound;
-
-/** The best total under one rule among these results, or null. A round counts once all its deals are played. */
-export function bestOf(game, some, rule) {
-  const finishes = some.flatMap((result) => [result, ...result.also]).filter((each) => each.rule === rule && isWhole(game, each));
-  return finishes.map(({ scores }) => sum(scores)).reduce((best, total) => (best === null || game.isBetter(total, best) ? total : best), null);
-}
-
-export const resultsOf = (some, source) => some.filter((result) => isSameSource(result.source, source));
-
-/** Each stock rule has its own best; the counts cover both. */
-export function standing(game, rule) {
-  const all = results(game);
-  return {
-    best: bestOf(game, all, rule),
-    deals: sum(all.map((result) => result.scores.length)),
-    rounds: all.filter((result) => isWhole(game, result)).length,
-    cleared: sum(all.map((result) => result.cleared)),
-  };
-}
-
-/**
- * Where the player is on the ladder of one difficulty, or of the plain numbers: `source` is the first deal
- * left to finish from the one played last, and `at` is when that was played.
- */
-export function rung(game, difficulty) {
-  const isOnLadder = ({ source }) => source.number && source.difficulty === difficulty;
-  const finished = results(game).filter((result) => isOnLadder(result) && isWhole(game, result));
-  const unfinished = savesUnderWay(game).filter(isOnLadder);
-  const [last] = latestFirst([...unfinished, ...finished]);
-  const numbers = new Set(finished.map(({ source }) => source.number));
-  let number = last?.source.number ?? 1;
-  if (!unfinished.includes(last)) while (numbers.has(number)) number++;
-  return { source: { number: isSource(game, { number }) ? number : 1, difficulty }, at: last?.at ?? 0 };
+  const [old, save] = [loadSave(game, source), attempt.toSave(at)];
+  if (old?.id === id && (old.begun || isBegun(old))) save.begun = dateBegun(old);
+  else if (isBegun(save)) save.begun = dateAt(at);
+  const oldResult = asResult(game, read(resultKey(game, id)));
+  const result = attempt.toResult(at, oldResult);
+  if (result) write(resultKey(game, id), { ...result, begun: oldResult?.begun ?? save.begun });
+  write(saveKey(game, source), save);
+  if (old) return;
+  for (const stale of saves(game).filter((each) => !isUnderWay(each)).slice(SAVES_KEPT)) remove(saveKey(game, stale.source));
 }

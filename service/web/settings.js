@@ -1,16 +1,12 @@
-// The player's choices. The first value of each is its default.
+// The player's choices.
 
 import { read, write } from "./storage.js";
 
-const CHOICES = {
-  sound: [true, false],
-  "four-colours": [false, true],
-  "stock-rule": ["when-stuck", "any-time"],
-};
+const DEFAULTS = { sound: true, "four-colours": false, warning: false };
 
 export function setting(name) {
   const value = read(`setting/${name}`);
-  return CHOICES[name].includes(value) ? value : CHOICES[name][0];
+  return typeof value === "boolean" ? value : DEFAULTS[name];
 }
 
 export function setSetting(name, value) {
@@ -22,5 +18,9 @@ export function applySettings() {
   document.documentElement.classList.toggle("four-colours", setting("four-colours"));
 }
 
+/** Each game has its own. Neighbour Pile's has the key that it had when no other game had a stock. */
+export const ruleSetting = (game) => (game.name === "neighbour-pile" ? "stock-rule" : `stock-rule/${game.name}`);
+
 /** The stock rule for a new game; undefined for a game that has none. */
-export const chosenRule = (game) => game.stockRules && setting("stock-rule");
+export const chosenRule = (game) =>
+  game.stockRules?.find((rule) => rule === read(`setting/${ruleSetting(game)}`)) ?? game.stockRules?.[0];

@@ -15,6 +15,7 @@ export function createWaiter() {
     busy?.setAttribute("aria-busy", "true");
     note.className = `note ${tone}`;
     note.textContent = text;
+    if (tone === "warning") note.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -40,5 +41,5 @@ export function createWaiter() {
     if (topDialog() === place || sayLate) then(answer);
   };
 
-  return { note, asking };
+  return { note, asking, warn: (text) => show(null, text, "warning") };
 }

@@ -8,7 +8,18 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const formatDate = (date, parts = { day: "numeric", month: "short", year: "numeric" }) =>
   new Date(date).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
 
-export function dealName({ date, number, difficulty }) {
+export function againstPar(score, par) {
+  if (score === par) return "level with par";
+  return `${Math.abs(score - par)} ${score < par ? "under" : "over"} par`;
+}
+
+/** False for the game's default rule, which goes without saying. */
+export const ruleName = (game, rule) => rule !== game.stockRules?.[0] && capital(rule);
+
+export const streakWords = ({ current, longest }) => `Streak: ${count(current, "day")} · Longest: ${longest}`;
+
+export function dealName({ date, number, seeds, difficulty }) {
+  if (seeds) return `Seed ${seeds[0]}${seeds.length > 1 ? ` and ${seeds.length - 1} more` : ""}`;
   if (date) return `${capital(difficulty ? `${difficulty} daily` : "daily")}, ${formatDate(date)}`;
   return `${capital(difficulty ?? "practice")} ${number}`;
 }

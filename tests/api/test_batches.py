@@ -6,11 +6,11 @@ from itertools import product
 
 import pytest
 
-from service.games.numbering import daily_seed
-from service.games.rows import CHUNK_ROWS
+from dealproof.bulk.rows import CHUNK_ROWS
+from dealproof.numbering import daily_seed
 from service.store import keys
-from service.store.batch_audit import audit_batch
-from service.store.batches import StoredBatch
+from service.store.batches.audit import audit_batch
+from service.store.batches.stored import StoredBatch
 from tests.harness import ADMIN, Service, wait_for
 from tests.own_layouts import own_deals, own_layout
 from tests.reference import SECRET
@@ -142,8 +142,9 @@ def test_a_bad_field_is_refused_by_name(service, fields, cause):
     assert answer.status_code == 422 and cause in answer.json()["detail"]
 
 
-def test_a_layout_that_is_nested_without_end_is_refused(service):
-    body = '{"game": "accordion", "kind": "layouts", "layouts": [{"id":' + "[" * 100_000
+@pytest.mark.parametrize("depth", [100_000, 1_000_000])
+def test_a_layout_that_is_nested_too_deeply_is_refused(service, depth):
+    body = '{"game": "accordion", "kind": "layouts", "layouts": [{"id":' + "[" * depth + "]" * depth + "}]}"
     answer = service.http.post("/v1/batches", content=body, headers=ADMIN)
     assert answer.status_code == 422 and "nested too deeply" in answer.json()["detail"]
 

@@ -3,10 +3,10 @@
 import asyncio
 from datetime import date, timedelta
 
+from dealproof.games.catalogue import GAMES
 from service.api import dailies
 from service.api.backend import Backend
 from service.api.dealer import Dealer
-from service.games.catalogue import GAMES
 from service.settings import Settings
 
 DAY = date(2026, 1, 1)
@@ -32,7 +32,7 @@ def test_requests_share_one_fetch_a_failure_is_not_kept_and_the_least_used_day_i
 
     async def main():
         backend = Backend(Settings(daily_secret="secret", data_dir=tmp_path))
-        await backend.calendar.start()
+        await backend.start()
         try:
             await use(backend)
         finally:

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from service.games.numbering import daily_seed
+from dealproof.numbering import daily_seed
 from tests.harness import Service, midnight_in, wait_for
 from tests.reference import SECRET, VECTORS
 
@@ -142,3 +142,10 @@ def test_at_midnight_the_day_turns_caches_let_go_and_the_workers_roll_forward(tm
         assert service.http.get(f"{NP}/daily/{tomorrow}").json()["seed"] == after["seed"]
         assert service.http.get(f"{NP}/daily/{before.json()['date']}").json()["seed"] == before.json()["seed"]
         wait_for(lambda: service.http.get("/readyz").json()["dailies_ready"] == dict.fromkeys(GAMES, 2))
+
+
+def test_a_popular_practice_deal_is_answered_from_memory(service):
+    first = service.http.get(f"{NP}/practice/33")
+    again = wait_for(lambda: (answer := service.http.get(first.url)).headers["dealproof-source"] == "memory" and answer)
+    assert (again.content, again.headers["etag"]) == (first.content, first.headers["etag"])
+    assert service.http.get(f"{NP}/practice/33?stock_rule=any-time").json()["stock_rule"] == "any-time"

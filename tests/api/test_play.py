@@ -69,7 +69,7 @@ def test_full_solvers_refuse_at_once_while_prepared_deals_are_served_and_a_kille
         while len(waiting) > 3:
             done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
             assert {(each.result().status_code, each.result().headers["retry-after"]) for each in done} == {(503, "1")}
-        assert service.source(f"{NP}/practice/1") == service.source("/v1/accordion/daily") == "redis"
+        assert service.source(f"{NP}/practice/21") == service.source("/v1/accordion/daily") == "redis"
         assert service.http.post(f"{NP}/replay", json={"seed": 256}).status_code == 200
 
         for solver in solvers:

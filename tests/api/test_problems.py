@@ -44,8 +44,8 @@ def assert_problem(answer, status, cause):
         (f"{NP}/seeds?count=1001", 400, "count must be"),
         ("/v1/accordion/daily?stock_rule=any-time", 400, "stock_rule does not apply"),
         ("/v1/accordion/practice/random?difficulty=easy", 400, "difficulty does not apply"),
-        ("/v1/golf/daily", 404, "/v1/golf/daily"),
-        ("/play/golf", 404, "/play/golf"),
+        ("/v1/klondike/daily", 404, "/v1/klondike/daily"),
+        ("/play/klondike", 404, "/play/klondike"),
         ("/static/..%2f..%2fpyproject.toml", 404, "nothing is at"),
         (f"{NP}/solve", 405, "does not take 'GET'"),
         ("/v1/batches/0123456789abcdef", 404, "no batch 0123456789abcdef"),
@@ -101,7 +101,7 @@ def test_a_body_of_unstated_length_is_cut_off_at_the_limit(service):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"game": "golf"}, "unknown game 'golf'"),
+        ({"game": "klondike"}, "unknown game 'klondike'"),
         ({"kind": "daily"}, "$.kind"),
         ({"items": [1]}, "not both"),
         ({"range": None}, "either range or items"),

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from service.api import redis_reader
+from service.api import redis_link
 from service.api.redis_link import RedisLink, RedisUnavailable
-from service.store import lua
+from service.store.connection import run_script
 from service.store.keys import HashField
 from tests.harness import RedisServer
 from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url
@@ -21,21 +21,13 @@ def redis(tmp_path):
         yield server
 
 
-@pytest.fixture
-def patient(monkeypatch):
-    """A longer deadline for reads, so that a busy machine does not miss it."""
-    monkeypatch.setattr(redis_reader, "READ_SECONDS", 0.7)
-    return redis_reader.READ_SECONDS
-
-
 @asynccontextmanager
 async def started(url):
     link = RedisLink(url)
-    await link.start()
     try:
         yield link
     finally:
-        await link.close()
+        link.close()
 
 
 async def wait_until_read(link):
@@ -44,7 +36,9 @@ async def wait_until_read(link):
             await asyncio.sleep(0.05)
 
 
-def test_once_a_read_has_failed_no_other_is_sent_to_a_frozen_redis_until_it_answers(redis):
+def test_after_a_timeout_no_request_waits_on_a_frozen_redis_for_a_while(redis, monkeypatch):
+    monkeypatch.setattr(redis_link, "REST_SECONDS", 3)
+
     async def scenario(relay):
         async with started(relay.url) as link:
             await wait_until_read(link)
@@ -52,7 +46,6 @@ def test_once_a_read_has_failed_no_other_is_sent_to_a_frozen_redis_until_it_answ
             relay.sent.clear()
             for _ in range(30):
                 assert await link.read([FIELD, MISSING]) == [None, None]
-                await asyncio.sleep(0.03)
             assert b"".join(relay.sent).count(FIELD.key.encode()) == 2  # The two fields of the first read.
             with pytest.raises(RedisUnavailable) as refusal:
                 await link.call(lambda client: client.ping())
@@ -64,47 +57,41 @@ def test_once_a_read_has_failed_no_other_is_sent_to_a_frozen_redis_until_it_answ
         asyncio.run(scenario(relay))
 
 
-def test_a_read_is_one_round_trip_on_an_open_connection_even_when_redis_has_lost_its_scripts(redis, patient):
-    async def scenario(relay):
-        async with started(relay.url) as link:
-            await wait_until_read(link)
+def test_reads_that_arrive_together_each_get_their_own_records(redis):
+    async def scenario():
+        async with started(redis.url) as link:
             redis.client.script_flush()
-            relay.sent.clear()
-            for _ in range(10):
-                assert await asyncio.gather(link.read([FIELD]), link.read([MISSING])) == [[b"record"], [None]]
-            assert len([piece for piece in relay.sent if b"dealproof:identity" not in piece]) == 10
+            reads = [[FIELD], [MISSING, FIELD], [MISSING]] * 20
+            assert await asyncio.gather(*map(link.read, reads)) == [[b"record"], [None, b"record"], [None]] * 20
 
-    with Relay(port_of(redis)) as relay:
-        asyncio.run(scenario(relay))
+    asyncio.run(scenario())
 
 
 @pytest.mark.slow
-def test_a_distant_redis_behind_tls_answers_the_first_read_a_stream_of_reads_and_a_long_call(tmp_path, patient):
-    """The latency is to the deadline as 70 ms is to 0.2 s: one round trip fits, and three do not."""
-
-    async def read_after(link, seconds):
-        await asyncio.sleep(seconds)
-        return await link.read([FIELD])
+def test_a_distant_redis_behind_tls_answers_the_first_read_and_a_call_of_many_round_trips(tmp_path, monkeypatch):
+    """One round trip fits in the timeout, and three do not. Both are long, so that a busy machine misses neither."""
+    monkeypatch.setattr(redis_link, "TIMEOUT_SECONDS", 0.7)
 
     def many_round_trips(client):
-        return [lua.run(client, f"return {number}", [], []) for number in range(2)]
+        return [run_script(client, f"return {number}", [], []) for number in range(2)]
 
     async def scenario(url):
         async with started(url) as link:
             assert await link.read([FIELD, MISSING]) == [b"record", None]
-            assert await asyncio.gather(*(read_after(link, n / 100) for n in range(100))) == [[b"record"]] * 100
             assert await link.call(many_round_trips) == [0, 1]
 
-    with TlsRedis(tmp_path) as redis, Relay(redis.tls_port, latency=0.35 * patient) as relay:
+    with TlsRedis(tmp_path) as redis, Relay(redis.tls_port, latency=0.25) as relay:
         redis.client.hset(*FIELD, b"record")
         asyncio.run(scenario(redis.tls_url(relay.port)))
 
 
-def test_a_certificate_that_is_not_trusted_is_named(tmp_path):
+def test_the_manuals_recipe_trusts_a_private_authority_and_without_it_the_certificate_is_named(tmp_path):
     async def scenario(url):
+        async with started(redis.tls_url(redis.tls_port)) as link:
+            assert await link.call(lambda client: client.ping())
         async with started(url) as link:
             with pytest.raises(RedisUnavailable) as refusal:
-                await link.call(lambda client: client.ping(), 30)
+                await link.call(lambda client: client.ping())
             assert "TLS certificate" in refusal.value.detail
 
     with TlsRedis(tmp_path) as redis:

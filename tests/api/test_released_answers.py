@@ -1,6 +1,8 @@
-"""Requests to every route, good and bad, and what release 0.1.0 answered. Never record these answers again."""
+"""Requests to every route, good and bad, and what the releases answered.
 
-import hashlib
+A program relies on statuses, fields, values and cache headers. New fields, and other words in an error, are no break.
+"""
+
 import json
 import re
 
@@ -10,20 +12,21 @@ from tests.harness import ADMIN
 from tests.reference import DATA
 
 HEADERS = "content-type cache-control retry-after location www-authenticate dealproof-rows access-control-allow-origin"
-MASKS = {
-    r"/v1/batches/[0-9a-f]{16}": "/v1/batches/ID",
-    r'"id":"\w+"': '"id":…',
-    r'"(\w+_at|now|today|version)":"[^"]*"': r'"\1":…',
-    r"max-age=\d+, must": "max-age=…, must",
-}
-# What was corrected on purpose: the released answer, and the right one.
-CORRECTIONS = {r'(not valid JSON: .*)"}': r'\1; send plain UTF-8 JSON"}'}
+# Any value will do for these, as long as it has the same type.
+UNSETTLED = {"id", "version", "now", "today", "created_at", "ended_at", "expires_at", "detail", "status"}
 
 
-def masked(text, changes=MASKS):
-    for pattern, replacement in changes.items():
-        text = re.sub(pattern, replacement, text)
-    return text
+def without_values(value):
+    return {name: without_values(each) for name, each in value.items()} if isinstance(value, dict) else "…"
+
+
+def settled(value):
+    """A long page is stood for by its length and its two ends."""
+    if isinstance(value, dict):
+        return {name: type(each).__name__ if name in UNSETTLED else settled(each) for name, each in value.items()}
+    if isinstance(value, list) and value and isinstance(value[0], dict) and "card" not in value[0] and value[3:]:
+        return [len(value), settled(value[0]), settled(value[-1])]
+    return [settled(each) for each in value] if isinstance(value, list) else value
 
 
 def observe(service, request, batch_id):
@@ -33,16 +36,28 @@ def observe(service, request, batch_id):
     path = request["path"].replace("ID", batch_id)
     answer = service.http.request(request["method"], path, content=body.encode("latin-1"), headers=headers)
     seen = {"status": answer.status_code}
-    seen |= {name: masked(answer.headers[name]) for name in HEADERS.split() if name in answer.headers}
+    for name in filter(answer.headers.__contains__, HEADERS.split()):
+        seen[name] = re.sub(r"[0-9a-f]{16}$|\d+(?=, must)", "…", answer.headers[name])
     seen |= {name: "…" for name in ("etag", "expires", "dealproof-source") if name in answer.headers}
     if "allow" in answer.headers:
         seen["allow"] = sorted(answer.headers["allow"].split(", "))
-    if request.get("varies"):
-        return seen | {"body": list(answer.json()) if "json" in seen["content-type"] else None}
-    text = masked(answer.text)
-    if "etag" in seen and answer.content:
-        seen["etag"] = answer.headers["etag"]
-    return seen | {"body": text if len(text) < 400 else hashlib.sha256(text.encode()).hexdigest()}
+    kind = answer.content and seen.get("content-type", "")
+    if kind in ("application/json", "application/problem+json"):
+        seen["body"] = without_values(answer.json()) if request.get("varies") else settled(answer.json())
+    elif kind == "application/x-ndjson":
+        seen["body"] = [json.loads(line) for line in answer.text.splitlines()]
+    elif not request.get("varies"):
+        seen["body"] = answer.text
+    return seen
+
+
+def as_much_as(released, now):
+    """Today's answer, without the fields that the release did not have."""
+    if isinstance(released, dict) and isinstance(now, dict):
+        return {name: as_much_as(released[name], now[name]) for name in released if name in now}
+    if isinstance(released, list) and isinstance(now, list) and len(released) == len(now):
+        return list(map(as_much_as, released, now))
+    return now
 
 
 def finished_batch(service):
@@ -59,9 +74,8 @@ def batch_id(service):
     return finished_batch(service)
 
 
-@pytest.mark.parametrize("pair", RECORDED, ids=lambda pair: "{method} {path}".format(**pair["request"])[:70])
-def test_a_request_gets_the_released_answer(service, batch_id, pair):
-    expected = pair["answer"]
-    if isinstance(expected["body"], str):
-        expected = expected | {"body": masked(expected["body"], CORRECTIONS)}
-    assert observe(service, pair["request"], batch_id) == expected
+@pytest.mark.parametrize("case", RECORDED, ids=lambda case: "{method} {path}".format(**case["request"])[:70])
+def test_a_request_gets_what_each_release_answered(service, batch_id, case):
+    now = observe(service, case["request"], batch_id)
+    for released in case["answers"]:
+        assert as_much_as(released, now) == released

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.calendar.file import BANDS, parse_calendar
-from service.calendar.model import Calendar
-from service.games.catalogue import GAMES
-from service.games.errors import BadInput
-from service.store.entries import daily_entry, practice_entry
+from dealproof.calendar.file import BANDS, parse_calendar
+from dealproof.calendar.model import Calendar
+from dealproof.errors import BadInput
+from dealproof.games.catalogue import GAMES
+from dealproof.games.golf.proving import GENTLE_WEEK
+from service.store.cache.entries import daily_entry, practice_entry
 from tests.reference import CALENDAR_VECTORS as VECTORS
 
 NP, ACCORDION = GAMES["neighbour-pile"], GAMES["accordion"]
@@ -61,13 +62,15 @@ calendars = st.builds(
     st.dictionaries(days, st.tuples(*[st.sampled_from(["any", "any", "easy"])] * 7), max_size=2),
     st.dictionaries(days, st.sampled_from("ab"), max_size=1),
     st.dictionaries(days, st.just({NP.name: 1}), max_size=1),
+    st.fixed_dictionaries({"golf": st.dictionaries(days, st.sampled_from([GENTLE_WEEK, ("easy",) * 7]), max_size=2)}),
+    st.dictionaries(days, st.sampled_from([{NP.name: "easy"}, {"golf": "easy"}, {NP.name: "any"}]), max_size=8),
 )
 
 
 @given(calendars, calendars)
 def test_the_first_difference_is_the_first_day_dealt_differently(one, other):
     every = (MONDAY + timedelta(n) for n in range(-1, 40))
-    differing = (day for day in every if one.recipe("first", NP, day) != other.recipe("first", NP, day))
+    differing = (day for day in every if one.differs_on(other, day))
     assert one.first_difference(other) == next(differing, None)
 
 
@@ -81,6 +84,25 @@ GOOD = """# ours
 [redeal.accordion]
 2027-01-04 = 2
 """
+
+
+def test_each_game_has_its_own_week_and_a_day_overrides_it():
+    text = f"[week]\n{MONDAY} = {['hard'] * 7}\n[week.golf]\n{MONDAY} = {['any'] * 7}\n[day.golf]\n{MONDAY} = 'Expert'"
+    calendar = parse_calendar(text, "f")
+    bands = {
+        name: [calendar.recipe("", game, MONDAY + timedelta(n)).difficulty for n in (-1, 0, 1)]
+        for name, game in GAMES.items()
+    }
+    assert bands[NP.name] == [None, "hard", "hard"] and bands["accordion"] == [None] * 3
+    assert bands["golf"] == ["medium", "expert", None] and bands["relaxed-golf"] == ["medium", "gentle", "easy"]
+    assert parse_calendar(text.replace("[week]", "[week.neighbour-pile]"), "f") == calendar
+
+
+def test_case_7_comparing_long_calendars_looks_at_few_days(monkeypatch):
+    weeks = {MONDAY + timedelta(7 * n): ("easy", "hard")[n % 2 :][:1] * 7 for n in range(14_000)}
+    last, looked, differs_on = max(weeks), [], Calendar.differs_on
+    monkeypatch.setattr(Calendar, "differs_on", lambda *args: looked.append(1) or differs_on(*args))
+    assert Calendar(weeks).first_difference(Calendar(weeks | {last: GENTLE_WEEK})) == last and len(looked) == 1
 
 
 def test_a_file_gives_its_changes_whatever_its_line_endings_and_case():
@@ -104,6 +126,9 @@ def test_a_file_gives_its_changes_whatever_its_line_endings_and_case():
         ("0123456789abcdef", "", 6, "16 characters"),
         ('-hush"', "-hush", 6, "not valid TOML"),
         ("accordion", "acordion", 8, "[redeal.accordion]"),
+        ("redeal.accordion", "day.accordion", 8, "[day.golf]"),
+        ("[week]", "[week.accordion]", 2, "[week.golf]"),
+        ("redeal.accordion", "day.golf", 9, "'2' is not a band"),
         ("= 2", "= 11", 9, "0 to 10 times"),
         ("= 2", "= true", 9, "0 to 10 times"),
         ("= 2\n", "= [2", 9, "not valid TOML"),

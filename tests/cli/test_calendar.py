@@ -3,10 +3,11 @@ import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
-from service.calendar.file import parse_calendar
+from dealproof.calendar.file import parse_calendar
 from tests.harness import assert_refused, dealproof, free_port
 
 pytestmark = pytest.mark.slow
@@ -53,6 +54,62 @@ def test_commands_at_once_lose_no_change_and_no_comment(run, tmp_path):
     assert not any(secret in result.stdout for secret in calendar.secrets.values() for result in results)
 
 
+@pytest.mark.parametrize("game", ["golf", "accordion"])
+def test_a_redeal_is_picked_from_a_list_and_can_be_taken_back(run, tmp_path, game):
+    def dealt():
+        (deal,) = lines(run("deal", LATER, "--ahead", "--game", game, "--format", "json"))
+        return deal["par"], ",".join(str(each["seed"]) for each in deal.get("deals", [deal]))
+
+    choices = lines(run("calendar", "redeal", LATER, "--list", "--game", game, "--format", "json"))
+    assert [each["choice"] for each in choices] == list(range(11)) and not list(tmp_path.iterdir())
+    for choice in 7, 0:
+        run("calendar", "redeal", LATER, "--to", choice, "--game", game)
+        par, seeds = dealt()
+        assert (choices[choice]["par"], choices[choice]["link"]) == (
+            par,
+            f"http://127.0.0.1:8000/play/{game}?seed={seeds}",
+        )
+    shown = run("calendar", "redeal", LATER, "--list", "--game", game, "--site", "https://example.org/deals/").stdout
+    assert shown.splitlines()[2].split()[-2:] == [f"https://example.org/deals/play/{game}?seed={seeds}", "chosen"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "redeal = {accordion = {2030-01-01 = 1}}\nweek = {}\nday = {}\n", "redeal.accordion.2030-01-01 = 1\n"],
+    ids=["none", "case 7, braces", "dots"],
+)
+def test_each_kind_of_entry_is_added_to_a_file_in_any_style(run, tmp_path, text):
+    (tmp_path / "calendar.toml").write_text(text)
+    hard = ["hard"] * 7
+    for command in (
+        ["week", *hard, "--game", "golf"],
+        ["week"],
+        ["day", LATER, "gentle", "--game", "golf"],
+        ["redeal", LATER],
+    ):
+        assert run("calendar", *command).stderr == ""
+    calendar = parse_calendar((tmp_path / "calendar.toml").read_text(), "")
+    assert (
+        calendar.weeks and calendar.redeals[LATER] == {"neighbour-pile": 1} and len(calendar.redeals) == 1 + bool(text)
+    )
+    shown = lines(run("calendar", "--game", "golf", "--format", "json"))
+    assert [day["difficulty"] for day in shown[1:]] == [*["hard"] * 9, "gentle", *["hard"] * 3]
+
+
+def test_case_5_no_secret_is_destroyed_and_a_day_begun_in_either_zone_stays(run, tmp_path):
+    said = run("calendar", "new-secret", "--from", LATER).stdout
+    (first,) = parse_calendar((tmp_path / "calendar.toml").read_text(), "").secrets.values()
+    run("calendar", "new-secret", "--from", LATER)
+    text = (tmp_path / "calendar.toml").read_text()
+    assert "out of date" in said and first in text and parse_calendar(text, "").secrets[LATER] != first
+
+    (tmp_path / "timezone").write_text("Etc/GMT-14\n")
+    begun = datetime.now(ZoneInfo("Etc/GMT-14")).date()
+    assert "Etc/GMT-14" in run("calendar", "--days", 1).stdout
+    assert_refused(run("calendar", "new-secret", "--from", begun, "--timezone", "Etc/GMT+12"), "has begun")
+    assert f"from {begun + timedelta(1)} " in run("calendar", "new-secret", "--timezone", "Etc/GMT+12").stdout
+
+
 def test_a_change_says_where_a_later_one_takes_over_and_keeps_the_folders_owner(run, tmp_path):
     if os.geteuid() == 0:
         os.chown(tmp_path, 4321, 4321)
@@ -68,6 +125,10 @@ def test_a_change_says_where_a_later_one_takes_over_and_keeps_the_folders_owner(
         (["calendar", "redeal", "today"], "has begun"),
         (["calendar", "new-secret", "--from", "1/2/2030"], "YYYY-MM-DD"),
         (["calendar", "week", "easy", "hard"], "seven bands"),
+        (["calendar", "week", "--game", "accordion"], "has no bands"),
+        (["calendar", "day", LATER, "gentel"], "is not a band"),
+        (["calendar", "day", TODAY, "easy"], "has begun"),
+        (["calendar", "redeal", LATER, "--to", 11], "from 0 to 10"),
         (["deal", f"{TODAY}..{LATER}"], "--ahead"),
         (["deal", LATER, "--ahead", "--url", "127.0.0.1:1"], "no route gives"),
         (["deal", f"{LATER}..{TODAY}"], "runs backwards"),
@@ -101,11 +162,13 @@ def test_exported_files_are_the_apis_answers(service, tmp_path, source):
     service.run("deal", "1..2", "--difficulty", "gentle", *where)
     service.run("deal", "2026-01-31..2026-02-01", "--game", "accordion", *where)
     service.run("deal", *where)
+    service.run("deal", "--stock-rule", "any-time", *where)
     paths = {
         f"v1/neighbour-pile/practice/{n}.gentle.json": f"/v1/neighbour-pile/practice/{n}?difficulty=gentle"
         for n in (1, 2)
     }
     for dated in "accordion/daily/2026-01-31", "accordion/daily/2026-02-01", f"neighbour-pile/daily/{TODAY}":
         paths[f"v1/{dated}.json"] = f"/v1/{dated}"
+    paths[f"v1/neighbour-pile/daily/{TODAY}.any-time.json"] = f"/v1/neighbour-pile/daily/{TODAY}?stock_rule=any-time"
     files = {str(file.relative_to(tmp_path)): file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
     assert files == {name: service.http.get(path).content for name, path in paths.items()}

@@ -55,7 +55,7 @@ def test_a_solution_is_shown_move_by_move_up_to_par():
 def test_solve_reads_what_deal_writes(format):
     board = dealproof("deal", "1", "--format", format).stdout
     proof = json.loads(dealproof("solve", "-", "--format", "json", "--stock-rule", "any-time", stdin=board).stdout)
-    assert (proof["seed"], proof["stock_rule"], proof["par"]) == (None, "any-time", 2270)
+    assert (proof["seed"], proof["stock_rule"], proof["par"]) == (256 if format == "json" else None, "any-time", 2270)
 
 
 def test_solve_prints_the_proof_that_the_api_gives(service):

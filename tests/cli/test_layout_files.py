@@ -6,19 +6,19 @@ from string import ascii_letters
 import msgspec
 import pytest
 
-from service.cli.bulk import input_files, json_file
-from service.cli.bulk.file_task import read_task
-from service.games.cards import DECK, INDEX
-from service.games.catalogue import GAMES
-from service.games.errors import BadInput
-from service.games.game import Occasion
+from dealproof.bulk.file_task import read_task
+from dealproof.cards import DECK, INDEX
+from dealproof.errors import BadInput
+from dealproof.files import input_files, json_file
+from dealproof.files.forms import forms
+from dealproof.games.catalogue import GAMES
 from tests.own_layouts import ndjson, own_deals, own_layout
 from tests.reference import DATA
 
 GOLF, ACCORDION = GAMES["neighbour-pile"], GAMES["accordion"]
 DEALS = own_deals(3)
 LAYOUTS = [deal["layout"] for deal in DEALS]
-BOARDS = [GOLF.write_board(GOLF.read_layout(layout)) for layout in LAYOUTS]
+BOARDS = [forms(GOLF).write_board(forms(GOLF).read_json(layout)) for layout in LAYOUTS]
 LINES = [" ".join(own_layout(number, "accordion")["line"]) for number in (1, 2, 3)]
 
 
@@ -124,7 +124,7 @@ def test_a_folder_is_read_in_counting_order_without_its_hidden_files(tmp_path):
 def test_layouts_that_are_all_their_seeds_shuffles_are_seeds(read):
     task = read(ndjson([true_deal(9), {"seed": 4}, true_deal(9)]))
     assert (task.kind, list(task.items)) == ("seeds", [9, 4, 9])
-    round_ = ACCORDION.deal([ACCORDION.prove(seed, None) for seed in (256, 257, 258)], Occasion(number=1))
+    round_ = ACCORDION.deal([ACCORDION.prove(seed, None) for seed in (256, 257, 258)], 1)
     assert list(read(msgspec.json.encode(round_).decode(), ACCORDION).items) == [256, 257, 258]
     assert read(ndjson([true_deal(9), DEALS[0]])).kind == "layouts"
 
@@ -160,7 +160,7 @@ FAULTS = {
     "line 1, entry 2: unknown card '1X'": "[" + ",".join(with_card(1, "1X").splitlines()) + "]",
     "line 3: what starts here is not valid JSON": ndjson(DEALS)[:-20],
     "a comma or ] must follow entry 3": json.dumps(DEALS)[:-1],
-    "line 2: its JSON is nested too deeply": ndjson(DEALS[:1]) + '{"a":' * 5000,
+    "line 2: its JSON is nested too deeply": ndjson(DEALS[:1]) + '{"a":' + "[" * 500_000,
     "line 2: seeds without cards are mixed": ndjson([DEALS[0], {"seed": 2}]),
     "line 3: seeds without cards are mixed": ndjson([{"seed": 2}, true_deal(1), DEALS[0]]),
     "line 1: .*no neighbour-pile layout, which has columns, pile, stock": ndjson(own_deals(1, "accordion")),

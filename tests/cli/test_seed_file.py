@@ -1,9 +1,9 @@
 import pytest
 
-from service.cli.bulk import file_task
-from service.cli.bulk.input_files import list_files
-from service.games.catalogue import GAMES
-from service.games.errors import BadInput
+from dealproof.bulk import file_task
+from dealproof.errors import BadInput
+from dealproof.files.input_files import list_files
+from dealproof.games.catalogue import GAMES
 
 SEEDS = [256, 7, 256, 9007199254740991]
 

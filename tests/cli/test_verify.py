@@ -155,7 +155,7 @@ def test_ending_the_command_cancels_its_batch_and_removes_its_draft(service, tmp
         (["--seeds", "1-9"], "range such as 1..1000"),
         (["--practice", "0..3"], "from 1 to"),
         (["--seeds", "1", "--jobs", "0"], "--jobs must be"),
-        (["--seeds", "1", "--game", "golf"], "unknown game 'golf'"),
+        (["--seeds", "1", "--game", "klondike"], "unknown game 'klondike'"),
         (["--pysol", "1", "--game", "accordion"], "--pysol does not apply to accordion"),
         (["--seeds", "1", "--game", "accordion", "--stock-rule", "any-time"], "--stock-rule"),
         (["--seeds", "1", "--difficulty", "easy"], "only with --practice"),

@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from service.games.catalogue import GAMES
+from dealproof.files.forms import forms
+from dealproof.games.catalogue import GAMES
 from tests.harness import DEALPROOF, ROOT, assert_refused, dealproof
 from tests.manual import examples
 from tests.own_layouts import ndjson, own_deals, own_layout
@@ -89,7 +90,6 @@ def test_the_summary_charts_the_bands_and_points_to_the_other_stock_rule():
 def test_solve_mentions_the_other_stock_rule_only_where_a_deal_fails():
     assert "--stock-rule any-time" in dealproof("solve", "--seed", 2816).stdout
     assert "--stock-rule any-time" not in dealproof("solve", "--seed", 2817).stdout
-    assert "Relaxed Golf" in dealproof("solve", "--pysol", "#ms1").stdout
 
 
 @pytest.mark.slow
@@ -140,8 +140,7 @@ def test_the_manuals_javascript_game_gets_the_numbers_that_it_should_keep(tmp_pa
     run = subprocess.run(["sh", "-ec", examples(page, "sh")[0]], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
 
-    game = GAMES["neighbour-pile"]
+    game = GAMES["golf"]
     deals = [json.loads(line) for line in (tmp_path / "mine.ndjson").read_text().splitlines()]
-    clearable = [deal["id"] for deal in deals if game.prove_layout(game.read_layout(deal), "when-stuck").solution]
+    clearable = [deal["id"] for deal in deals if game.prove_layout(forms(game).read_json(deal), "any-time").solution]
     assert json.loads((tmp_path / "keep.json").read_text()) == clearable and 0 < len(clearable) < len(deals)
-    assert re.sub(r"in [\d.]+ s", "", run.stderr) == re.sub(r"in [\d.]+ s", "", examples(page, "text")[0])

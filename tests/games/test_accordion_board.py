@@ -3,10 +3,12 @@ import json
 import msgspec
 import pytest
 
-from service.games.accordion.game import GAME
-from service.games.errors import BadInput
-from service.games.game import Occasion
-from service.games.neighbour_pile.game import GAME as NEIGHBOUR_PILE
+from dealproof.errors import BadInput
+from dealproof.files.forms import forms
+from dealproof.games.catalogue import GAMES
+from tests.boards import read_board
+
+GAME, NEIGHBOUR_PILE = GAMES["accordion"], GAMES["neighbour-pile"]
 
 LAYOUT = GAME.lay_out("seeds", 256)
 LINE = LAYOUT.line
@@ -14,7 +16,7 @@ PLAIN = " ".join(LINE)
 ROWS = [" ".join(LINE[start : start + 13]) for start in range(0, 52, 13)]
 
 VARIANTS = {
-    "written by us": GAME.write_board(LAYOUT),
+    "written by us": forms(GAME).write_board(LAYOUT),
     "commas": ", ".join(LINE),
     "semicolons": ";".join(LINE) + ";;\r\n",
     "tabs": "\t".join(LINE),
@@ -42,26 +44,26 @@ FAULTS = {
     "a typing slip": ("\n".join([*ROWS[:2], "1X " + ROWS[2], ROWS[3]]), "line 3: unknown card '1X'"),
     "words below": (PLAIN + "\nthe end", "line 2: unknown card 'the'"),
     "broken JSON": ('{"accordion": ["AC"', "not valid JSON"),
-    "numbers in JSON": ('{"accordion": [1, 2]}', "no accordion layout"),
+    "numbers in JSON": ('{"accordion": [1, 2]}', "its cards are numbers"),
     "another game's JSON": (json.dumps({"game": "neighbour-pile", "layout": {"line": LINE}}), "another game"),
-    "a Golf board": (NEIGHBOUR_PILE.write_board(NEIGHBOUR_PILE.lay_out("seeds", 1)), "no stock"),
+    "a Golf board": (forms(NEIGHBOUR_PILE).write_board(NEIGHBOUR_PILE.lay_out("seeds", 1)), "no stock"),
 }
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_an_ordinary_variant_reads_as_the_clean_board(variant: str) -> None:
-    assert GAME.read_board(VARIANTS[variant]) == LAYOUT
+    assert read_board(GAME, VARIANTS[variant]) == LAYOUT
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_faulty_board_is_refused_with_its_cause(fault: str) -> None:
     text, cause = FAULTS[fault]
     with pytest.raises(BadInput, match=cause):
-        GAME.read_board(text)
+        read_board(GAME, text)
 
 
 def test_a_round_is_not_taken_for_its_first_deal() -> None:
-    dealt = GAME.deal([GAME.prove(seed, None) for seed in (256, 257, 258)], Occasion(number=1))
+    dealt = GAME.deal([GAME.prove(seed, None) for seed in (256, 257, 258)], 1)
     with pytest.raises(BadInput, match="several deals"):
-        GAME.read_board(msgspec.json.encode(dealt).decode())
-    assert GAME.read_board(msgspec.json.encode(dealt.deals[0]).decode()) == LAYOUT
+        read_board(GAME, msgspec.json.encode(dealt).decode())
+    assert read_board(GAME, msgspec.json.encode(dealt.deals[0]).decode()) == LAYOUT

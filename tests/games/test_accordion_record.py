@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from service.games.accordion import record
-from service.games.accordion.game import GAME
-from service.games.accordion.rules import AccordionMove, replay
-from service.games.accordion.shapes import AccordionSummary
-from service.games.cards import DECK
-from service.games.errors import FailedReplay
-from service.games.game import Verdict
+from dealproof.cards import DECK
+from dealproof.errors import FailedReplay
+from dealproof.games.accordion import record
+from dealproof.games.accordion.rules import AccordionMove, replay
+from dealproof.games.accordion.shapes import AccordionSummary
+from dealproof.games.catalogue import GAMES
+from dealproof.games.engine import Verdict
+
+GAME = GAMES["accordion"]
 
 STORED_256 = bytes.fromhex(
     "076028635b3a373151533a4b484b4d473f3f3a383836221e370d2f292d2c272620211a1f1a0f0c0f0e130b040d0f090602040402"

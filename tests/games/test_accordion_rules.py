@@ -1,6 +1,8 @@
 import pytest
 
-from service.games.accordion.rules import (
+from dealproof.cards import DECK
+from dealproof.errors import BadInput, IllegalMove, MalformedMove
+from dealproof.games.accordion.rules import (
     AccordionLayout,
     AccordionMove,
     legal_moves,
@@ -8,8 +10,6 @@ from service.games.accordion.rules import (
     parse_moves,
     replay,
 )
-from service.games.cards import DECK
-from service.games.errors import BadInput, IllegalMove, MalformedMove
 
 
 def moves(text: str) -> list[AccordionMove]:

@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.games.accordion.rules import AccordionMove, Line, is_match, legal_moves, replay
-from service.games.accordion.solver import examine, exhaustive, par, search
-from service.games.accordion.solver.planes import Play, decode, encode, islands
-from service.games.accordion.solver.search import Budget
-from service.games.cards import DECK
-from service.games.shuffle import shuffle
+from dealproof.cards import DECK
+from dealproof.games.accordion.rules import AccordionMove, Line, is_match, legal_moves, replay
+from dealproof.games.accordion.solver import examine, exhaustive, par, search
+from dealproof.games.accordion.solver.planes import Play, decode, encode, islands
+from dealproof.games.accordion.solver.search import Budget
+from dealproof.numbering import shuffle
 from tests.reference import DATA
 
 # A few ranks make lines rich in moves, and the whole deck makes them poor.

@@ -3,14 +3,18 @@
 import importlib.util
 import re
 import resource
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import grimp
 import pytest
 
+from dealproof.compiling.cache import sources
 from tests.harness import ROOT, environment
 
-SOURCE = "from service.games.compiled import kernel\n\n@kernel\ndef double(n):\n    return 2 * n\n"
+SOURCE = "from dealproof.compiling.kernels import kernel\n\n@kernel\ndef double(n):\n    return 2 * n\n"
 
 
 @pytest.fixture
@@ -57,6 +61,31 @@ def test_a_cache_that_ran_out_of_room_is_filled_once_there_is_some(cache):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [*compiled, compiles(cache), compiles(cache)] == [True, True, True, False]
+
+
+def test_an_upgrade_that_changes_only_a_shared_helper_compiles_again(cache):
+    def count_ones():
+        code = "import toy; print(toy.count(7), len(toy.count.stats.cache_misses))"
+        return subprocess.check_output([sys.executable, "-Bc", code], cwd=cache.parent, env=environment(), text=True)
+
+    shutil.copytree(ROOT / "dealproof", cache.with_name("dealproof"))
+    source = "from dealproof.compiling.kernels import kernel, ones\n\n@kernel\ndef count(n):\n    return ones(n)\n"
+    cache.with_name("toy.py").write_text(source)
+    assert [count_ones(), count_ones()] == ["3 1\n", "3 0\n"]
+    shared = cache.with_name("dealproof") / "compiling" / "kernels.py"
+    shared.write_text(shared.read_text().replace("code.ctpop(args[0])", "code.neg(args[0])"))
+    assert count_ones() == "-7 1\n"
+
+
+def test_the_hash_covers_every_module_that_a_kernels_package_imports():
+    graph = grimp.build_graph("dealproof", cache_dir=None)
+    modules = graph.find_modules_that_directly_import("dealproof.compiling.kernels")
+    assert len(modules) > 10
+    for module in modules:
+        package = module.rpartition(".")[0]
+        imported = graph.find_upstream_modules(package, as_package=True)
+        hashed = sources(ROOT.joinpath(*package.split(".")))
+        assert {Path(importlib.util.find_spec(name).origin) for name in imported} <= set(hashed), package
 
 
 @pytest.mark.slow

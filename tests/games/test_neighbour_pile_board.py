@@ -3,8 +3,12 @@ import json
 import msgspec
 import pytest
 
-from service.games.errors import BadInput
-from service.games.neighbour_pile.game import GAME
+from dealproof.errors import BadInput
+from dealproof.files.forms import forms
+from dealproof.games.catalogue import GAMES
+from tests.boards import read_board
+
+GAME = GAMES["neighbour-pile"]
 
 # PySolFC Golf deal 1, as black-hole-solver reads it.
 BOARD = """Talon: 8H 2C JH 7D 6D 8S 8D QS 6C 3D 8C TC 6S 9C 2H 6H
@@ -46,22 +50,22 @@ FAULTS = {
     "7 columns, not 6": "\n".join(LINES[:-1]),
     "holds 2 boards": BOARD * 2,
     "not valid JSON": json.dumps(AS_JSON)[:-5],
-    "nested too deeply": '{"a":' * 10_000,
+    "nested too deeply": '{"a":' + "[" * 500_000,
     "another game": json.dumps({"game": "accordion", "layout": AS_JSON}),
     "has moves": json.dumps({"layout": AS_JSON, "moves": "S"}),
 }
 
 
 def test_a_board_is_written_as_black_hole_solver_reads_it():
-    assert GAME.write_board(LAYOUT) == BOARD
+    assert forms(GAME).write_board(LAYOUT) == BOARD
 
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_an_ordinary_variant_is_the_same_board(name):
-    assert GAME.read_board(VARIANTS[name]) == LAYOUT
+    assert read_board(GAME, VARIANTS[name]) == LAYOUT
 
 
 @pytest.mark.parametrize("cause", FAULTS)
 def test_a_faulty_board_is_refused_with_its_cause(cause):
     with pytest.raises(BadInput, match=cause):
-        GAME.read_board(FAULTS[cause])
+        read_board(GAME, FAULTS[cause])

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.games.errors import FailedReplay
-from service.games.game import Occasion
-from service.games.neighbour_pile import solver
-from service.games.neighbour_pile.game import GAME
-from service.games.neighbour_pile.rules import Position, are_neighbours, replay
-from service.games.neighbour_pile.shapes import NeighbourPileQuestion
-from service.games.numbering import practice_candidates
+from dealproof.errors import FailedReplay
+from dealproof.games.catalogue import GAMES
+from dealproof.games.golf import solver
+from dealproof.games.golf.rules import WRAP, Position, cards_that_fit, replay
+from dealproof.games.golf.shapes import NeighbourPilePosition
 from tests.reference import VECTORS
+
+GAME = GAMES["neighbour-pile"]
 
 seeds = st.integers(0, 2**53 - 1)
 rules = st.sampled_from(["when-stuck", "any-time"])
@@ -21,7 +21,7 @@ def random_game(seed, rule, player):
     position, moves, chooser = Position(GAME.lay_out("seeds", seed), rule), "", random.Random(player)
     while not position.is_finished():
         columns = enumerate(position.columns, 1)
-        legal = [str(number) for number, cards in columns if cards and are_neighbours(cards[-1], position.pile)]
+        legal = [str(number) for number, cards in columns if cards and cards[-1] in cards_that_fit(WRAP)[position.pile]]
         if position.stock and (not legal or (rule == "any-time" and chooser.random() < 0.1)):
             legal = ["S"]
         moves += chooser.choice(legal)
@@ -30,7 +30,7 @@ def random_game(seed, rule, player):
 
 
 def ask(seed, moves, rule):
-    return GAME.solve(NeighbourPileQuestion(seed, None, moves, rule))
+    return GAME.solve(NeighbourPilePosition(seed, None, moves, rule))
 
 
 @settings(max_examples=60)
@@ -62,9 +62,9 @@ def test_the_solution_scores_par_and_no_game_beats_the_ceiling(seed, rule):
     proof = GAME.prove(seed, rule)
     if proof.verdict == "clearable":
         end = replay(proof.layout, proof.solution, rule)
-        assert (end.score, end.is_cleared()) == (proof.par, True)
+        assert (end.points, end.is_cleared()) == (proof.par, True)
     for player in range(30):
-        assert replay(proof.layout, random_game(seed, rule, player), rule).score <= proof.ceiling
+        assert replay(proof.layout, random_game(seed, rule, player), rule).points <= proof.ceiling
 
 
 @given(seeds)
@@ -82,13 +82,13 @@ def follow_hints(seed, rule):
 
 
 def test_when_stuck_hints_from_the_start_reach_par():
-    assert follow_hints(256, "when-stuck").score == 1540
+    assert follow_hints(256, "when-stuck").points == 1540
 
 
 @pytest.mark.parametrize("vector", VECTORS["neighbour_pile_any_time"])
 def test_any_time_hints_from_the_start_reach_par(vector):
     end = follow_hints(vector["seed"], "any-time")
-    assert (end.score, end.is_cleared()) == (vector["par"], True)
+    assert (end.points, end.is_cleared()) == (vector["par"], True)
 
 
 @pytest.mark.parametrize(
@@ -105,9 +105,9 @@ def test_nothing_is_dealt_on_a_solution_that_the_rules_refuse(monkeypatch, spoil
     analyse = solver.analyse
     monkeypatch.setattr(solver, "analyse", lambda *args: spoil(analyse(*args)))
     with pytest.raises(FailedReplay):
-        GAME.choose(practice_candidates(1), "when-stuck")
+        GAME.choose(GAME.practice_candidates(1), "when-stuck")
 
 
 def test_an_unclearable_seed_cannot_be_made_into_a_deal():
     with pytest.raises(FailedReplay, match="not proved clearable"):
-        GAME.deal([GAME.prove(2816, "when-stuck")], Occasion(11))
+        GAME.deal([GAME.prove(2816, "when-stuck")], 11)

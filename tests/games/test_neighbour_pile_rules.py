@@ -1,44 +1,45 @@
 import pytest
 
-from service.games.errors import BadInput, IllegalMove, MalformedMove
-from service.games.neighbour_pile.rules import (
-    NeighbourPileLayout,
-    are_neighbours,
+from dealproof.errors import BadInput, IllegalMove, MalformedMove
+from dealproof.games.golf.rules import (
+    WRAP,
+    GolfLayout,
+    cards_that_fit,
     lay_out,
     parse_layout,
     parse_moves,
     replay,
 )
-from service.games.shuffle import shuffle
+from dealproof.numbering import shuffle
 from tests.reference import VECTORS
 
 
 def layout(columns, pile, stock=""):
     listed = [column.split() for column in columns]
-    return NeighbourPileLayout(listed + [[]] * (7 - len(listed)), pile, stock.split())
+    return GolfLayout(listed + [[]] * (7 - len(listed)), pile, stock.split())
 
 
 def test_the_ace_neighbours_the_king_and_the_two_in_any_suit():
-    assert [card for card in ("KD", "AS", "2H", "3C", "QC") if are_neighbours("AC", card)] == ["KD", "2H"]
+    assert [card for card in ("KD", "AS", "2H", "3C", "QC") if "AC" in cards_that_fit(WRAP)[card]] == ["KD", "2H"]
 
 
 def test_a_run_scores_ten_more_each_card_up_to_eighty():
     long_run = layout(["KC JC TC 9C 8C 7C 6C 5C 4C 3C 2C"], "AC")
-    assert [replay(long_run, "1" * n, "when-stuck").score for n in (1, 2, 8, 9, 10)] == [10, 30, 360, 440, 520]
+    assert [replay(long_run, "1" * n, "when-stuck").points for n in (1, 2, 8, 9, 10)] == [10, 30, 360, 440, 520]
 
 
 def test_turning_the_stock_restarts_the_run():
-    assert replay(layout(["KC 9C 3C 2C"], "AC", "8D"), "11S1", "when-stuck").score == 10 + 20 + 10
+    assert replay(layout(["KC 9C 3C 2C"], "AC", "8D"), "11S1", "when-stuck").points == 10 + 20 + 10
 
 
 def test_emptying_a_column_pays_fifty():
-    assert replay(layout(["2C", "9C"], "AC"), "1", "when-stuck").score == 60
+    assert replay(layout(["2C", "9C"], "AC"), "1", "when-stuck").points == 60
 
 
 def test_the_reference_games_score_as_recorded():
     for vector in VECTORS["neighbour_pile_replays"]:
         end = replay(lay_out(shuffle(vector["seed"])), vector["moves"], "when-stuck")
-        assert (end.score, end.is_cleared(), end.is_finished()) == (vector["score"], vector["cleared"], True)
+        assert (end.points, end.is_cleared(), end.is_finished()) == (vector["score"], vector["cleared"], True)
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,11 @@ from datetime import date
 
 import pytest
 
-from service.games.cards import parse_card
-from service.games.catalogue import GAMES
-from service.games.errors import BadInput
-from service.games.numbering import daily_candidates, practice_candidates
-from service.games.numbers import parse_whole
-from service.games.shuffle import shuffle
+from dealproof.cards import parse_card
+from dealproof.errors import BadInput
+from dealproof.games.catalogue import GAMES
+from dealproof.numbering import daily_candidates, shuffle
+from dealproof.numbers import parse_whole
 from tests.reference import SECRET, VECTORS
 
 GAME = GAMES["neighbour-pile"]
@@ -27,7 +26,7 @@ def test_a_seed_means_its_reference_shuffle(vector):
 
 def test_a_practice_number_means_its_reference_deal():
     for vector in VECTORS["neighbour_pile_practice"]:
-        assert_deals(practice_candidates(vector["number"]), vector)
+        assert_deals(GAME.practice_candidates(vector["number"]), vector)
 
 
 def test_a_date_means_its_reference_deal():
@@ -37,7 +36,7 @@ def test_a_date_means_its_reference_deal():
 
 def test_the_stock_rule_never_changes_which_seed_is_dealt():
     assert GAME.prove(2816, "any-time").verdict == "clearable"
-    assert [proof.seed for proof in GAME.choose(practice_candidates(11), "any-time").values()] == [2817]
+    assert [proof.seed for proof in GAME.choose(GAME.practice_candidates(11), "any-time").values()] == [2817]
 
 
 @pytest.mark.parametrize("text", ["TH", "10H", "th", "T♥", "10♡", "t♥\ufe0f", " 10h "])
@@ -45,7 +44,7 @@ def test_spellings_of_the_ten_of_hearts_are_one_card(text):
     assert parse_card(text) == "TH"
 
 
-@pytest.mark.parametrize("text", ["", "1H", "HT", "11H", "TX", "T H", "THH"])
+@pytest.mark.parametrize("text", ["", "0H", "HT", "14H", "TX", "T H", "THH"])
 def test_an_unknown_card_is_named(text):
     with pytest.raises(BadInput, match=f"unknown card '{text}'"):
         parse_card(text)

@@ -8,13 +8,14 @@ import pytest
 from redis import Redis, RedisError
 from rq import Queue
 
-from service.games.rows import CHUNK_ROWS, Rows
+from dealproof.bulk.rows import CHUNK_ROWS, Rows
 from service.settings import Settings
-from service.store import batches, keys, leases, queues
-from service.store.batch_creation import CREATE_SECONDS, NewBatch, creation_deadline
-from service.store.batch_plan import pack_rows
-from service.store.batch_scripts import MAX_ATTEMPTS, MAX_UNFINISHED
-from service.store.batch_shapes import BatchRequest, Range
+from service.store import keys, queues
+from service.store.batches import stored as batches
+from service.store.batches.creation import CREATE_SECONDS, NewBatch, creation_deadline
+from service.store.batches.plan import pack_rows
+from service.store.batches.scripts import MAX_ATTEMPTS, MAX_UNFINISHED
+from service.store.batches.shapes import BatchRequest, Range
 from service.store.connection import connect
 from workers import planner
 from workers.worker import ProvingWorker
@@ -93,7 +94,7 @@ def test_planning_again_adds_no_job_and_a_lost_job_is_queued_again(batch):
     redis, settings = batch.client, Settings(daily_secret="secret")
 
     def plan():
-        leases.release(redis, "planner")
+        queues.release_lease(redis, "planner")
         planner.plan(redis, settings)
         return [job.func_name for name in queues.BY_PRIORITY for job in queues.queue(redis, name).jobs]
 

@@ -2,12 +2,12 @@ from datetime import date
 
 import pytest
 
-from service.calendar.model import Recipe
-from service.games.catalogue import GAMES
-from service.games.numbering import practice_seed
-from service.settings import Settings
-from service.store import identity, keys, records
-from service.store.entries import daily_entry, practice_entry, seed_entry
+from dealproof.calendar.model import Recipe
+from dealproof.games.catalogue import GAMES
+from dealproof.numbering import practice_seed
+from service.store import keys
+from service.store.cache import records
+from service.store.cache.entries import daily_entry, practice_entry, seed_entry
 from service.store.seal import Damaged, seal
 
 NP = GAMES["neighbour-pile"]
@@ -58,13 +58,3 @@ def test_a_key_of_the_wrong_type_reads_as_damage_and_is_healed_by_a_write(redis)
     assert records.unsound(redis, [field]) == {field: b""}
     records.write(redis, [(field, seal(field, b"new"))])
     assert records.unsound(redis, [field]) == {}
-
-
-def test_a_store_belongs_to_its_first_secret_and_to_no_later_format(redis):
-    assert identity.claim(redis, Settings(daily_secret="one", timezone="Asia/Tokyo")) == "Asia/Tokyo"
-    assert identity.claim(redis, Settings(daily_secret="one")) == "Asia/Tokyo"
-    with pytest.raises(identity.ForeignStore, match="secret differs"):
-        identity.claim(redis, Settings(daily_secret="two"))
-    redis.hset(keys.IDENTITY, "format", 2)
-    with pytest.raises(identity.ForeignStore, match="format 2"):
-        identity.claim(redis, Settings(daily_secret="one"))

@@ -2,10 +2,10 @@ import pytest
 from redis import RedisError
 from rq import Worker
 
-from service.calendar.model import Calendar
+from dealproof.calendar.model import Calendar
 from service.settings import Settings
-from service.store import faults, lua, queues, server
-from service.store.connection import connect
+from service.store import faults, queues, server
+from service.store.connection import connect, run_script
 from service.store.overview import survey
 from tests.harness import RedisServer
 from tests.reference import SECRET
@@ -14,7 +14,7 @@ from tests.rented_redis import PASSWORD, Relay, port_of, user_url, with_options
 SETTINGS = Settings(daily_secret=SECRET)
 WRITES = {
     "a command": lambda client: client.hset("dealproof:x", "a", "b"),
-    "a script": lambda client: lua.run(client, "redis.call('HSET', KEYS[1], 'a', 'b')", ["dealproof:x"], []),
+    "a script": lambda client: run_script(client, "redis.call('HSET', KEYS[1], 'a', 'b')", ["dealproof:x"], []),
     "a transaction": lambda client: client.pipeline().hset("dealproof:x", "a", "b").execute(),
     "the trial": server.try_commands,
 }

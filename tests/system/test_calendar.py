@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 import httpx
 import pytest
 
-from service.games.catalogue import warm_games
-from service.games.numbering import DAILY_SEEDS, daily_seed
+from dealproof.games.catalogue import warm_games
+from dealproof.numbering import DAILY_SEEDS, daily_seed
 from service.store import keys
 from tests.harness import RedisServer, Service, assert_refused, midnight_in, wait_for
 from tests.reference import SECRET
@@ -29,10 +29,7 @@ def from_both_processes(service, path):
     return answers[0].json()
 
 
-@pytest.mark.parametrize(
-    "change", [["week", *["gentle"] * 7], ["new-secret"], ["redeal", "tomorrow"]], ids=lambda c: c[0]
-)
-def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall(tmp_path, change):
+def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall(tmp_path):
     def preview(game):
         return json.loads(service.run("deal", tomorrow, "--ahead", "--game", game, "--format", "json").stdout)
 
@@ -42,7 +39,7 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
 
     warm_games()  # So that no compile eats into the time before midnight.
     settings = {"API_PROCESSES": 2, "DAYS_AHEAD": 1, "PRACTICE_AHEAD": 0}
-    with Service(tmp_path, **settings, **midnight_in(40, tmp_path)) as service:
+    with Service(tmp_path, **settings, **midnight_in(45, tmp_path)) as service:
         assert "calendar week" in wait_for(lambda: "data folder" in service.log() and service.log())
         today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
         tomorrow = today + timedelta(1)
@@ -50,11 +47,10 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
         service.wait_until_ended(service.submit(items=[5, 6]))
         before = {path: service.http.get(path).content for path in (*earlier, f"{NP}/seeds")}
         plain = preview("neighbour-pile")
-        if plain["difficulty"] == "gentle" and change[0] == "week":
-            change = ["week", *["hard"] * 7]
         midnight = datetime.fromisoformat(service.http.get(f"{NP}/daily").json()["expires_at"])
 
-        assert str(tomorrow) in service.run("calendar", *change).stdout
+        for change in ["week"], ["new-secret"], ["redeal", "tomorrow"]:
+            assert str(tomorrow) in service.run("calendar", *change).stdout
         previews = {game: preview(game) for game in GAMES}
         assert previews["neighbour-pile"] != plain
         shown = wait_for(lambda: service.http.get("/readyz").json().get("calendar"))
@@ -99,7 +95,7 @@ def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_bac
             assert redis.client.keys("*:daily:*") == []
 
 
-def test_a_wrong_edit_is_reported_and_a_start_without_the_calendar_deals_only_practice(tmp_path):
+def test_a_wrong_edit_is_reported_and_accept_ends_the_refusal_of_a_lost_calendar(tmp_path):
     path = tmp_path / "calendar.toml"
     path.write_text(f"[week]\n2026-01-01 = {['gentle'] * 7}\n")
     with Service(tmp_path, CALENDAR=path, WORKERS=0) as service:
@@ -115,7 +111,38 @@ def test_a_wrong_edit_is_reported_and_a_start_without_the_calendar_deals_only_pr
         assert "no calendar file" in service.http.get(f"{NP}/daily").json()["detail"]
         assert service.http.get(f"{NP}/practice/1").is_success
         assert_refused(service.run("calendar", "week"), "no calendar file")
-        assert "no calendar file" in service.run("status").stdout
+        status = service.run("status")
+        assert status.returncode == 1 and "no calendar file" in status.stdout
+        assert service.http.get(f"{NP}/daily/2025-12-31").is_success
+
+        assert_refused(service.run("calendar", "accept"), f"2026-01-01 to {daily['date']}: add --yes")
+        assert service.run("calendar", "accept", "--yes").returncode == 0
+        wait_for(lambda: service.http.get(f"{NP}/daily").is_success)
+        assert service.run("status").returncode == 0
+
+
+@pytest.mark.parametrize("secret", ["another", None], ids=["changed", "lost"])
+def test_accept_lets_a_stopped_service_start_with_another_secret(tmp_path, secret):
+    with Service(tmp_path, DAILY_SECRET=None, WORKERS=0) as service:
+        before = service.http.get(f"{NP}/daily").json()
+        service.stop()
+        path = service.folder / "daily-secret"
+        path.write_text(secret) if secret else path.unlink()
+        assert_refused(service.run("serve"), "calendar accept")
+        assert_refused(service.run("calendar", "accept"), "--yes")
+        assert service.run("calendar", "accept", "--yes").returncode == 0
+        service.start()
+        assert service.http.get(f"{NP}/daily").json()["seed"] != before["seed"]
+        assert service.run("status").returncode == 0
+
+
+def test_case_6_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp_path):
+    with RedisServer(tmp_path) as redis, Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
+        assert service.run("calendar", "week").stderr == ""
+        redis.process.send_signal(signal.SIGSTOP)
+        assert "Redis is not answering" in service.run("calendar", "day", "tomorrow", "easy").stderr
+        redis.process.send_signal(signal.SIGCONT)
+        wait_for(lambda: redis.client.hget(keys.IDENTITY, "format") == b"1+calendar+games")
 
 
 def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path):

@@ -48,6 +48,7 @@ def test_systemd_accepts_the_unit(tmp_path, name):
     (tmp_path / name).write_text(unit)
     result = subprocess.run(["systemd-analyze", "verify", tmp_path / name], capture_output=True, text=True)
     assert result.returncode == 0 and name not in result.stderr, result.stderr
+    assert "\nOOMPolicy=continue\n" in unit
     assert re.search(r"^StateDirectory=(.+)$", unit, re.MULTILINE)[1] == re.search(r"DATA_DIR=%S/(.+)", unit)[1]
 
 

@@ -45,7 +45,7 @@ def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
         dailies = service.redis.hgetall(daily_key)
         service.redis.flushall()
         assert [service.http.get(path).content for path in PREPARED] == [answer.content for answer in answers]
-        wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
+        wait_for(lambda: service.source(f"{NP}/practice?count=1") == "redis")
         assert service.http.get(f"{NP}/practice/1").content == answers[2].content
         wait_for(lambda: service.redis.hgetall(daily_key) == dailies)
         assert service.http.get("/readyz").json()["workers"] == 1
@@ -91,3 +91,12 @@ def test_status_audit_and_purge(tmp_path):
         assert left == [*range(100), *range(501, 600)] and service.source("/v1/accordion/seeds/300") == "redis"
         assert service.run("purge", "--batch", batch_id).returncode == 0
         assert service.redis.keys(f"*{batch_id}*") == []
+
+
+def test_status_shows_the_games_that_the_service_prepares_without_being_told_them(tmp_path):
+    with Service(tmp_path, GAMES="golf") as service:
+        service.wait_until_prepared()
+        assert service.source("/v1/relaxed-golf/daily") == "solver"
+        games = json.loads(service.run("status", "--format", "json", GAMES=None).stdout)["games"]
+        ready = {game["game"]: game["practice_ready"] for game in games}
+        assert ready == {"neighbour-pile": 0, "accordion": 0, "golf": 40}

@@ -5,7 +5,7 @@ import time
 import httpx
 import pytest
 
-from service.games.rows import CHUNK_ROWS
+from dealproof.bulk.rows import CHUNK_ROWS
 from service.store import keys
 from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for
 from tests.reference import SECRET
@@ -74,7 +74,7 @@ def test_deals_outlast_redis_and_all_recovers_unaided(tmp_path, fault):
         else:
             redis.client.config_set("maxmemory", 0)
         assert_exactly_once(service, batch_id)
-        assert service.source(f"{NP}/practice/1") == "redis"
+        assert service.source(f"{NP}/practice/2") == "redis"
         assert service.http.get("/readyz").json()["status"] == "ready"
 
 
@@ -171,3 +171,14 @@ def test_results_that_break_off_do_not_look_whole(tmp_path):
         service.redis.hdel(keys.batch(batch_id).items, "1")
         with pytest.raises(httpx.TransportError):
             service.results(batch_id)
+
+
+def test_killed_solvers_and_a_killed_api_leave_only_json_in_the_log(tmp_path):
+    with Service(tmp_path, WORKERS=0) as service:
+        for solver in service.processes("child solver"):
+            solver.kill()
+        service.http.post(f"{NP}/solve", json={"seed": 1}).raise_for_status()
+        (tracker,) = service.processes("resource_tracker")
+        tracker.parent().kill()
+        wait_for(lambda: not is_alive(tracker))
+        assert "resource_tracker" not in service.log() and "Traceback" not in service.log()

@@ -4,13 +4,14 @@ import os
 import random
 import re
 import subprocess
+import sys
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
-from service.calendar.file import parse_calendar
-from service.games.shuffle import MAX_SEED, shuffle
+from dealproof.calendar.file import parse_calendar
+from dealproof.numbering import MAX_SEED, shuffle
 from service.settings import Settings
 from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof, environment
 from tests.manual import ADDRESS, examples
@@ -31,6 +32,15 @@ def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, show
     assert re.fullmatch(pattern, (result.stdout + result.stderr).strip(), re.DOTALL), result.stdout
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+def test_the_librarys_examples_run_as_one_script(tmp_path, page):
+    (tmp_path / "script.py").write_text("\n".join(examples(ROOT / page, "python")))
+    said = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    ).stdout
+    assert "column 1" in said and (page == "README.md" or (tmp_path / "par.png").stat().st_size > 1000)
+
+
 def test_the_printed_shuffle_is_the_one_dealt():
     names = {}
     exec(examples(ROOT / "docs/rules.md", "python")[0], names)
@@ -44,7 +54,7 @@ def test_the_printed_board_is_practice_deal_one():
 
 def test_the_printed_calendar_is_one():
     calendar = parse_calendar(examples(ROOT / "docs/choosing-deals.md", "toml")[0], "")
-    assert calendar.weeks and calendar.secrets and calendar.redeals
+    assert calendar.weeks and calendar.secrets and calendar.redeals and calendar.days and calendar.game_weeks
 
 
 def test_every_setting_is_in_the_manual():

@@ -56,6 +56,16 @@ def test_nginx_caches_the_daily_until_midnight_and_no_longer(nginx, service):
     assert nginx.http.get(f"{NP}/daily?stock_rule=any-time").json()["stock_rule"] == "any-time"
 
 
+def test_nginx_keeps_the_no_cache_of_a_daily_that_redis_has_not_confirmed(tmp_path):
+    with (
+        Service(tmp_path, REDIS_URL=f"unix://{tmp_path}/no-redis.sock", WORKERS=0) as service,
+        Nginx(tmp_path, service.settings["PORT"]) as nginx,
+    ):
+        for path in 2 * ["daily", "daily/2026-01-01"]:
+            headers = nginx.http.get(f"{NP}/{path}").headers
+            assert (headers["cache-control"], headers["dealproof-cache"]) == ("no-cache", "MISS")
+
+
 def test_nginx_answers_a_practice_deal_again_from_its_cache(nginx, service):
     before = service.metric("dealproof_requests_total", route=f"{NP}/practice/{{number}}")
     assert nginx.http.get(f"{NP}/practice/5").json() == nginx.http.get(f"{NP}/practice/5").json()

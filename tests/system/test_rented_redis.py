@@ -86,7 +86,7 @@ def test_the_commands_of_the_trial_are_all_that_the_service_needs(tmp_path):
                 assert service.run(*command).returncode == 0
             assert service.http.get("/readyz").json()["status"] == "ready"
         refused = {entry["object"].partition("|")[0] for entry in redis.client.acl_log(128)}
-        assert refused <= {"info", "client"}
+        assert refused <= {"info", "client"} and "CLIENT" not in service.log()
 
 
 def test_an_eviction_policy_is_a_warning(tmp_path):

@@ -7,7 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, is_alive, wait_for
+from tests.harness import (
+    TOKEN,
+    RedisServer,
+    Service,
+    assert_refused,
+    dealproof,
+    free_port,
+    ignoring_the_dead,
+    is_alive,
+    wait_for,
+)
 from tests.reference import SECRET
 
 DAILY = "/v1/neighbour-pile/daily"
@@ -102,7 +112,9 @@ def test_no_secret_reaches_a_log_an_argument_an_answer_or_redis(tmp_path):
     password = "redis-password-7"
     with RedisServer(tmp_path, password) as redis, Service(tmp_path, REDIS_URL=redis.url, LOG_LEVEL="debug") as service:
         service.wait_until_ended(service.wait_until_prepared().submit(items=[1]))
-        seen = [" ".join(process.cmdline()) for process in service.processes("")]
+        command_line = ignoring_the_dead(lambda process: " ".join(process.cmdline()))
+        seen = list(filter(None, map(command_line, service.family())))
+        assert seen
         seen += [file.read_text(errors="replace") for file in (tmp_path / "own-redis").rglob("*.aof")]
         seen.append(service.run("status").stdout)
         redis.stop(signal.SIGKILL)

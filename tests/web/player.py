@@ -1,5 +1,6 @@
 """A browser tab, driven through the page's stable hooks and the names that a screen reader hears."""
 
+import json
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
@@ -9,6 +10,7 @@ from tests.harness import wait_for
 
 PATIENCE_MS = 60_000
 PILE, ACCORDION = "neighbour-pile", "accordion"
+GOLF_GAMES = ["golf", "dead-king-golf", "relaxed-golf"]
 
 # Practice 12 is lost at the first of these moves. Practice 27 ends one card short, on more than some clears score.
 DEAD_END_12 = "4SS5S1SSS34S2SSSS5S134S4477SSS"
@@ -31,7 +33,7 @@ PAD_BUTTONS = {"A": 0, "B": 1, "X": 2, "Y": 3, "start": 9, "up": 12, "down": 13,
 
 
 def hook(move):
-    """The selector for a Neighbour Pile move."""
+    """The selector for a move in Neighbour Pile or Golf."""
     return "[data-stock]" if move == "S" else f'[data-column="{move}"]'
 
 
@@ -40,6 +42,15 @@ def landings(line, card):
     place = line.index(card)
     near = [line[place - step] for step in (1, 3) if place >= step]
     return [onto for onto in near if onto[0] == card[0] or onto[1] == card[1]]
+
+
+def leftmost_moves(line):
+    """Plays an Accordion line to its end, badly."""
+    line, moves = list(line), []
+    while card := next((card for card in line if landings(line, card)), None):
+        moves.append({"card": card, "onto": landings(line, card)[0]})
+        line = [card if top == moves[-1]["onto"] else top for top in line if top != card]
+    return moves
 
 
 class Player:
@@ -67,12 +78,13 @@ class Player:
         body = {"seed": self.seeds[index], "moves": moves, **more}
         return self.service.http.post(f"/v1/{self.game}/{route}", json=body).raise_for_status().json()
 
-    def open(self, game, number=None, **options):
-        """Opens a practice deal, or else the daily."""
+    def open(self, game, number=None, date=None, **options):
+        """Opens a practice deal, or else the daily of a date or of today."""
         self.game = game
-        self.deal = self.get(f"{game}/practice/{number}" if number else f"{game}/daily", **options)
+        path = f"practice/{number}" if number else f"daily/{date}" if date else "daily"
+        self.deal = self.get(f"{game}/{path}", **options)
         self.seeds = [deal["seed"] for deal in self.deal.get("deals", [self.deal])]
-        query = urlencode(({"number": number} if number else {}) | options)
+        query = urlencode(({"number": number} if number else {"date": date} if date else {}) | options)
         self.page.goto(f"{self.service.url}/play/{game}?{query}".rstrip("?"))
         self.score.wait_for()
         return self
@@ -97,8 +109,8 @@ class Player:
         with self.page.expect_request_finished(lambda request: request.url == held[0].request.url):
             held[0].continue_()
 
-    def solution(self, index=0):
-        return self.get(f"{self.game}/seeds/{self.seeds[index]}")["solution"]
+    def solution(self, index=0, **query):
+        return self.get(f"{self.game}/seeds/{self.seeds[index]}", **query)["solution"]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True).last
@@ -128,7 +140,7 @@ class Player:
 
     def play(self, moves):
         """Scripted clicks: the quick way to a position, for tests that are not about input."""
-        if self.game == PILE:
+        if self.game != ACCORDION:
             self.page.evaluate(CLICK_ALL, [hook(move) for move in moves])
             return
         self.page.evaluate(
@@ -152,6 +164,9 @@ class Player:
         expect(switch).to_be_checked(checked=not was_on)
         self.click("Resume")
 
+    def end_round(self):
+        self.click(*["End", "End the deal", "Next deal"] * 2, "End", "End the deal")
+
     def shared_text(self):
         """From the open result, to which it returns."""
         self.click("Share your score")
@@ -169,6 +184,14 @@ class Player:
 
     def expect_score_of(self, moves, index=0, **more):
         expect(self.score).to_have_text(str(self.ask("replay", moves, index, **more)["score"]))
+
+    def store(self, entries):
+        """Writes records, given as values or as raw text, and reloads."""
+        self.page.evaluate(
+            "entries => entries.forEach(([key, text]) => localStorage.setItem(`dealproof/1/${key}`, text))",
+            [[key, value if isinstance(value, str) else json.dumps(value)] for key, value in entries.items()],
+        )
+        self.page.reload()
 
     def saved(self, folder):
         return self.page.evaluate(

@@ -2,7 +2,8 @@
 async ([name, deals, clearingLines, actions]) => {
   const { GAMES } = await import("/static/games/catalogue.js");
   const { Attempt } = await import("/static/play/attempt.js");
-  const { loadSave, newId, standing, store } = await import("/static/records.js");
+  const { loadSave, newId, store } = await import("/static/records.js");
+  const { standing } = await import("/static/standing.js");
   const game = GAMES.find((each) => each.name === name);
   const source = { number: deals[0].number };
   localStorage.clear();
@@ -33,7 +34,7 @@ async ([name, deals, clearingLines, actions]) => {
     hint: (attempt) => attempt.takeHint(),
     "next deal": (attempt) => attempt.nextDeal(),
     "start over": (attempt) => attempt.startOver(newId()),
-    "change rule": (attempt) => attempt.underRuleOf(deals.find((deal) => deal.stock_rule !== attempt.rule) ?? deals[0]),
+    "change rule": (attempt) => attempt.underRuleOf(deals.find((deal) => deal.stock_rule !== attempt.chosenRule) ?? deals[0]),
   };
 
   const tabs = [load(), load()];
@@ -55,7 +56,8 @@ async ([name, deals, clearingLines, actions]) => {
       isDealOver: attempt.isDealOver,
       isCleared: attempt.isCleared,
       hints: attempt.hints,
-      kept: Object.fromEntries(attempt.bests.map((best) => [best.rule ?? "", best.total])),
+      clearsKept: attempt.bests.filter((best) => best.isCleared).map((best) => best.rule),
+      kept: Object.fromEntries(attempt.bests.toReversed().map((best) => [best.rule ?? "", best.total])),
       standings: deals.map((deal) => standing(game, deal.stock_rule)),
     };
   });

@@ -39,7 +39,7 @@ def test_a_round_is_three_deals_with_two_place_choices_and_a_total_against_par(p
     assert not phone.scrolls_sideways()
 
 
-def test_piles_that_can_move_are_outlined_and_each_shows_its_height(player):
+def test_piles_that_can_move_are_outlined_and_show_their_height_from_two(player):
     line = player.open(ACCORDION, 1).line()
     outlined = player.page.locator("[data-card]").evaluate_all(
         "piles => piles.map(pile => getComputedStyle(pile.firstChild).outlineStyle === 'solid')"
@@ -49,7 +49,8 @@ def test_piles_that_can_move_are_outlined_and_each_shows_its_height(player):
     player.pile(card).click()
     expect(player.pile(card)).to_have_text("2")
     player.click("Undo")
-    expect(player.pile(card)).to_have_text("1")
+    expect(player.pile(card)).to_have_text("")
+    expect(player.page.locator(".height:visible")).to_have_count(0)
     assert player.line() == line
 
 
@@ -102,4 +103,5 @@ def test_a_hinted_pile_with_two_landing_places_keeps_the_hint_when_lifted(player
 
 def test_a_piles_height_is_readable_on_the_smallest_phone(new_player, service):
     player = new_player(service, viewport={"width": 320, "height": 568}).open(ACCORDION, 1)
-    assert player.page.locator(".height").first.evaluate("each => parseFloat(getComputedStyle(each).fontSize)") >= 12
+    player.play(player.solution()[:1])
+    assert player.page.locator(".height:visible").evaluate("each => parseFloat(getComputedStyle(each).fontSize)") >= 12

@@ -1,8 +1,10 @@
 """The client's rules against /replay, on random games."""
 
+from itertools import product
+
 import pytest
 
-from tests.web.player import ACCORDION, PILE
+from tests.web.player import ACCORDION, GOLF_GAMES, PILE
 
 # Plays at random to the end. Now and then it also notes a move that the client refuses.
 RANDOM_GAME = """async ([name, layout, rule, seed]) => {
@@ -28,7 +30,9 @@ RANDOM_GAME = """async ([name, layout, rule, seed]) => {
 }"""
 
 
-@pytest.mark.parametrize(("game", "rule"), [(PILE, "when-stuck"), (PILE, "any-time"), (ACCORDION, None)])
+@pytest.mark.parametrize(
+    ("game", "rule"), [*product([PILE, *GOLF_GAMES], ["when-stuck", "any-time"]), (ACCORDION, None)]
+)
 def test_the_client_scores_finishes_and_refuses_as_replay_does(player, game, rule):
     player.open(game, 1)
     for seed in range(1, 21):

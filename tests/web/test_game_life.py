@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PILE, landings
+from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PILE, landings, leftmost_moves
 
 
 def expect_standing(player, best, played, cleared):
@@ -30,7 +30,7 @@ def test_a_game_taken_back_to_its_start_and_reloaded_is_the_same_game(player):
     expect_standing(player, player.deal["par"], played=1, cleared=1)
 
 
-def test_a_clear_counts_though_an_earlier_finish_scored_more(player):
+def test_a_clear_counts_and_stays_to_be_shared_though_an_earlier_finish_scored_more(player):
     player.open(PILE, 27).play(DEAD_END_27)
     player.press("h")
     player.click("Take back 35")
@@ -39,6 +39,13 @@ def test_a_clear_counts_though_an_earlier_finish_scored_more(player):
     player.play(rest)
     expect(player.dialog).to_contain_text("Your earlier finish, at 1220 points, stands.")
     expect_standing(player, 1220, played=1, cleared=1)
+
+    player.open(PILE, 27).click("Play again")
+    player.reload()
+    player.click("Earlier result")
+    assert "Cleared\n1160 points, par" in player.shared_text()
+    player.click("Another result")
+    assert f"1 card left\n1220 points, par {player.deal['par']}\n" in player.shared_text()
 
 
 def test_a_game_finished_under_both_rules_counts_once_with_a_best_for_each(player):
@@ -90,16 +97,51 @@ def test_hints_are_counted_once_a_position_across_reloads_and_tabs(player):
     assert ", 2 hints\n" in player.shared_text()
 
 
-@pytest.mark.parametrize("is_cleared", [False, True])
-def test_changing_the_rule_of_a_finished_game_keeps_its_moves_and_its_result(player, is_cleared):
+@pytest.mark.parametrize(("is_cleared", "way_on"), [(False, "Undo"), (True, "Play again")])
+def test_a_finished_game_keeps_its_rule_until_it_is_played_on(player, is_cleared, way_on):
     player.open(PILE, 12).play(player.solution() if is_cleared else DEAD_END_12)
-    cards, results = player.table()[0], player.saved("result")
+    before = player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()
     player.press("Escape")
     player.toggle("at any time")
+    player.click("Result")
+    assert (player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()) == before
     player.reload()
-    assert (player.table()[0], player.saved("result")) == (cards, results)
-    player.click("Earlier result")
-    assert "stock_rule=when-stuck" in player.shared_text()
+    assert (player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()) == before
+    player.click(way_on)
+    expect(player.figure("Par")).to_have_text(str(player.get(f"{PILE}/practice/12", stock_rule="any-time")["par"]))
+    expect(player.page.get_by_role("banner")).to_contain_text("Any-time")
+
+
+@pytest.mark.parametrize(("game", "score", "words"), [(ACCORDION, "1", "1 pile"), (PILE, "1820", "1820 points")])
+def test_end_asks_about_the_finish_that_will_count(player, game, score, words):
+    player.open(game, 3).play(player.solution())
+    player.press(*"c" * 16)
+    player.click("End")
+    expect(player.dialog).to_contain_text(f"Your earlier finish, at {words}, is better")
+    player.click("End the deal")
+    expect(player.score).to_have_text(score)
+    assert [result["scores"] for result in player.saved("result")] == [[int(score)]]
+
+
+def test_hints_asked_after_a_finish_are_not_added_to_it(player):
+    def hint():
+        player.press("h")
+        expect(player.message).to_contain_text("Dead end")
+
+    player.open(ACCORDION, 1).play(leftmost_moves(player.line()))
+    hint()
+    player.click("Result", "Next deal", "End", "End the deal", "Next deal")
+    player.play(leftmost_moves(player.line()))
+    text = player.shared_text()
+    assert "hint" not in text
+    hint()
+    player.reload()
+    assert player.shared_text() == text
+    player.press("c")
+    hint()
+    player.reload()
+    player.end()
+    assert player.shared_text() == text
 
 
 def test_a_rule_change_that_would_drop_moves_asks_first(player):

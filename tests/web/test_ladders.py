@@ -56,6 +56,23 @@ def test_a_dailys_link_takes_a_difficulty(player):
     assert expect_cards_of(player, "daily", difficulty="gentle")["difficulty"] == "gentle"
 
 
-def test_accordion_offers_the_round_after_the_last_one_finished(player):
-    player.open(ACCORDION, 4).click(*["End", "End the deal", "Next deal"] * 2, "End", "End the deal")
-    expect(player.panel(ACCORDION).get_by_role("spinbutton")).to_have_value("5")
+def test_playing_a_finished_deal_again_leaves_the_ladder_where_it_was(player):
+    for number in (1, 3):
+        player.open(PILE, number, difficulty="gentle").play(player.solution())
+    player.open(PILE, 1, difficulty="gentle").press("c")
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+    player.open(PILE, 1, difficulty="gentle").end()
+    player.click("Play again")
+    player.play(player.solution()[:2])
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+    player.open(PILE, 1, difficulty="gentle").end()
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+
+
+def test_accordion_offers_the_round_after_the_last_one_finished_and_takes_a_typed_number_as_it_is(player):
+    player.open(ACCORDION, 4).end_round()
+    panel = player.panel(ACCORDION)
+    expect(panel.get_by_role("link", name="Round 5")).to_have_attribute("href", f"/play/{ACCORDION}?number=5")
+    panel.get_by_role("spinbutton").click()
+    player.press("2", "7", "Enter")
+    expect(player.page).to_have_title("Accordion · Practice 27")

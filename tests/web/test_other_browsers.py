@@ -39,7 +39,7 @@ def test_neighbour_pile_is_cleared_at_par_with_a_hint_an_undo_and_a_reload(tab, 
 def test_an_accordion_deal_is_cleared_and_the_round_goes_on(tab, service):
     seed = get(service, f"{ACCORDION}/practice/1")["deals"][0]["seed"]
     tab.send("url", url=service.url)
-    tab.click(f"#{ACCORDION} form button")
+    tab.click('a[href$="accordion?number=1"]')
     for move in get(service, f"{ACCORDION}/seeds/{seed}")["solution"]:
         tab.click(f'[data-card="{move["card"]}"]')
         if "Tap the one you want" in tab.text("[data-message]"):

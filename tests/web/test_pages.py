@@ -70,6 +70,11 @@ def test_a_bad_link_is_explained(player):
         ("date=9999-01-01", "not been dealt yet"),
         ("number=1&date=2020-01-01", "not both"),
         ("number=1&difficulty=<b>", "one of: gentle, easy"),
+        ("seed=1,2,3", "takes one seed"),
+        ("seed=", "takes one seed"),
+        ("seed=-1", "whole number from 0"),
+        ("seed=9007199254740992", "whole number from 0"),
+        ("seed=256&difficulty=easy", "takes no number, date or difficulty"),
         ("stock_rule=never", "one of: when-stuck, any-time"),
     ]:
         player.page.goto(f"/play/{PILE}?{query}")
@@ -85,6 +90,40 @@ def test_a_mistyped_game_leads_to_the_real_ones(player):
     player.forgive_failed_requests()
 
 
+def test_a_near_miss_leads_to_the_page_that_it_means_and_any_other_address_gets_a_page(player):
+    for typed, meant in [
+        ("/play", "/"),
+        ("/accordion", "/play/accordion"),
+        ("/play/accordion/5", "/play/accordion?number=5"),
+        ("/play/Accordion/?number=5", "/play/accordion?number=5"),
+        (f"/{PILE}/2024-02-29", f"/play/{PILE}?date=2024-02-29"),
+    ]:
+        player.page.goto(typed, wait_until="commit")
+        expect(player.page).to_have_url(meant)
+        expect(player.page.locator("main")).to_be_visible()
+    assert player.page.goto("/no/such/page").status == 404
+    expect(player.page.get_by_role("heading")).to_have_text("No such game")
+    assert player.page.goto("/v1/nothing").headers["content-type"] == "application/problem+json"
+    player.forgive_failed_requests()
+
+
+def test_an_address_that_names_a_game_opens_the_front_page_at_that_game(phone):
+    phone.page.goto("/#accordion")
+    expect(phone.page.get_by_role("heading", name="Accordion")).to_be_in_viewport()
+
+
+def test_how_to_play_gives_the_stock_rule_in_force(player):
+    player.open(PILE, 3).click("How to play")
+    expect(player.dialog).to_contain_text("When nothing fits, tap the stock")
+    player.click("Got it")
+    player.toggle("at any time")
+    player.click("Pause and settings", "How to play")
+    expect(player.dialog).to_contain_text("for a new card at any time")
+    player.panel(PILE)
+    player.click("How to play Neighbour Pile")
+    expect(player.dialog).to_contain_text("for a new card at any time")
+
+
 def test_the_front_page_shows_a_score_only_beside_the_par_of_its_own_rule(player):
     player.open(PILE).play(player.solution())
     par, front = player.deal["par"], player.other_tab()
@@ -94,6 +133,7 @@ def test_the_front_page_shows_a_score_only_beside_the_par_of_its_own_rule(player
     expect(front.page.locator(f"#{PILE} dt").first).to_have_text("Best all deals")
     player.open(PILE).press("Escape")
     player.toggle("at any time")
+    player.click("Result", "Play again")
     expect(daily).to_contain_text(f"Any-time · Par {player.get(f'{PILE}/daily', stock_rule='any-time')['par']}")
     expect(daily).not_to_contain_text("You")
 

@@ -19,7 +19,7 @@ ACTIONS = FINISHING + OTHERS + ["clear", "finish again", "change rule", "next de
 class Tally:
     def __init__(self, deals_in_round, better):
         self.deals_in_round, self.better = deals_in_round, better
-        self.game, self.hinted, self.cleared = 0, set(), set()
+        self.game, self.hinted, self.cleared, self.cleared_under = 0, set(), set(), set()
         self.scores = defaultdict(lambda: defaultdict(list))
 
     def note(self, action, seen):
@@ -31,6 +31,7 @@ class Tally:
             self.scores[self.game, seen["rule"]][seen["index"]].append(seen["scores"][-1])
             if seen["isCleared"]:
                 self.cleared.add((self.game, seen["index"]))
+                self.cleared_under.add(seen["rule"])
 
     def standing(self, rule):
         whole = {key: deals for key, deals in self.scores.items() if len(deals) == self.deals_in_round}
@@ -44,12 +45,15 @@ class Tally:
 
 
 @pytest.mark.parametrize(
-    ("game", "rules", "better"), [(PILE, ["when-stuck", "any-time"], max), (ACCORDION, [None], min)]
+    ("game", "rules", "better"),
+    [(PILE, ["when-stuck", "any-time"], max), ("golf", ["when-stuck", "any-time"], min), (ACCORDION, [None], min)],
 )
 def test_the_records_agree_with_a_tally_and_every_tab_sees_one_game(player, game, rules, better):
     player.open(game, 27)
     deals = [player.get(f"{game}/practice/27", **({"stock_rule": rule} if rule else {})) for rule in rules]
-    lines = [player.solution(index) for index in range(len(player.seeds))]
+    lines = [
+        player.solution(index, **({"stock_rule": rules[0]} if rules[0] else {})) for index in range(len(player.seeds))
+    ]
 
     for seed in range(20):
         chance = random.Random(seed)
@@ -60,7 +64,9 @@ def test_the_records_agree_with_a_tally_and_every_tab_sees_one_game(player, game
             tally.note(action, seen)
             standings = [tally.standing(rule) for rule in rules]
             assert seen["standings"] == standings
-            assert seen["hints"] == len(tally.hinted)
+            # Hints drop out when an earlier finish, which they did not help, is the one that counts.
+            assert seen["hints"] <= len(tally.hinted)
+            assert game == ACCORDION or set(seen["clearsKept"]) == tally.cleared_under
             finished = tally.scores.get((tally.game, seen["rule"]), {})
             assert seen["scores"][:-1] == [better(finished[index]) for index in range(seen["index"])]
             assert seen["differences"] == 0

@@ -18,14 +18,8 @@ RESULT = RECORD | {"id": "j2", "scores": [1230], "cleared": 1}
 
 # All that commit cf2ef6e stored after eight games, with the figures and tables that it then showed. Never edit it.
 FIRST_RELEASE = json.loads(Path(__file__).with_name("first-release.json").read_text())
-
-
-def store(player, entries):
-    player.page.evaluate(
-        "entries => entries.forEach(([key, text]) => localStorage.setItem(`dealproof/1/${key}`, text))",
-        [[key, value if isinstance(value, str) else json.dumps(value)] for key, value in entries.items()],
-    )
-    player.page.reload()
+# The same from commit 62b364d, after ten deals. Practice 3 was cleared at par, and then its rule was changed.
+SECOND_RELEASE = json.loads(Path(__file__).with_name("second-release.json").read_text())
 
 
 @pytest.mark.parametrize("game", [PILE, ACCORDION])
@@ -51,19 +45,23 @@ def test_play_goes_on_where_storage_is_refused(new_player, service, refusal):
 
 
 def test_format_1_is_read(player):
-    store(player.open(PILE, 3), {f"save/{PILE}/3": SAVE, f"result/{PILE}/j2": RESULT})
+    player.open(PILE, 3).store({f"save/{PILE}/3": SAVE, f"result/{PILE}/j2": RESULT})
     expect(player.score).to_have_text("10")
     expect(player.figure("Best")).to_have_text("1230")
 
 
-def test_all_that_the_first_release_stored_opens_whole_and_can_be_played_on(player):
+def expect_tables_of(player, release):
     player.panel(PILE)
-    player.page.evaluate("entries => Object.assign(localStorage, entries)", FIRST_RELEASE["storage"])
-    for link, shown in FIRST_RELEASE["tables"].items():
+    player.page.evaluate("entries => Object.assign(localStorage, entries)", release["storage"])
+    for link, shown in release["tables"].items():
         player.page.goto(link)
         expect(player.score).to_have_text(shown["score"])
         assert (player.figure("Par").inner_text(), "; ".join(player.table()[0])) == (shown["par"], shown["cards"])
     expect(player.page.locator("html")).to_have_class(re.compile("four-colours"))
+
+
+def test_all_that_the_first_release_stored_opens_whole_and_can_be_played_on(player):
+    expect_tables_of(player, FIRST_RELEASE)
     expect(player.button("Mute")).to_have_attribute("aria-pressed", "true")
 
     player.open(PILE, 12).play(player.solution())
@@ -76,10 +74,29 @@ def test_all_that_the_first_release_stored_opens_whole_and_can_be_played_on(play
     expect(player.page.locator("dd")).to_have_text(["–", "4", "2", *FIRST_RELEASE["home"][3:]])
 
 
+def test_all_that_the_second_release_stored_opens_whole_and_can_be_played_on(player):
+    expect_tables_of(player, SECOND_RELEASE)
+    panel = player.panel(PILE)
+    # The first figure is the best under the rule of today's daily, which depends on the date of this run.
+    assert player.page.locator("dd").all_inner_texts()[1:] == SECOND_RELEASE["home"][1:]
+    expect(panel.get_by_role("link", name="Gentle 3")).to_be_visible()
+    expect(panel).to_contain_text("Longest: 1")
+
+    player.open(PILE, 3)
+    expect(player.dialog).to_contain_text("A perfect game")
+    assert "1820 points, par 1820\n" in player.shared_text()
+    player.click("Play again")
+    expect(player.page.get_by_role("banner")).to_contain_text("Any-time")
+    player.open(PILE, 12).play(player.solution())
+    assert ", 1 hint\n" in player.shared_text()
+    player.open(PILE, 1, difficulty="gentle").click("Pause and settings", "Earlier result")
+    assert "1960 points, par 1960" in player.shared_text()
+
+
 def test_unfinished_games_are_all_listed_and_never_dropped(player):
     unfinished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "at": n} for n in range(10, 130)}
     finished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "over": True} for n in range(200, 310)}
-    store(player.open(PILE, 3), unfinished | finished)
+    player.open(PILE, 3).store(unfinished | finished)
     player.score.wait_for()
     player.play("3")
     expect(player.panel(PILE).get_by_role("group", name="Unfinished").get_by_role("link")).to_have_count(121)
@@ -96,17 +113,19 @@ def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
         (SAVE | {"rule": "<b>"}, "0"),
         (SAVE | {"seed": 5}, "0"),
         (SAVE | {"moves": [["3", None, "4"]]}, "10"),
+        (SAVE | {"finish": ["3"], "finishHelp": {"hints": "x"}, "pending": {"rule": "<b>"}, "begun": 7}, "10"),
         (SAVE | {"finish": 7, "hinted": "x", "par": "<b>", "bests": [None, {}, SAVE | {"par": 1}]}, "10"),
     ]:
-        store(player, {f"save/{PILE}/3": save})
+        player.store({f"save/{PILE}/3": save})
         expect(player.score).to_have_text(score)
 
 
 def test_damaged_results_and_settings_do_not_hide_sound_ones(player):
     player.page.goto("/")
     damaged = ["{", "7", RESULT | {"scores": ["9999"]}, RESULT | {"source": {"date": "<img src=x>"}}]
+    damaged += [RESULT | {"at": 2**53 - 1}, RESULT | {"source": {"seeds": ["<b>"]}}]
     entries = {f"result/{PILE}/{index}": each for index, each in enumerate([*damaged, RESULT])}
-    store(player, entries | {"setting/stock-rule": '"sometimes"', f"save/{ACCORDION}/1": "[]"})
+    player.store(entries | {"setting/stock-rule": '"sometimes"', f"save/{ACCORDION}/1": "[]"})
     expect(player.page.locator(f"#{PILE} dd")).to_have_text(["1230", "1", "1"])
 
 

@@ -1,6 +1,10 @@
 """What must hold on every screen: it fits small phones and large text, and axe-core finds nothing serious."""
 
+import pytest
+from playwright.sync_api import expect
+
 from tests.harness import ROOT
+from tests.web.player import ACCORDION, PILE
 from tests.web.screens import every_screen
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -42,6 +46,20 @@ def test_every_screen_fits_small_phones_and_large_text(player):
             found += player.page.evaluate(OUT_OF_REACH) if text == 100 else []
             faults += [(name, width, each) for each in found]
     assert faults == []
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION])
+def test_failures_to_save_and_to_share_are_on_the_screen_of_a_phone_on_its_side(new_player, service, game):
+    refusals = "Storage.prototype.setItem = () => { throw 0 }; navigator.share = () => Promise.reject(new Error())"
+    player = new_player(service, refusals, viewport={"width": 568, "height": 320}).open(game)
+    expect(player.page.get_by_text("Scores cannot be saved").first).to_be_in_viewport(ratio=1)
+    player.end() if game == PILE else player.end_round()
+    player.page.route("**/replay", lambda route: route.abort(), times=1)
+    player.click("Share your score")
+    expect(player.page.get_by_text("cannot be confirmed")).to_be_in_viewport(ratio=0.95)
+    player.click("Share your score", "Send…")
+    expect(player.page.get_by_text("Copy it instead")).to_be_in_viewport(ratio=0.95)
+    player.forgive_failed_requests()
 
 
 def test_axe_finds_nothing_serious_on_any_screen(new_player, service):

@@ -75,6 +75,45 @@ def test_a_double_tap_on_a_pile_is_one_move_and_other_piles_answer_at_once(phone
     assert taps(phone, place, 400) == 1
 
 
+def test_a_double_tap_on_the_solvers_done_does_not_land_on_end(phone):
+    phone.open(PILE, 3).end()
+    phone.click("Play again", "Earlier result", "Watch the solver", "Pause")
+    stop_clock(phone)
+    assert taps(phone, centre(phone.button("Done")), 0, 120) == 1
+    expect(phone.dialog).to_be_hidden()
+
+
+def test_a_double_tap_on_an_offer_does_not_land_on_the_next_offer(phone):
+    phone.open(PILE, 12).play(DEAD_END_12)
+    phone.click("Hint")
+    box = phone.button("Take back 30").bounding_box()
+    point = box["x"] + 5, box["y"] + 20
+    stop_clock(phone)
+    assert taps(phone, point, 0, 120) == 1
+    expect(phone.button("Earlier result")).to_be_visible()
+    expect(phone.dialog).to_be_hidden()
+
+
+def test_a_held_enter_presses_one_button_once(player):
+    def hold_enter():
+        for _ in range(20):
+            player.page.keyboard.down("Enter")
+        player.page.keyboard.up("Enter")
+
+    player.open(PILE, 3, stock_rule="any-time").page.locator(hook("S")).focus()
+    hold_enter()
+    expect(player.page.locator(hook("S"))).to_have_text("15")
+
+    *moves, last = player.open(PILE, 4).solution()
+    player.play(moves)
+    player.page.locator(hook(last)).focus()
+    asked = []
+    player.page.on("request", lambda request: asked.append(request.url))
+    hold_enter()
+    expect(player.button("Share your score")).to_be_focused()
+    assert asked == []
+
+
 def test_scripted_clicks_work_while_taps_are_ignored(phone):
     phone.open(ACCORDION, 1).play(phone.solution())
     stop_clock(phone)

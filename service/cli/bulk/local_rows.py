@@ -4,18 +4,16 @@ import gc
 import multiprocessing
 import os
 import sys
-from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
+from dealproof.bulk.parallel import PART, in_order
+from dealproof.bulk.rows import Rows, Task, prove_rows
 from service.errors import CannotRun
-from service.games.rows import Rows, Task, prove_rows
 from service.processes import CHILDREN, join_pool, kill_pool
 
-# Small enough for smooth progress and an even finish; large enough to hide the cost of passing it around.
-PART = 256
 # The most processes that a pool may have on Windows.
 WINDOWS_JOBS = 61
 
@@ -27,9 +25,9 @@ def _open_pool(jobs: int) -> ProcessPoolExecutor:
 
 
 def local_rows(task: Task, jobs: int) -> Generator[Rows]:
-    """In item order. Only a few parts for each process are in flight, so memory stays flat."""
+    """In item order. Forking, where it can be done, spares each process the second that loading Numba takes."""
     parts = task.parts(PART)
-    prove = partial(prove_rows, task.game, task.kind, rule=task.rule, difficulty=task.difficulty)
+    prove = partial(prove_rows, task.game, task.kind, rule=task.rule, difficulty=task.difficulty, figures=task.figures)
     # The first part compiles or loads just the kernels that this task needs, before any other process starts.
     yield prove(next(parts))
     gc.freeze()
@@ -37,14 +35,8 @@ def local_rows(task: Task, jobs: int) -> Generator[Rows]:
         yield from map(prove, parts)
         return
     pool = _open_pool(jobs)
-    pending: deque[Future[Rows]] = deque()
     try:
-        for items in parts:
-            pending.append(pool.submit(prove, items))
-            if len(pending) >= 4 * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from in_order(pool, jobs, prove, parts)
     except BrokenProcessPool:
         raise CannotRun("a solver process was killed, perhaps for lack of memory: try fewer --jobs") from None
     finally:

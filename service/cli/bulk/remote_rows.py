@@ -11,13 +11,13 @@ from uuid import uuid4
 import httpx
 import msgspec
 
+from dealproof.bulk.rows import CHUNK_ROWS, Items, Rows, Task
+from dealproof.files.own_layouts import OwnLayout
+from dealproof.games.engine import AnyGame, Verdict
+from dealproof.numbers import pysol_json
 from service.cli import remote
 from service.errors import CannotRun
-from service.games.game import AnyGame, Verdict
-from service.games.own_layouts import OwnLayout
-from service.games.pysol_numbers import pysol_json
-from service.games.rows import CHUNK_ROWS, Items, Rows, Task
-from service.store.batch_shapes import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
+from service.store.batches.shapes import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
 
 BATCHES = "/v1/batches"
 POLL_SECONDS = 0.2
@@ -42,6 +42,8 @@ def _bodies(task: Task, items: Items) -> Iterator[bytes]:
     request: dict[str, object] = {"game": task.game.name, "kind": task.kind, "stock_rule": task.rule}
     if task.difficulty:
         request["difficulty"] = task.difficulty
+    if task.figures:
+        request["figures"] = True
     if isinstance(items, range):
         request["range"] = {"first": pysol_json(items[0]), "count": len(items)}
     else:

@@ -5,9 +5,9 @@ from collections import Counter
 
 import msgspec
 
-from service.cli.display import rule_notes
-from service.games.game import VERDICTS, Verdict
-from service.games.rows import Rows, Task
+from dealproof.bulk.rows import Rows, Task
+from dealproof.games.engine import VERDICTS, Verdict
+from service.cli.display import rule_in_words, rule_notes
 
 BAR_WIDTH = 40
 
@@ -32,15 +32,28 @@ class Summary:
         self.bands.update([row.difficulty for row in figures])
         self.pars.update([row.par for row in figures if row.par is not None])
 
-    def text(self, seconds: float) -> str:
+    def text(self, seconds: float, is_game_chosen: bool) -> str:
         game, total = self.task.game, self.verdicts.total()
         counts = (f"{self.verdicts[each]:,} {each} ({self.verdicts[each] / total:.1%})" for each in VERDICTS)
         subject = f"{game.title}, {self.task.rule}" if self.task.rule else game.title
         lines = [f"{subject}: {total:,} rows in {seconds:.1f} s; {', '.join(counts)}", *self._chart()]
+        if (
+            self.pars
+            and game.difficulties
+            and (count := self.verdicts["clearable"] - self.bands.total() + self.bands[None])
+        ):
+            lines.append(
+                f"  {'no band':<8}{count:,} more can be cleared, but only by turning the stock while a card fits"
+            )
+        if self.verdicts["unknown"]:
+            lines.append("  A higher --effort searches further, and may decide the unknown ones.")
+        if self.verdicts["clearable"] and not self.pars:
+            lines.append("  These rows have no par, chance or band: add --figures for those.")
         if self.pars:
             mean = sum(par * count for par, count in self.pars.items()) / self.pars.total()
             lines.append(f"  {'par':<8}{min(self.pars):,} to {max(self.pars):,}, mean {mean:,.1f}")
-        return "\n".join(lines + rule_notes(self.task.kind, self.task.rule, self.verdicts["unclearable"]))
+        lines.append(rule_in_words(self.task))
+        return "\n".join(lines + rule_notes(self.task, self.verdicts["unclearable"], is_game_chosen))
 
     def _chart(self) -> list[str]:
         """Each band's share of the rows that have one."""

@@ -4,23 +4,25 @@ import sys
 from collections.abc import Iterator
 from datetime import date as Date
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, cast
 
 import msgspec
 from cyclopts import Parameter
 
+from dealproof.deals import practice as practice_draw
+from dealproof.errors import BadInput, quoted
+from dealproof.files.forms import forms
+from dealproof.games.engine import AnyGame, Deal, Rule, parts
+from dealproof.numbers import parse_day
 from service import clock
 from service.cli import arguments
 from service.cli.display import Terminal
 from service.cli.flags import Difficulty, FolderFlags, Game, StockRule
 from service.cli.output import writing
 from service.errors import CannotRun
-from service.games.errors import BadInput, quoted
-from service.games.game import AnyGame, Deal, Rule
-from service.games.numbering import FIRST_DAY
-from service.games.text_forms import text_forms
-from service.settings import Settings
-from service.store.entries import DealEntry, practice_entry
+
+if TYPE_CHECKING:
+    from service.cli.daily_source import DailySource
 
 
 class Wanted(NamedTuple):
@@ -40,12 +42,9 @@ class Wanted(NamedTuple):
             yield from (f"{base}/{Date.fromordinal(n) if self.route == 'daily' else n}" for n in self.span)
 
 
-def _parse_days(text: str, settings: Settings) -> range:
+def _parse_days(text: str, today: Date) -> range:
     first, dots, last = (part.strip() for part in text.partition(".."))
-    ends = [
-        clock.today(settings.zone) if end == "today" else clock.parse_day(end)
-        for end in (first, last if dots else first)
-    ]
+    ends = [today if end == "today" else parse_day(end) for end in (first, last if dots else first)]
     if ends[0] > ends[1]:
         raise BadInput(f"{quoted(text)} runs backwards")
     return range(ends[0].toordinal(), ends[1].toordinal() + 1)
@@ -58,22 +57,15 @@ def _parse_numbers(text: str) -> range:
     return range(number, number + 1)
 
 
-def _answer(entry: DealEntry) -> Deal:
-    return entry.answer(entry.prove())
-
-
-def _dailies(wanted: Wanted, settings: Settings, ahead: bool) -> Iterator[Deal]:
-    from service.cli.daily_source import DailySource
-
-    source = DailySource(settings)
+def _dailies(wanted: Wanted, source: "DailySource", ahead: bool) -> Iterator[Deal]:
+    settings = source.settings
     days = wanted.span or range(source.today.toordinal(), source.today.toordinal() + 1)
     first, last = Date.fromordinal(days[0]), Date.fromordinal(days[-1])
-    if first < FIRST_DAY:
-        clock.check_has_begun(first, settings.zone)
+    clock.check_is_not_too_early(first)
     if last > source.today and not ahead:
         raise BadInput(f"there is no daily for {last} yet: that day has not begun in {settings.timezone} (see --ahead)")
     for day in map(Date.fromordinal, days):
-        entry = source.entry(wanted.game, day, wanted.rule, wanted.difficulty)
+        dealt: Any = source.draw(wanted.game, day, wanted.difficulty).deal(wanted.rule)
         if day == max(first, source.today + clock.DAY):
             source.warn_if_out_of_date()
             print(
@@ -81,8 +73,15 @@ def _dailies(wanted: Wanted, settings: Settings, ahead: bool) -> Iterator[Deal]:
                 file=sys.stderr,
             )
         if wanted.span is None:
-            entry.occasion = entry.occasion._replace(expires_at=clock.start_of(day + clock.DAY, settings.zone))
-        yield _answer(entry)
+            dealt.expires_at = clock.start_of(day + clock.DAY, settings.zone)
+        yield dealt
+
+
+def _source(flags: FolderFlags) -> "DailySource":
+    """It is imported on use, because practice deals need nothing of Redis."""
+    from service.cli.daily_source import DailySource
+
+    return DailySource(flags)
 
 
 def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
@@ -105,7 +104,8 @@ def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
 
 
 def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
-    suffix = f".{wanted.difficulty}.json" if wanted.difficulty else ".json"
+    rule = None if wanted.rule == wanted.game.default_rule else wanted.rule
+    suffix = ".".join(["", *filter(None, [wanted.difficulty, rule]), "json"])
     for path, each in zip(wanted.paths(), deals, strict=True):
         file = folder / f"{path}{suffix}"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -117,11 +117,11 @@ def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
 def _print_cards(terminal: Terminal, game: AnyGame, shown: Deal) -> None:
     terminal.print(game.title, style="bold")
     terminal.print_figures(shown)
-    for part in text_forms(game).parts(shown):
+    for part in parts(shown):
         if game.round_size > 1:
             terminal.print()
             terminal.print_figures(part)
-        terminal.print_layout(game, part.layout)
+        terminal.print_layout(part.layout)
 
 
 def _print(game: AnyGame, deals: Iterator[Deal], format: str) -> None:
@@ -133,7 +133,7 @@ def _print(game: AnyGame, deals: Iterator[Deal], format: str) -> None:
         if at:
             print()
         if format == "board":
-            sys.stdout.writelines(text_forms(game).write_board(part.layout) for part in text_forms(game).parts(each))
+            sys.stdout.writelines(forms(game).write_board(part.layout) for part in parts(each))
         else:
             _print_cards(terminal, game, each)
 
@@ -165,7 +165,8 @@ def deal(
         out_dir: Write each deal as a JSON file under this folder, at its path in the API.
         url: Ask the service at this address. Without it, a daily needs the service's secret.
     """
-    settings = (flags or FolderFlags()).settings()
+    flags = flags or FolderFlags()
+    settings = flags.settings()
     chosen, rule = arguments.parse_game(game, stock_rule)
     chosen.check_difficulty(difficulty)
     if sum([which is not None, practice is not None, daily or date is not None]) > 1:
@@ -179,11 +180,14 @@ def deal(
         practice, date = (None, which) if is_date else (which, None)
     if practice is not None:
         wanted = Wanted(chosen, rule, difficulty, "practice", numbers := _parse_numbers(practice))
-        deals: Iterator[Deal] = (_answer(practice_entry(chosen, number, rule, difficulty)) for number in numbers)
+        deals: Iterator[Deal] = (practice_draw(chosen, number, difficulty).deal(rule) for number in numbers)
     else:
-        days = _parse_days("today" if date is None else date, settings) if date is not None or out_dir else None
+        source = None if url else _source(flags)
+        today = source.today if source else clock.today(settings.zone)
+        days = _parse_days("today" if date is None else date, today) if date is not None or out_dir else None
         wanted = Wanted(chosen, rule, difficulty, "daily", days)
-        deals = _dailies(wanted, settings, ahead)
+        if source:
+            deals = _dailies(wanted, source, ahead)
     if url:
         deals = _from_service(wanted, url)
     if out_dir:

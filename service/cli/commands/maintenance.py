@@ -2,27 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
 from redis import Redis, RedisError
 from rich.table import Table
 
+from dealproof.errors import BadInput, quoted
+from dealproof.games.catalogue import GAMES
+from dealproof.games.engine import Kind
 from service import clock
+from service.calendar.live import CalendarState, LiveCalendar
 from service.cli import arguments
 from service.cli.display import Terminal
 from service.cli.flags import Difficulty, Game, Span, StoreFlags
-from service.cli.startup import settings_of_service
+from service.cli.startup import look_at_calendar, settings_of_service
 from service.errors import CannotRun
-from service.games.catalogue import GAMES
-from service.games.errors import BadInput, quoted
-from service.games.game import Kind
-from service.logs import configure_logging
 from service.settings import Settings
-from service.store import batches, faults, identity, maintenance, prepared, records
-from service.store.batch_audit import audit_batch
+from service.store import faults
+from service.store.batches import stored as batches
+from service.store.batches.audit import audit_batch
+from service.store.cache import maintenance, prepared, records
 from service.store.connection import connect
-from service.store.live_calendar import CalendarState, LiveCalendar
 from service.store.overview import survey
 from service.store.seal import Damaged
 
@@ -30,12 +32,11 @@ SHOWN_BATCHES = 50
 
 
 @contextmanager
-def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, Settings]]:
-    settings = settings_of_service((flags or StoreFlags()).settings())
+def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, LiveCalendar]]:
+    settings = settings_of_service(flags or StoreFlags())
     try:
         with connect(settings.redis_url) as client:
-            identity.check(client, settings.daily_secret)
-            yield client, settings
+            yield client, look_at_calendar(client, settings)
     except RedisError as error:
         raise CannotRun(faults.explain(error)) from None
 
@@ -49,13 +50,6 @@ def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> 
         terminal.print(table)
 
 
-def _calendar(client: Redis, settings: Settings) -> LiveCalendar:
-    configure_logging("critical")  # What a service would log of its calendar is part of the output here.
-    live = LiveCalendar(settings)
-    live.compare_with_redis(client, may_write=False)
-    return live
-
-
 def _print_calendar(terminal: Terminal, state: CalendarState | None, settings: Settings) -> None:
     terminal.print(f"\nCalendar: {f'{state.id}, in {settings.calendar_path}' if state else 'none'}", style="bold")
     if state:
@@ -64,11 +58,19 @@ def _print_calendar(terminal: Terminal, state: CalendarState | None, settings: S
             terminal.print(f" {line}")
 
 
-def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None = None) -> None:
-    with _store(flags) as (client, settings):
-        live = _calendar(client, settings)
+def _with_prepared_games(client: Redis, live: LiveCalendar) -> Settings:
+    """`serve --games` may name games that this command was not told of."""
+    found = [
+        name for name, game in GAMES.items() if prepared.is_todays_sound(client, game, live.settings, live.calendar)
+    ]
+    return replace(live.settings, games=",".join([live.settings.games, *found]))
+
+
+def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None = None) -> int:
+    with _store(flags) as (client, live):
+        settings = _with_prepared_games(client, live)
         store = survey(client, settings, live.calendar)
-        practice = {name: prepared.practice_ready(client, game) for name, game in GAMES.items()}
+        practice = {name: prepared.practice_ready(client, game) for name, game in settings.served_games.items()}
         newest, _ = batches.newest(client, 0, SHOWN_BATCHES)
     yesterday = clock.today(settings.zone) - clock.DAY
     games = [
@@ -95,9 +97,10 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
             "workers": workers,
             "batches": newest,
             "calendar": live.state(),
+            "dailies_refused": live.refusal(),
         }
         print(msgspec.json.encode(report).decode())
-        return
+        return 1 if live.refusal() else 0
     terminal = Terminal()
     terminal.width = max(terminal.width, 120)
     limit = f"of {store.memory_limit / 2**20:,.0f} MB" if store.memory_limit else "with no limit"
@@ -110,6 +113,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     _print_table(terminal, "Workers", workers)
     columns = "id", "game", "kind", "status", "done", "total", "error"
     _print_table(terminal, "Batches", [{name: getattr(batch, name) for name in columns} for batch in newest])
+    return 1 if live.refusal() else 0
 
 
 def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
@@ -118,8 +122,8 @@ def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
         repair: Also prove each failed record again.
     """
     checked = failed = repaired = 0
-    with _store(flags) as (client, settings):
-        secrets = {settings.daily_secret, *_calendar(client, settings).calendar.secrets.values()}
+    with _store(flags) as (client, live):
+        secrets = {live.settings.daily_secret, *live.calendar.secrets.values()}
         for game in GAMES.values():
             for found in maintenance.every_record(client, game, secrets):
                 checked += 1

@@ -9,15 +9,14 @@ from dataclasses import replace
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 
-from service.cli import data_folder
+from dealproof.calendar.file import read_calendar
+from dealproof.errors import BadInput
+from service.cli import data_folder, startup
 from service.cli.flags import ServeFlags, WorkerFlags
-from service.cli.startup import check_files, claim_store, settings_of_service, with_secrets
 from service.cli.supervisor import metrics_folder, private_redis
 from service.cli.supervisor.preload import preload
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
-from service.games.catalogue import DEFAULT_GAME
-from service.games.errors import BadInput
 from service.logs import configure_logging, log
 from service.settings import Settings
 
@@ -35,18 +34,9 @@ def _check_port(settings: Settings) -> None:
         raise CannotRun(f"cannot listen on {settings.host} port {settings.port}: {error.strerror}") from None
 
 
-def _local_host(settings: Settings) -> str:
-    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-
-
-def _address(settings: Settings) -> str:
-    host = _local_host(settings)
-    return f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
-
-
 def _answers(settings: Settings) -> bool:
     try:
-        with closing(HTTPConnection(_local_host(settings), settings.port, timeout=0.5)) as connection:
+        with closing(HTTPConnection(settings.local_host, settings.port, timeout=0.5)) as connection:
             connection.request("GET", "/healthz")
             return connection.getresponse().status == 200
     except (OSError, HTTPException):
@@ -70,7 +60,8 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         metrics_folder.shared_by(settings.api_processes),
         Supervisor() as supervisor,
     ):
-        calendar = check_files(settings)
+        startup.check_secret_is_shared(settings)
+        calendar = read_calendar(settings.calendar_path)
         _check_port(settings)
         if not settings.redis_url:
             if server := private_redis.find_server():
@@ -80,36 +71,36 @@ def serve(*, flags: ServeFlags | None = None) -> None:
                     f"redis-server is not on PATH: {private_redis.how_to_install()}. "
                     "Meanwhile deals are proved on the spot, and batches are unavailable."
                 )
-        settings = with_secrets(settings)
+        settings = startup.with_secrets(settings)
         if settings.redis_url:
-            claim_store(settings)
+            startup.claim_store(settings, is_serving=True)
+        startup.note_timezone(settings)
         supervisor.run_unless_stopped(partial(preload, "granian.server", "litestar", "workers.worker"))
         api = supervisor.start("api", settings.as_environment())
         if not supervisor.wait_until_up(api, lambda: _answers(settings)):
             raise CannotRun("the API would not start; the lines above say why")
         for _ in range(settings.workers if settings.redis_url else 0):
             supervisor.start("worker", settings.as_environment())
-        address = _address(settings)
+        address = settings.local_address
         print(f"dealproof is serving at {address}")
-        print(f"  today's deal  {address}/v1/{DEFAULT_GAME}/daily")
+        print(f"  today's deal  {address}/v1/{next(iter(settings.served_games))}/daily")
         print(f"  API docs      {address}/docs")
         print(f"  data folder   {settings.data_dir}")
         if calendar:
             print(f"  calendar      {settings.calendar_path}")
         else:
-            print("  calendar      none, so each daily's difficulty is left to chance: see dealproof calendar week")
+            print("  calendar      none: to choose each daily's difficulty, see dealproof calendar week")
         sys.stdout.flush()
         supervisor.run_for_ever(data_folder.SpaceWatch(settings.data_dir).check)
 
 
 def worker(*, flags: WorkerFlags | None = None) -> None:
     _refuse_windows()
-    settings = (flags or WorkerFlags()).settings()
+    settings = startup.settings_of_service(flags or WorkerFlags())
     configure_logging(settings.log_level)
-    settings = settings_of_service(settings)
     if not settings.workers:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
-    claim_store(settings)
+    startup.claim_store(settings, is_serving=False)
     with Supervisor() as supervisor:
         supervisor.run_unless_stopped(partial(preload, "workers.worker"))
         for _ in range(settings.workers):

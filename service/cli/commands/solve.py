@@ -1,40 +1,49 @@
 """`dealproof solve`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 import msgspec
 from cyclopts import Parameter
 
+from dealproof.bulk.file_task import read_task
+from dealproof.bulk.rows import Task, prove_item
+from dealproof.errors import BadInput
+from dealproof.files.input_files import list_files
+from dealproof.files.own_layouts import OwnLayout, true_seed
+from dealproof.games.engine import AnyGame, Kind, Proof, Rule
 from service.cli import arguments
-from service.cli.bulk.file_task import read_task
-from service.cli.bulk.input_files import list_files
-from service.cli.display import Terminal, rule_notes
-from service.cli.flags import Difficulty, Game, InputFile, StockRule
-from service.games.errors import BadInput
-from service.games.game import AnyGame, Kind, Proof, Rule
-from service.games.own_layouts import OwnLayout
-from service.games.rows import prove_item
-from service.games.text_forms import text_forms
+from service.cli.display import Terminal, rule_in_words, rule_notes
+from service.cli.flags import Difficulty, Effort, Game, InputFile, StockRule
 
 
-def _prove_boards(game: AnyGame, name: str, rule: Rule) -> Iterator[Proof]:
+def _read_boards(game: AnyGame, name: str, rule: Rule) -> Task:
     if name.isdigit() and not Path(name).exists():
         raise BadInput(f"there is no file {name}: for a number, say --seed, --practice or --pysol before it")
-    layouts = cast(Iterable[OwnLayout], read_task(game, rule, list_files([name]), may_be_seeds=False).items)
-    return (game.prove_layout(own.layout(game), rule) for own in layouts)
+    return read_task(game, rule, list_files([name]), may_be_seeds=False)
 
 
-def _print(terminal: Terminal, game: AnyGame, proof: Proof) -> None:
+def _prove(task: Task) -> Iterator[Proof]:
+    game = task.game
+    for item in task.items:
+        if isinstance(item, OwnLayout):
+            layout = item.layout(game)
+            yield game.prove_layout(layout, task.rule, true_seed(game, layout, item.claimed_seed))
+        else:
+            yield from prove_item(game, task.kind, item, task.rule, task.difficulty).values()
+
+
+def _print(terminal: Terminal, game: AnyGame, proof: Proof, rule: str) -> None:
     terminal.print(game.title, style="bold")
+    terminal.print(rule)
     terminal.print_figures(proof)
-    terminal.print_layout(game, proof.layout)
+    terminal.print_layout(proof.layout)
     if proof.solution:
         terminal.print(f"\n{'solution':<12} {game.solution_text(proof.solution)}\n")
-        terminal.print(f"move  {'':<20}{text_forms(game).score_name:>6}", style="dim")
-        for number, step in enumerate(text_forms(game).steps(proof), 1):
+        terminal.print(f"move  {'':<20}{game.score_name:>6}", style="dim")
+        for number, step in enumerate(game.steps(proof), 1):
             terminal.print(f"{number:>4}  {step.move:<20}{step.score:>6}")
 
 
@@ -48,6 +57,7 @@ def solve(
     game: Game = None,
     stock_rule: StockRule = None,
     difficulty: Difficulty = None,
+    effort: Effort = 1,
     format: Literal["text", "json"] = "text",
 ) -> None:
     """
@@ -55,30 +65,31 @@ def solve(
         board: A file or folder of boards, or - for standard input.
         seed: A seed.
         practice: A practice number.
-        pysol: A PySolFC game number, proved as its Relaxed Golf.
+        pysol: A PySolFC game number. KPat's game N is msN.
         format: Text to read, or the proof as JSON.
     """
-    chosen, rule = arguments.parse_game(game, stock_rule)
+    chosen, rule = arguments.parse_game(game, stock_rule, effort)
     numbers: dict[Kind, str | None] = {"seeds": seed, "practice": practice, "pysol": pysol}
     number = arguments.pick_one(chosen, numbers, board, "a board file, --seed, --practice and --pysol")
     kind = number[0] if number else "layouts"
     arguments.check_difficulty(chosen, kind, difficulty)
-    proofs: Iterable[Proof]
     if number:
-        proofs = prove_item(chosen, kind, arguments.parse_item(*number), rule, difficulty).values()
+        task = Task(chosen, kind, [arguments.parse_item(*number)], rule, difficulty)
     else:
-        proofs = _prove_boards(chosen, board or "", rule)
+        task = _read_boards(chosen, board or "", rule)
     terminal, unclearable = Terminal(), 0
-    for at, proof in enumerate(proofs):
+    for at, proof in enumerate(_prove(task)):
         unclearable += proof.verdict == "unclearable"
         if format == "json":
             sys.stdout.buffer.write(msgspec.json.encode(proof) + b"\n")
             continue
         if at:
             terminal.print()
-        _print(terminal, chosen, proof)
-    if notes := rule_notes(kind, rule, unclearable):
-        if format == "json":
-            print(*notes, sep="\n", file=sys.stderr)
-        else:
-            terminal.print("", *notes, sep="\n")
+        _print(terminal, chosen, proof, rule_in_words(task))
+        if proof.verdict == "unknown":
+            terminal.print("\nA higher --effort searches further, and may decide this deal.")
+    notes = rule_notes(task, unclearable, game is not None)
+    if format == "json":
+        print(rule_in_words(task), *notes, sep="\n", file=sys.stderr)
+    elif notes:
+        terminal.print("", *notes, sep="\n")

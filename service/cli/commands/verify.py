@@ -13,21 +13,20 @@ from cyclopts import Parameter
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from dealproof.bulk.file_task import read_task
+from dealproof.bulk.parallel import MAX_JOBS
+from dealproof.bulk.rows import Rows, Task, header, render, rows_per_item, with_labels
+from dealproof.errors import BadInput
+from dealproof.files.input_files import InputFile, list_files
+from dealproof.games.engine import AnyGame, Kind, Rule
 from service.cli import arguments
-from service.cli.bulk.file_task import read_task
-from service.cli.bulk.input_files import InputFile, list_files
 from service.cli.bulk.local_rows import local_rows
 from service.cli.bulk.summary import Summary
 from service.cli.data_folder import ADMIN_TOKEN, read_secret
-from service.cli.flags import Difficulty, Game, Span, StockRule
+from service.cli.flags import Difficulty, Effort, Game, Span, StockRule
 from service.cli.output import parse_out, writing
-from service.games.errors import BadInput
-from service.games.game import AnyGame, Kind, Rule
-from service.games.rows import Rows, Task, header, render, rows_per_item
 from service.machine import cores
 from service.settings import load_settings
-
-MAX_JOBS = 1024
 
 
 def parse_task(
@@ -65,10 +64,12 @@ def verify(
     *files: Annotated[str, Parameter(allow_leading_hyphen=True)],
     seeds: Span = None,
     practice: Span = None,
-    pysol: Annotated[Span, Parameter(help="A range of PySolFC's numbers, proved as its Relaxed Golf.")] = None,
+    pysol: Annotated[Span, Parameter(help="A range of PySolFC's numbers. KPat's game N is msN.")] = None,
     game: Game = None,
     stock_rule: StockRule = None,
     difficulty: Difficulty = None,
+    figures: bool = False,
+    effort: Effort = 1,
     jobs: int | None = None,
     format: Literal["ndjson", "csv"] | None = None,
     out: str | None = None,
@@ -78,6 +79,7 @@ def verify(
     """
     Args:
         files: Files or folders of seeds, JSON layouts or boards; - for standard input.
+        figures: Give Neighbour Pile's any-time rows their par, chance and band, which takes far longer.
         jobs: Processes to use here. Default: one for each core.
         format: Default: csv if --out ends in .csv, otherwise ndjson.
         out: Write the rows to this file, once all are done.
@@ -85,7 +87,9 @@ def verify(
         data_dir: For a service on this machine, the data folder that holds its admin token.
     """
     _stop_on_hang_up()
-    chosen, rule = arguments.parse_game(game, stock_rule)
+    chosen, rule = arguments.parse_game(game, stock_rule, effort)
+    if effort != 1 and url:
+        raise BadInput("--effort does not apply with --url: a service keeps its own budget")
     if jobs is not None and url:
         raise BadInput("--jobs does not apply with --url: the service's workers do the work")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
@@ -93,6 +97,7 @@ def verify(
     inputs = list_files(files)
     path = None if out is None else parse_out(out, (file.name for file in inputs))
     task = parse_task(chosen, rule, inputs, {"seeds": seeds, "practice": practice, "pysol": pysol}, difficulty)
+    task = task._replace(figures=figures)
     format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
     is_shown = sys.stderr.isatty() and bool(out or url or not sys.stdout.isatty())
@@ -115,11 +120,14 @@ def verify(
         parts = remote_rows(task, url, _token(url, data_dir), lambda rows: show(advance=rows))
     else:
         parts = local_rows(task, jobs or cores())
-    began, summary, head = time.monotonic(), Summary(task), header(task.game, format, task.kind)
+    head = header(task.game, format, "layouts" if task.labels else task.kind)
+    began, summary = time.monotonic(), Summary(task)
     with writing(path) as stream, closing(parts), progress:
         for rows in parts:
+            if task.labels:
+                rows = with_labels(task, rows, summary.verdicts.total())
             stream.write((b"" if summary.verdicts else head) + render(task.game, format, rows.ndjson))
             summary.add(rows)
             if not url:
                 show(completed=summary.verdicts.total())
-    print(summary.text(time.monotonic() - began), file=sys.stderr)
+    print(summary.text(time.monotonic() - began, game is not None), file=sys.stderr)

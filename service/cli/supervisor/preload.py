@@ -6,14 +6,15 @@ import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor, wait
 
-from service.games import compile_steps
-from service.games.catalogue import warm_games
+from dealproof.games.catalogue import warm_games
 from service.logs import log
 from service.machine import cores
 from service.processes import CHILDREN, join_pool, kill_pool
 
 # Several times what the compiled solvers take.
 _CACHE_BYTES = 2 * 2**20
+# Each takes some 200 MB while it compiles.
+COMPILERS = 2
 
 
 class _NotCached(BaseException):
@@ -58,7 +59,7 @@ def _load_from_cache() -> bool:
 
 
 def _cache_has_room() -> bool:
-    from service.games.kernel_cache import cache_folder
+    from dealproof.compiling.cache import cache_folder
 
     try:
         cache_folder().mkdir(parents=True, exist_ok=True)
@@ -76,9 +77,13 @@ def _join_compilers(supervisor: int) -> None:
 
 def _compile_in_children() -> None:
     """They compile side by side, and the compiler's memory goes when the children do."""
-    pool = ProcessPoolExecutor(min(compile_steps.PROCESSES, cores()), CHILDREN, _join_compilers, (os.getpid(),))
+    import dealproof.games.accordion.solver as accordion
+    import dealproof.games.golf.solver as golf
+
+    pool = ProcessPoolExecutor(min(COMPILERS, cores()), CHILDREN, _join_compilers, (os.getpid(),))
     try:
-        wait([pool.submit(step) for step in compile_steps.STEPS])
+        # The longest steps come first. A kernel that none reaches is compiled afterwards, by the supervisor itself.
+        wait([pool.submit(step) for step in (accordion.warm, *golf.WARM_UPS)])
         pool.shutdown()  # Waits for the pool's threads, which must not be running at the next fork.
     finally:
         kill_pool(pool)

@@ -9,6 +9,6 @@ export const rankOf = (card) => RANKS.indexOf(card[0]);
 
 export const suitOf = (card) => card[1];
 
-export const rankName = (rank) => RANK_NAMES[(rank + 13) % 13];
+export const rankName = (rank) => RANK_NAMES[rank];
 
 export const cardName = (card) => `${rankName(rankOf(card))} of ${SUIT_NAMES[suitOf(card)]}`;

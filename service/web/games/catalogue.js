@@ -1,11 +1,13 @@
 // The games. The pages know a game only through this interface:
 //
-//   name, title, blurb, guide   its name in the API, and its words
+//   name, title, blurb          its name in the API, and its words
+//   guide(rule)                 how to play
 //   rules                       start(layout, rule), play(position, move), score, isCleared, isFinished
 //   dealsInRound, dealsOf       how many deals make a game, and their {seed, layout, par} in the API's answer
-//   stockRules, difficulties    the choices that it offers, if any
+//   stockRules, difficulties    the choices that it offers, if any; the first stock rule is its default
+//   canWarn                     whether /solve lists the safe moves, which are single letters
 //   toApi, fromApi              a list of moves to and from the API's form
-//   isBetter, unit              which of two scores wins, and what a score counts
+//   isBetter, sayScore          which of two scores wins; a score in words
 //   preview, figures            cards for the front page; the numbers above the table
 //   describe, prompt            a move in words; what to say in a position
 //   judge, summary, fallback    the result's wording; the shared text; the outlook from a dead end
@@ -13,6 +15,17 @@
 //                               optionally favourite() and step() for the focus, cancel() and turnStock()
 
 import { accordion } from "./accordion/game.js";
-import { neighbourPile } from "./neighbour-pile/game.js";
+import { golfGame } from "./golf/game.js";
+import { DEAD_KING, NO_WRAP } from "./golf/rules.js";
+import { points } from "./golf/scoring.js";
 
-export const GAMES = [neighbourPile, accordion];
+export const GAMES = [
+  golfGame("neighbour-pile", "Neighbour Pile", "One rank up, one rank down. Chain long runs and clear all seven columns.",
+    { scoring: points, stockRules: ["when-stuck", "any-time"] }),
+  accordion,
+  golfGame("golf", "Golf", "One rank up, one rank down. Clear the columns with stock to spare.", { bans: [NO_WRAP] }),
+  golfGame("dead-king-golf", "Dead King Golf", "Golf at its strictest: nothing goes on a king, so every king ends a run.", { bans: [DEAD_KING, NO_WRAP] }),
+  golfGame("relaxed-golf", "Relaxed Golf", "Golf at its kindest: a run goes round the corner from king to ace."),
+];
+
+export const findGame = (name) => GAMES.find((game) => game.name === name);

@@ -4,7 +4,7 @@ import { getToday } from "../api.js";
 import { daysBefore, now } from "../clock.js";
 import { fill, h } from "../dom.js";
 import { footer } from "../footer.js";
-import { GAMES } from "../games/catalogue.js";
+import { findGame } from "../games/catalogue.js";
 import { addressOf } from "../links.js";
 import { openingRule } from "../records.js";
 import { watchOtherTabs } from "../storage.js";
@@ -14,12 +14,12 @@ import { createPanel } from "./panel.js";
 const TICK_MS = 250;
 const RETRY_MS = 5000;
 
-/** Each under the rule that it will open with, so that its par is the one that the player meets. */
-const getDailies = (date) => Promise.all(GAMES.map((game) => getToday(game, openingRule(game, { date }))));
-
 export async function showHome(root, service) {
+  const games = service.games.map(findGame);
+  // Each under the rule that it will open with, so that its par is the one that the player meets.
+  const getDailies = (date) => Promise.all(games.map((game) => getToday(game, openingRule(game, { date }))));
   let dailies = await getDailies(service.today);
-  const panels = GAMES.map(createPanel);
+  const panels = games.map((game) => createPanel(game, { isBrief: games.length > 2 }));
   const countdown = h("time", { role: "timer" });
   const draw = () => panels.forEach((panel, index) => panel.draw(dailies[index]));
   const wait = () => Math.min(...dailies.map((daily) => Date.parse(daily.expires_at))) - now();
@@ -33,7 +33,7 @@ export async function showHome(root, service) {
   function follow() {
     const [{ date }] = dailies;
     draw();
-    if (GAMES.some((game, index) => openingRule(game, { date }) !== dailies[index].stock_rule)) fetchAgain(date);
+    if (games.some((game, index) => openingRule(game, { date }) !== dailies[index].stock_rule)) fetchAgain(date);
   }
 
   async function tick() {
@@ -48,11 +48,14 @@ export async function showHome(root, service) {
     h("header", {},
       h("h1", {}, h("img", { src: addressOf("static/icon.svg"), alt: "" }), "dealproof"),
       h("p", {}, "Patience, with a solver on your side."),
-      h("p", { class: "countdown" }, "Next dailies in ", countdown),
-      h("nav", { class: "jumps", "aria-label": "Games" }, GAMES.map((game) => h("a", { href: `${location.pathname}${location.search}#${game.name}` }, game.title)))),
+      h("p", { class: "countdown" }, games.length > 1 ? "Next dailies in " : "Next daily in ", countdown),
+      games.length > 1 && h("nav", { class: "jumps", "aria-label": "Games" }, games.map((game) => h("a", { href: `${location.pathname}${location.search}#${game.name}` }, game.title)))),
     h("main", { class: "panels" }, panels.map((panel) => panel.element)),
-    footer(service, h("a", { href: addressOf("docs") }, "API")));
+    footer(service, h("a", { href: addressOf("docs"), target: "_blank" }, "API")));
   draw();
+  // The browser looked for the address's #game before the panels were there.
+  const named = panels.find(({ element }) => location.hash === `#${element.id}`);
+  if (named) scrollTo(0, named.element.offsetTop);
   tick();
   watchOtherTabs(follow);
 }

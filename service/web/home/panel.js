@@ -9,9 +9,10 @@ import { bestFigure, figure, h, refresh } from "../dom.js";
 import { openGuide } from "../guide.js";
 import { leaveFor } from "../input/taps.js";
 import { FIRST_DATE, LAST_NUMBER, isSameSource, linkTo } from "../links.js";
-import { bestOf, isUnderWay, loadSave, results, resultsOf, rung, savesUnderWay, standing } from "../records.js";
+import { isUnderWay, loadSave, results, savesUnderWay } from "../records.js";
+import { bestOf, resultsOf, rung, standing, streak } from "../standing.js";
 import { createWaiter } from "../waiting.js";
-import { capital, count, dealName, formatDate } from "../words.js";
+import { capital, dealName, formatDate, ruleName, streakWords } from "../words.js";
 
 const DAYS_SHOWN = 5;
 
@@ -23,16 +24,17 @@ function dealForm(game, fields, toSource) {
   return h("form", { onsubmit }, fields, h("button", { class: "button" }, "Play"));
 }
 
-/** A link to the player's place in each band. The band played last stands out, and for a newcomer the gentlest. */
+/** The player's place in each band, or among the plain numbers. The band played last stands out, and for a newcomer the gentlest. */
 function ladders(game) {
-  const rungs = game.difficulties.map((difficulty) => rung(game, difficulty));
+  const rungs = (game.difficulties ?? [undefined]).map((difficulty) => rung(game, difficulty));
   const latest = rungs.reduce((a, b) => (b.at > a.at ? b : a));
   return section("Practice", h("div", { class: "chips" }, rungs.map(({ source }) =>
     h("a", { class: `button stacked${source === latest.source ? " primary" : ""}`, href: linkTo(game, source) },
-      h("small", {}, capital(source.difficulty)), ` ${source.number}`))));
+      h("small", {}, capital(source.difficulty ?? "round")), ` ${source.number}`))));
 }
 
-function byNumber(game, input) {
+function byNumber(game) {
+  const input = h("input", { type: "number", required: true, inputmode: "numeric", min: 1, max: LAST_NUMBER, placeholder: "e.g. 27", "aria-label": "Number" });
   const bands = game.difficulties && h("select", { "aria-label": "Difficulty" },
     h("option", { value: "" }, "Any"), game.difficulties.map((each) => h("option", { value: each }, capital(each))));
   return section("Practice number", dealForm(game, [bands, input], () => ({ number: input.valueAsNumber, difficulty: bands?.value || undefined })));
@@ -53,13 +55,13 @@ function earlier(game, today, played) {
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) => daysBefore(today, index + 1)).map((date) => {
     const those = resultsOf(played, { date });
     const best = those.length ? bestOf(game, those, those[0].rule) : null;
-    const label = `Daily, ${formatDate(date, { weekday: "short", day: "numeric", month: "short", year: "numeric" })}${best === null ? "" : `, played: ${count(best, game.unit)}`}`;
+    const label = `Daily, ${formatDate(date, { weekday: "short", day: "numeric", month: "short", year: "numeric" })}${best === null ? "" : `, played: ${game.sayScore(best)}`}`;
     return h("a", { class: `button stacked${best === null ? "" : " played"}`, href: linkTo(game, { date }), "aria-label": label, title: label },
       h("small", {}, formatDate(date, { weekday: "short" })), ` ${formatDate(date, { day: "numeric" })}`);
   });
 
   function older() {
-    const input = h("input", { type: "date", required: true, min: FIRST_DATE, max: today, value: daysBefore(today, DAYS_SHOWN + 1), "aria-label": "Date", autofocus: true });
+    const input = h("input", { type: "date", required: true, min: FIRST_DATE, max: today, value: daysBefore(today, DAYS_SHOWN + 1), "aria-label": "Date", "data-autofocus": true });
     openDialog("An earlier daily", [
       h("p", {}, `${game.title} has a daily for every day since 1 January 2000.`),
       dealForm(game, input, () => ({ date: input.value })),
@@ -75,7 +77,7 @@ function dailyLink(game, daily, played) {
   const facts = [
     formatDate(daily.date, { weekday: "short", day: "numeric", month: "short" }),
     daily.difficulty && capital(daily.difficulty),
-    daily.stock_rule === "any-time" && "Any-time",
+    ruleName(game, daily.stock_rule),
     `Par ${daily.par}`,
     yours !== null && `You ${yours}`,
   ];
@@ -92,27 +94,32 @@ function figures(game, rule) {
     figure("Cleared", cleared));
 }
 
-/** `draw(daily)` replaces only what has changed, so it never disturbs typing, the focus or a request. */
-export function createPanel(game) {
+/**
+ * `draw(daily)` replaces only what has changed, so it never disturbs typing, the focus or a request.
+ * A brief panel folds away the less used ways to a deal.
+ */
+export function createPanel(game, { isBrief }) {
   const element = h("section", { class: "panel", id: game.name, "aria-label": game.title });
-  const number = h("input", { type: "number", required: true, inputmode: "numeric", min: 1, max: LAST_NUMBER, placeholder: "e.g. 27", "aria-label": "Number" });
-  const lasting = [byNumber(game, number), random(game)];
+  const lasting = [byNumber(game), random(game)];
+  const ways = h("div", { class: "ways" });
+  const more = isBrief ? h("details", {}, h("summary", {}, "More deals"), ways) : ways;
+  let rule;
 
   function draw(daily) {
     const played = results(game);
     const others = savesUnderWay(game).filter(({ source }) => !isSameSource(source, { date: daily.date }));
-    // With no bands, the plain numbers are the ladder. A default gives way to whatever has been typed.
-    if (!game.difficulties) number.defaultValue = rung(game).source.number;
+    rule = daily.stock_rule;
+    refresh(ways, lasting, earlier(game, daily.date, played));
     refresh(element,
       fan(game.preview(daily)),
-      iconButton("help", `How to play ${game.title}`, () => openGuide(game)),
+      iconButton("help", `How to play ${game.title}`, () => openGuide(game, rule)),
       h("h2", {}, game.title),
       h("p", { class: "blurb" }, game.blurb),
       dailyLink(game, daily, played),
-      figures(game, daily.stock_rule),
-      game.difficulties && ladders(game),
-      lasting,
-      earlier(game, daily.date, played),
+      h("p", { class: "streak" }, streakWords(streak(game))),
+      figures(game, rule),
+      ladders(game),
+      more,
       others.length > 0 && section("Unfinished",
         h("div", { class: "chips wrapping" }, others.map(({ source }) => h("a", { class: "button", href: linkTo(game, source) }, dealName(source))))));
   }

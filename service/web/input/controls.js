@@ -32,6 +32,8 @@ function run(command) {
 const keyOf = ({ key, code }) => (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
 
 function onKey(event) {
+  // A held Enter would press the focused button again and again, and then whichever gets the focus next.
+  if (event.repeat && event.key === "Enter") return event.preventDefault();
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea")) return;
   const command = KEYS[keyOf(event)];
   const pressesLink = command === "act" && event.target.matches("a[href]");

@@ -5,10 +5,14 @@ const SCROLL_PX = 80;
 
 export const isDirection = (command) => command in STEPS;
 
+/** True in a frame that the visitor is not using, where taking the focus would take it from the site around. */
+export const isBystander = () => window !== window.top && !document.hasFocus();
+
 const isSideways = (direction) => direction === "left" || direction === "right";
 
 export const focusables = (scope) =>
-  [...scope.querySelectorAll("a[href], button, input, select")].filter((element) => element.getClientRects().length);
+  [...scope.querySelectorAll("a[href], button, input, select, summary")]
+    .filter((element) => element.getClientRects().length && !element.matches("details:not([open]) > div *"));
 
 /** The element after or before `from`, going round at the ends. */
 export const beside = (elements, from, direction) =>

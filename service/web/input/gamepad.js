@@ -16,13 +16,22 @@ function commandsHeld(pad, before) {
   return held;
 }
 
+function connectedPads() {
+  try {
+    return [...navigator.getGamepads()].filter(Boolean);
+  } catch {
+    // A site can forbid controllers to its frames, and some browsers offer them only over HTTPS.
+    return [];
+  }
+}
+
 export function watchGamepads(run) {
   const repeatAt = new Map();
   // A button may still be down from the press that opened this page.
   let settled = false;
 
   function poll() {
-    const pads = [...(navigator.getGamepads?.() ?? [])].filter(Boolean);
+    const pads = connectedPads();
     if (pads.length) requestAnimationFrame(poll);
     else setTimeout(poll, LOOK_FOR_PAD_MS);
     const held = new Set(pads.flatMap((pad) => commandsHeld(pad, repeatAt)));

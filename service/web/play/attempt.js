@@ -22,13 +22,17 @@ export class Attempt {
       lines: [],
       /** Whether End was used on the present deal. */
       ended: false,
-      /** The best line that has finished the present deal under the present rule. */
+      /** A snapshot of the best finish of the present deal under the present rule. */
       finish: null,
-      /** For each rule, the best whole game of these cards, in this try or an earlier one. */
+      /** For each rule, snapshots of the best-scoring whole game of these cards and of the best clear, from any try. */
       bests: [],
+      /** The deal under the other rule, if that was chosen after the game was over. */
+      pending: null,
       hints: 0,
       /** The positions that those hints were about. */
       hinted: [],
+      /** Whether the warning of a lost deal has been on during play. */
+      warned: false,
     });
     return attempt.#dealNext();
   }
@@ -36,30 +40,29 @@ export class Attempt {
   /** The saved game of these cards, replayed as far as its moves are legal. A save of other cards changes nothing. */
   restore(save) {
     if (save?.seed !== this.deals[0].seed) return this;
-    const { game, source } = this;
-    const deal = save.rule === this.rule ? this.deal : { ...this.deal, stock_rule: save.rule, par: save.par };
-    const fresh = Attempt.begin(game, source, deal, save.id);
+    const dealUnder = ({ rule, par }) => (rule === this.rule ? this.deal : { ...this.deal, stock_rule: rule, par });
+    const fresh = Attempt.begin(this.game, this.source, dealUnder(save), save.id);
     const lines = save.moves.map((moves, index) => fresh.#replay(moves, index));
     const damaged = lines.findIndex((line, index) => line.moves.length < save.moves[index].length);
-    const attempt = fresh.#with({
-      lines: damaged < 0 ? lines : lines.slice(0, damaged + 1),
-      ended: damaged < 0 && save.ended === true,
-      finish: damaged < 0 && save.finish ? fresh.#replay(save.finish, lines.length - 1) : null,
-      bests: (save.bests ?? []).map((best) => this.restore(best)).filter((best) => best !== this && best.isOver),
-      hints: save.hints,
-      hinted: save.hinted ?? [],
-    });
+    const { hints, hinted, warned } = save;
+    const bests = save.bests.map((best) => this.restore(best)).filter((best) => best !== this && best.isOver);
+    const attempt = fresh.#with({ lines, hints, hinted, warned, bests: bests.map((best) => best.#snapshot()) });
+    if (damaged >= 0) return attempt.#with({ lines: lines.slice(0, damaged + 1) });
+    const whole = attempt.#with({ ended: save.ended === true, pending: save.pending && dealUnder(save.pending) });
+    const finish = save.finish && whole.#withLine(whole.#replay(save.finish)).#snapshot().#with(save.finishHelp);
     // The first release saved no `finish`, so the position has to show it.
-    return save.finish === undefined ? attempt.#settle() : attempt;
+    return whole.#with({ finish: finish?.isDealOver ? finish : null }).#settle();
   }
 
   get rule() { return this.deal.stock_rule; }
+  /** The rule that the player has chosen. A finished game stays under its own until it is played on. */
+  get chosenRule() { return (this.pending ?? this.deal).stock_rule; }
   get deals() { return this.game.dealsOf(this.deal); }
   get index() { return this.lines.length - 1; }
   get current() { return this.deals[this.index]; }
   get moves() { return this.lines.at(-1).moves; }
   get position() { return lastOf(this.lines.at(-1)); }
-  get scores() { return this.lines.map((line) => this.#score(line)); }
+  get scores() { return this.lines.map((line) => this.game.rules.score(lastOf(line))); }
   get total() { return sum(this.scores); }
   /** The total of the deals that are over. */
   get banked() { return this.isDealOver ? this.counted.total : sum(this.scores.slice(0, -1)); }
@@ -70,14 +73,21 @@ export class Attempt {
 
   /** The game as it counts: a deal that was finished more than once stands at its best finish. */
   get counted() {
-    return this.isDealOver && this.finish ? this.#with({ lines: this.lines.with(-1, this.finish) }) : this;
+    if (!this.isDealOver || !this.finish) return this;
+    const { lines, hints, warned } = this.finish;
+    return this.#with({ lines, hints, warned, hinted: [] });
   }
 
-  /** The best whole game of these cards, unless it is the one on the table. */
+  /** What the result shows and shares. A round is made of each deal's best finish; a single deal is as it lies. */
+  get shown() {
+    return (this.deals.length > 1 ? this.counted : this).#snapshot();
+  }
+
+  /** The best whole games of these cards, apart from the one that the result shows. This rule's come first, and then clears. */
   get earlier() {
-    const best = this.bests.find(({ rule }) => rule === this.rule) ?? this.bests[0];
-    const isShown = this.isOver && best?.id === this.id && best.rule === this.rule && best.total === this.total;
-    return isShown ? undefined : best;
+    const mark = ({ id, rule, total, isCleared, isOver }) => [id, rule, total, isCleared, isOver].join();
+    const order = (best) => 2 * (best.rule !== this.rule) + !best.isCleared;
+    return this.bests.filter((best) => mark(best) !== mark(this.shown)).sort((a, b) => order(a) - order(b));
   }
 
   /** Null if the move is not legal. */
@@ -87,12 +97,17 @@ export class Attempt {
     return next ? this.#withLine({ moves: [...moves, move], positions: [...positions, next] }).#settle() : null;
   }
 
+  /** A pending rule comes into force, unless that would take back more moves than were asked for. */
   undo(times = 1) {
-    return this.canUndo ? this.#withLine(this.#replay(this.moves.slice(0, Math.max(0, this.moves.length - times)))) : this;
+    if (!this.canUndo) return this;
+    const undone = this.#withLine(this.#replay(this.moves.slice(0, Math.max(0, this.moves.length - times)))).#with({ pending: null });
+    const changed = undone.underRuleOf(this.pending ?? this.deal);
+    return changed.moves.length === undone.moves.length ? changed : undone;
   }
 
+  /** If the deal was finished better before, that finish comes back to the table. */
   end() {
-    return this.isDealOver ? this : this.#with({ ended: true }).#settle();
+    return this.isDealOver ? this : this.#with({ ended: true }).#settle().counted;
   }
 
   nextDeal() {
@@ -100,39 +115,45 @@ export class Attempt {
   }
 
   startOver(id) {
-    return Attempt.begin(this.game, this.source, this.deal, id).#with({ bests: this.bests });
+    return Attempt.begin(this.game, this.source, this.pending ?? this.deal, id).#with({ bests: this.bests });
   }
 
   /** The same game under the rule of `deal`, up to the first move that this rule forbids. */
   underRuleOf(deal) {
-    if (deal.stock_rule === this.rule) return this;
-    const changed = this.#with({ deal, finish: null });
-    const line = changed.#replay(this.moves);
-    return changed.#withLine(line).#with({ ended: this.ended && line.moves.length === this.moves.length });
+    if (deal.stock_rule === this.chosenRule) return this;
+    if (this.isOver) return this.#with({ pending: this.pending ? null : deal });
+    const finish = this.bests.find(({ id, rule }) => id === this.id && rule === deal.stock_rule) ?? null;
+    const changed = this.#with({ deal, finish });
+    return changed.#withLine(changed.#replay(this.moves));
   }
 
   /** Asking again about the same position is not another hint. */
   takeHint() {
-    const place = fingerprint([this.index, this.game.toApi(this.moves)]);
-    return this.hinted.includes(place) ? this : this.#with({ hints: this.hints + 1, hinted: [...this.hinted, place] });
+    return this.#isHinted ? this : this.#with({ hints: this.hints + 1, hinted: [...this.hinted, this.#place] });
+  }
+
+  takeWarnings() {
+    return this.#with({ warned: true });
   }
 
   toSave(at) {
-    const { id, source, rule, hints, hinted, ended } = this;
+    const { id, source, rule, hints, hinted, warned, ended, finish, pending } = this;
     return {
-      id, source, rule, at, hints, hinted, ended,
+      id, source, rule, at, hints, hinted, warned, ended,
       seed: this.deals[0].seed,
       par: this.deal.par,
       moves: this.lines.map((line) => line.moves),
       over: this.isOver,
-      finish: this.finish?.moves ?? null,
+      finish: finish?.moves ?? null,
+      finishHelp: finish && { hints: finish.hints, warned: finish.warned },
+      pending: pending && { rule: pending.stock_rule, par: pending.par },
       bests: this.bests.map((best) => best.toSave(at)),
     };
   }
 
   /** The game's one result, given the `old` one: no score gets worse and no clear is lost. Null if nothing has finished. */
   toResult(at, old) {
-    if (!this.isDealOver || !this.finish) return null;
+    if (!this.isDealOver) return null;
     const { game, id, source, rule, counted } = this;
     const byRule = old ? [{ rule: old.rule, scores: old.scores }, ...old.also] : [];
     const before = byRule.find((each) => each.rule === rule)?.scores ?? [];
@@ -140,8 +161,11 @@ export class Attempt {
     const scores = [...better, ...before.slice(better.length)];
     const clears = ({ lines }) => lines.map(lastOf).filter(game.rules.isCleared).length;
     const cleared = Math.max(old?.cleared ?? 0, clears(this), clears(counted));
-    return { id, source, rule, at, scores, cleared, also: byRule.filter((each) => each.rule !== rule) };
+    return { id, source, rule, at: old?.at ?? at, scores, cleared, also: byRule.filter((each) => each.rule !== rule) };
   }
+
+  get #place() { return fingerprint([this.index, this.game.toApi(this.moves)]); }
+  get #isHinted() { return this.hinted.includes(this.#place); }
 
   #with(changes) {
     return new Attempt({ ...this, ...changes });
@@ -151,8 +175,10 @@ export class Attempt {
     return this.#with({ lines: this.lines.with(-1, line) });
   }
 
-  #score(line) {
-    return this.game.rules.score(lastOf(line));
+  /** The game without its history. A hint asked when no move was left did not help to get there, so it is not counted. */
+  #snapshot() {
+    const isIdle = this.#isHinted && this.game.rules.isFinished(this.position);
+    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, bests: [], pending: null });
   }
 
   #dealNext() {
@@ -171,14 +197,16 @@ export class Attempt {
     return { moves: moves.slice(0, positions.length - 1), positions };
   }
 
-  /** If the deal is over, keeps this finish wherever it is at least as good as the one that was kept. */
+  /** If the deal is over, keeps this finish wherever it is better than the one that was kept. */
   #settle() {
     if (!this.isDealOver) return this;
     const { game, rule, bests } = this;
-    const line = this.lines.at(-1);
-    if (this.finish && game.isBetter(this.#score(this.finish), this.#score(line))) return this;
-    const isBest = this.isOver && !bests.some((best) => best.rule === rule && game.isBetter(best.total, this.total));
-    const kept = this.#with({ bests: [], hinted: [], finish: null });
-    return this.#with({ finish: line, bests: isBest ? [kept, ...bests.filter((best) => best.rule !== rule)] : bests });
+    const bestOf = (some) => some.reduce((best, each) => (!best || game.isBetter(each.total, best.total) ? each : best), null);
+    const finish = bestOf([this.finish, this.#snapshot()].filter(Boolean));
+    if (!this.isOver) return this.#with({ finish });
+    // In Neighbour Pile a dead end can score more than a clear, so the best clear is kept as well.
+    const rivals = [...bests.filter((best) => best.rule === rule), this.#snapshot()];
+    const kept = new Set([bestOf(rivals), this.deals.length === 1 && bestOf(rivals.filter((each) => each.isCleared))]);
+    return this.#with({ finish, bests: [...kept, ...bests.filter((best) => best.rule !== rule)].filter(Boolean) });
   }
 }

@@ -5,7 +5,6 @@ import { button } from "../buttons.js";
 import { closeDialogs, confirmAction, leaving, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { supportLink } from "../footer.js";
-import { openGuide } from "../guide.js";
 import { HOME } from "../links.js";
 import { setSetting, setting } from "../settings.js";
 import { createWaiter } from "../waiting.js";
@@ -15,15 +14,15 @@ const toggle = (label, detail, isOn, onclick) =>
   h("button", { class: "switch", role: "switch", "aria-checked": String(isOn), onclick },
     h("span", {}, label, detail && h("small", {}, detail)));
 
-function settingToggle(label, name, set = (isOn) => setSetting(name, isOn)) {
-  return toggle(label, null, setting(name), ({ currentTarget }) => {
+function settingToggle(label, name, set = (isOn) => setSetting(name, isOn), detail = null) {
+  return toggle(label, detail, setting(name), ({ currentTarget }) => {
     set(!setting(name));
     currentTarget.setAttribute("aria-checked", setting(name));
   });
 }
 
 function ruleToggle(sitting, asking) {
-  const isOn = () => sitting.attempt.rule === "any-time";
+  const isOn = () => sitting.attempt.chosenRule === "any-time";
 
   function apply(deal) {
     sitting.changeRule(deal);
@@ -39,9 +38,10 @@ function ruleToggle(sitting, asking) {
     confirmAction("Change the rule?", text, { [`Take back ${lost}`]: () => apply(deal) });
   }
 
-  const element = toggle("Turn the stock at any time", "With its own par and best.", isOn(), asking({
+  const detail = sitting.attempt.isOver ? "This result keeps the rule it was played under." : "With its own par and best.";
+  const element = toggle("Turn the stock at any time", detail, isOn(), asking({
     request: () => getDeal(sitting.game, sitting.attempt.source, isOn() ? "when-stuck" : "any-time"),
-    excuse: "That rule’s par did not arrive, so the rule stays.",
+    excuse: "For now, the rule stays as it is.",
     then: offer,
     sayLate: (text) => sitting.screen.say(text, "warning"),
   }));
@@ -60,17 +60,27 @@ function offerStartOver(sitting) {
   });
 }
 
+export function offerEnd(sitting) {
+  const { game, position } = sitting.attempt;
+  const [here, counted] = [position, sitting.attempt.end().position].map(game.rules.score);
+  const text = here === counted
+    ? `It finishes at ${game.sayScore(here)} and counts as played.`
+    : `Your earlier finish, at ${game.sayScore(counted)}, is better, so that is the one that counts.`;
+  confirmAction("End this deal?", `${text} This cannot be undone.`, { "End the deal": () => sitting.advance(sitting.attempt.end()) });
+}
+
 export function openMenu(sitting) {
-  const { game, service, screen, attempt: { earlier } } = sitting;
+  const { game, service, screen, attempt: { earlier: [earlier] } } = sitting;
   const { note, asking } = createWaiter();
   openDialog("Paused", [
     h("div", { class: "buttons" }, button("Resume", closeDialogs, { symbol: "play", primary: true, autofocus: true })),
     h("div", { class: "switches" },
       settingToggle("Sound", "sound", screen.setSound),
       settingToggle("Four-colour suits", "four-colours"),
+      game.canWarn && settingToggle("Warn of a losing move", "warning", (isOn) => sitting.setWarning(isOn), "A shared score says that it was on."),
       game.stockRules && ruleToggle(sitting, asking)),
     note,
-    h("div", { class: "buttons" }, button("How to play", () => openGuide(game)), button("Start over", () => offerStartOver(sitting))),
+    h("div", { class: "buttons" }, button("How to play", () => sitting.showGuide()), button("Start over", () => offerStartOver(sitting))),
     earlier && h("div", { class: "buttons" }, leaving("Earlier result", () => sitting.showResult(earlier))),
     h("p", { class: "note split" }, supportLink(service) || h("span"), h("a", { href: HOME }, "All games")),
   ], { commands: { pause: closeDialogs } });

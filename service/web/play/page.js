@@ -20,7 +20,7 @@ function dailySource(game, today, { difficulty, rule }) {
 
 export async function showPlay(root, service, game) {
   const link = parseLink(game, location.search, service.today);
-  const source = link.occasion ? { ...link.occasion, difficulty: link.difficulty } : dailySource(game, service.today, link);
+  const source = link.cards ? { ...link.cards, difficulty: link.difficulty } : dailySource(game, service.today, link);
   const deal = await getDeal(game, source, openingRule(game, source, link.rule));
   // Read after the wait, during which another tab may have played.
   const save = loadSave(game, source);

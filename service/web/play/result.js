@@ -2,14 +2,16 @@
 
 import { getDeal, getProof, getRandom } from "../api.js";
 import { button } from "../buttons.js";
+import { today } from "../clock.js";
 import { closeDialogs, leaving, openDialog } from "../dialog.js";
 import { bestFigure, figure, h } from "../dom.js";
 import { leaveFor } from "../input/taps.js";
 import { HOME, LAST_NUMBER, linkTo } from "../links.js";
-import { bestOf, results, standing } from "../records.js";
+import { results } from "../records.js";
+import { bestOf, standing, streak } from "../standing.js";
 import { isSaving } from "../storage.js";
 import { createWaiter } from "../waiting.js";
-import { count, dealName } from "../words.js";
+import { dealName, ruleName, streakWords } from "../words.js";
 import { isConfirmed, openShare } from "./share.js";
 
 const row = (...buttons) => buttons.some(Boolean) && h("div", { class: "buttons" }, buttons);
@@ -38,24 +40,29 @@ function onward({ game, source, deal }, asking) {
   }));
 }
 
+/** Appears at midnight, if the result is open then. */
+function todaysLink({ game, source }) {
+  const link = h("a", { href: linkTo(game, { difficulty: source.difficulty }), hidden: source.date >= today() }, "Today’s daily");
+  // The link may be this page's own address, and the browser would then keep the date that the page remembers.
+  link.addEventListener("click", () => history.replaceState(null, ""));
+  const timer = setInterval(() => (link.isConnected ? (link.hidden = source.date >= today()) : clearInterval(timer)), 1000);
+  return link;
+}
+
 export function openResult(sitting, attempt) {
-  const { game, source, rule, deal, isOver, counted, earlier } = attempt;
+  const { game, source, rule, deal, isOver, counted, shown } = attempt;
   const isOnTable = attempt === sitting.attempt;
   const isRound = game.dealsInRound > 1;
-  // A round is made of each deal's best finish. A single deal shows the finish that is on the table.
-  const shown = isRound ? counted : attempt;
-  const { title, text } = game.judge(attempt);
+  const { title, text } = game.judge(shown);
   const { best, rounds } = standing(game, rule);
-  const { note, asking } = createWaiter();
+  const { note, asking, warn } = createWaiter();
+  const { earlier } = sitting.attempt;
+  const another = earlier[earlier.indexOf(attempt) + 1];
 
   const share = asking({
     request: () => isConfirmed(shown),
     excuse: "The score cannot be confirmed for sharing yet.",
-    then(confirmed) {
-      if (confirmed) return openShare(shown);
-      note.classList.add("warning");
-      note.textContent = "The service scores these moves differently, so this score cannot be shared.";
-    },
+    then: (confirmed) => (confirmed ? openShare(shown) : warn("The service scores these moves differently, so this score cannot be shared.")),
   });
   const showLine = (index) => asking({
     request: () => getProof(game, attempt.deals[index].seed, rule),
@@ -67,12 +74,13 @@ export function openResult(sitting, attempt) {
 
   openDialog(isOnTable ? title : "Earlier result", [
     h("p", { class: "lead" }, text, isNewBest(shown) && h("span", { class: "badge" }, "New best")),
-    counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${count(counted.scores.at(-1), game.unit)}, stands.`),
+    counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${game.sayScore(counted.scores.at(-1))}, stands.`),
     isRound && scorecard(counted),
     isOver && h("dl", { class: "figures" },
       !isRound && [figure("Score", attempt.total), figure("Par", deal.par)],
       bestFigure(game, best),
       figure(isRound ? "Rounds" : "Played", rounds)),
+    isOver && source.date && h("p", { class: "streak" }, streakWords(streak(game))),
     row(isOver
       ? button("Share your score", share, { symbol: "share", primary: true, autofocus: true })
       : leaving("Next deal", () => sitting.nextDeal(), { primary: true, autofocus: true })),
@@ -83,11 +91,11 @@ export function openResult(sitting, attempt) {
           attempt.deals.map((_, index) => button(`Deal ${index + 1}`, showLine(index), { symbol: "play" })))
       : row(button("Watch the solver", showLine(attempt.index), { symbol: "play" })),
     isOver && row(isOnTable ? leaving("Play again", () => sitting.startOver()) : button("Back to the game", closeDialogs), onward(attempt, asking)),
-    isOver && earlier && row(leaving("Earlier result", () => sitting.showResult(earlier))),
+    isOver && another && row(leaving(isOnTable ? "Earlier result" : "Another result", () => sitting.showResult(another))),
     note,
     h("p", { class: "note split" },
-      h("span", {}, [dealName(source), rule === "any-time" && "Any-time", isSaving() ? "saved" : "not saved"].filter(Boolean).join(" · ")),
-      source.date < sitting.service.today && h("a", { href: linkTo(game, { difficulty: source.difficulty }) }, "Today’s daily"),
+      h("span", {}, [dealName(source), ruleName(game, rule), isSaving() ? "saved" : "not saved"].filter(Boolean).join(" · ")),
+      source.date && todaysLink(attempt),
       h("a", { href: HOME }, "All games")),
   ], { commands: { ...(undo && { undo }), ...(hint && { hint }) }, unasked: true });
 }

@@ -2,13 +2,13 @@
 
 import { icon, iconButton } from "../buttons.js";
 import { fill, h } from "../dom.js";
-import { footer } from "../footer.js";
-import { openGuide } from "../guide.js";
+import { footer, savingNote } from "../footer.js";
+import { shield } from "../input/taps.js";
 import { HOME } from "../links.js";
 import { setSetting, setting } from "../settings.js";
-import { capital, dealName } from "../words.js";
+import { capital, dealName, ruleName } from "../words.js";
 
-export function createScreen(root, service, game, onPause) {
+export function createScreen(root, service, game, { onGuide, onPause }) {
   const subtitle = h("p");
   const mute = iconButton("sound", "Mute", () => setSound(!setting("sound")));
   const parts = {
@@ -29,13 +29,16 @@ export function createScreen(root, service, game, onPause) {
     drawMute();
   }
 
+  // Another offer may take this one's place under a double tap. Clicks from keys and scripts have a detail of 0.
+  parts.offer.addEventListener("click", ({ detail }) => detail > 0 && shield(parts.offer), true);
   drawMute();
-  root.className = `play playing-${game.name}`;
+  root.className = "play";
   fill(root,
     h("header", {},
       h("a", { class: "icon-button", href: HOME, "aria-label": "All games", title: "All games" }, icon("back")),
       h("div", { class: "title" }, h("h1", {}, game.title), subtitle),
-      iconButton("help", "How to play", () => openGuide(game)),
+      savingNote("", "Scores cannot be saved"),
+      iconButton("help", "How to play", onGuide),
       mute,
       iconButton("pause", "Pause and settings", onPause)),
     h("main", {},
@@ -50,7 +53,7 @@ export function createScreen(root, service, game, onPause) {
     setSound,
 
     name({ source, deal, rule }) {
-      const facts = [dealName(source), !source.difficulty && deal.difficulty && capital(deal.difficulty), rule === "any-time" && "Any-time"];
+      const facts = [dealName(source), !source.difficulty && deal.difficulty && capital(deal.difficulty), ruleName(game, rule)];
       subtitle.textContent = facts.filter(Boolean).join(" · ");
       document.title = `${game.title} · ${dealName(source)}`;
     },

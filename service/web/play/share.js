@@ -5,7 +5,8 @@ import { button } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { linkTo } from "../links.js";
-import { count, dealName } from "../words.js";
+import { streak } from "../standing.js";
+import { count, dealName, streakWords } from "../words.js";
 
 export async function isConfirmed({ game, lines, deals, rule, scores }) {
   const outcomes = await Promise.all(lines.map(({ moves }, index) => replay(game, deals[index].seed, moves, rule)));
@@ -13,12 +14,14 @@ export async function isConfirmed({ game, lines, deals, rule, scores }) {
 }
 
 export function openShare(attempt) {
-  const { game, source, rule, hints } = attempt;
+  const { game, source, rule, hints, warned } = attempt;
+  const days = streak(game);
   const text = [
     `${game.title} · ${dealName(source)}`,
-    game.summary(attempt).join("\n") + (hints ? `, ${count(hints, "hint")}` : ""),
+    [game.summary(attempt).join("\n"), hints && count(hints, "hint"), warned && "warnings on"].filter(Boolean).join(", "),
+    source.date && days.current && streakWords(days),
     location.origin + linkTo(game, source, rule),
-  ].join("\n");
+  ].filter(Boolean).join("\n");
   const box = h("textarea", { readonly: true, rows: 7, "aria-label": "Text to share" }, text);
   const note = h("p", { class: "note", role: "status" }, "The service has replayed your moves and confirmed the score.");
 

@@ -2,21 +2,25 @@
 
 import { button } from "../buttons.js";
 import { now } from "../clock.js";
-import { closeDialogs, confirmAction, topDialog, watchClosing } from "../dialog.js";
+import { closeDialogs, topDialog, watchClosing } from "../dialog.js";
 import { arrange, bestFigure, fill } from "../dom.js";
+import { openGuide } from "../guide.js";
 import { setCommands } from "../input/controls.js";
-import { focusables, stepInRows } from "../input/focus.js";
+import { focusables, isBystander, stepInRows } from "../input/focus.js";
+import { holdTaps } from "../input/taps.js";
 import { linkTo } from "../links.js";
 import { celebrate, isStill } from "../motion.js";
-import { loadSave, newId, standing, store } from "../records.js";
-import { setSetting } from "../settings.js";
+import { loadSave, newId, store } from "../records.js";
+import { ruleSetting, setSetting, setting } from "../settings.js";
 import { sounds } from "../sound.js";
+import { standing } from "../standing.js";
 import { watchOtherTabs } from "../storage.js";
 import { count } from "../words.js";
 import { askForHint } from "./hints.js";
-import { openMenu } from "./menu.js";
+import { offerEnd, openMenu } from "./menu.js";
 import { openResult } from "./result.js";
 import { createScreen } from "./screen.js";
+import { createLookout } from "./warning.js";
 import { startWatching } from "./watch.js";
 
 /** Long enough to see the last card land before the result covers it. */
@@ -26,15 +30,16 @@ export class Sitting {
   watching = null;
   /** Counts changes on the table, so that a late hint or result can tell that its moment has passed. */
   turn = 0;
+  lookout = createLookout(() => this.warn());
 
   constructor(root, service, attempt) {
     this.service = service;
     this.game = attempt.game;
-    this.screen = createScreen(root, service, this.game, () => this.pause());
+    this.screen = createScreen(root, service, this.game, { onGuide: () => this.showGuide(), onPause: () => this.pause() });
     this.buttons = {
       undo: button("Undo", () => this.undo(), { symbol: "undo" }),
       hint: button("Hint", () => this.hint(), { symbol: "hint" }),
-      end: button("End", () => this.end(), { symbol: "end" }),
+      end: button("End", () => offerEnd(this), { symbol: "end" }),
       result: button("Result", () => this.showResult(), { primary: true }),
     };
     setCommands({
@@ -49,21 +54,21 @@ export class Sitting {
     });
     watchOtherTabs(() => this.followOtherTab());
     watchClosing(() => this.keepFocus());
-    this.seat(attempt);
-    if (attempt.isDealOver) this.showResult();
+    this.layOut(attempt);
+    if (attempt.isDealOver && !isBystander()) this.showResult();
   }
 
   /** Lays out a fresh table for the attempt's present deal. */
-  seat(attempt) {
+  layOut(attempt) {
     this.watching?.stop();
     this.watching = null;
     this.attempt = attempt;
-    this.layTable();
+    this.newTable();
     this.draw();
-    this.table.home().focus({ preventScroll: true, focusVisible: false });
+    if (!isBystander()) this.table.home().focus({ preventScroll: true, focusVisible: false });
   }
 
-  layTable() {
+  newTable() {
     this.table = this.game.createTable({
       isLive: () => !this.watching && !this.attempt.isDealOver,
       play: (move) => this.play(move),
@@ -83,6 +88,7 @@ export class Sitting {
     buttons.hint.setAttribute("aria-disabled", attempt.ended || attempt.isCleared);
     arrange(screen.actions, [buttons.undo, buttons.hint, attempt.isDealOver ? buttons.result : buttons.end]);
     this.prompt();
+    if (this.isWarning) this.lookout.follow(attempt);
   }
 
   show(attempt, position, move) {
@@ -95,9 +101,28 @@ export class Sitting {
 
   prompt() {
     const { attempt, game } = this;
-    const earlier = attempt.index === 0 && attempt.moves.length === 0 && !attempt.isDealOver && attempt.earlier;
+    const earlier = attempt.index === 0 && attempt.moves.length === 0 && !attempt.isDealOver && attempt.earlier[0];
     const offer = earlier ? button("Earlier result", () => this.showResult(earlier)) : null;
-    this.screen.say(attempt.isDealOver ? game.judge(attempt).text : game.prompt(attempt.position), "plain", offer);
+    this.screen.say(attempt.isDealOver ? game.judge(attempt.shown).text : game.prompt(attempt.position), "plain", offer);
+    this.warn();
+  }
+
+  get isWarning() {
+    return Boolean(this.game.canWarn && setting("warning") && !this.attempt.isDealOver && !this.watching);
+  }
+
+  /** Says so if the deal is known to be lost. The focus stays where it is, and play may go on. */
+  warn() {
+    const moves = this.isWarning && this.lookout.movesSinceLost(this.attempt);
+    if (!moves) return;
+    const text = moves === 1 ? "That move lost the deal: it can no longer be cleared." : `The deal was lost ${count(moves, "move")} ago: it can no longer be cleared.`;
+    this.screen.say(text, "warning", button(moves === 1 ? "Undo" : `Undo ${moves}`, () => this.undo(moves)));
+    if (!this.attempt.warned) this.save(this.attempt.takeWarnings());
+  }
+
+  setWarning(isOn) {
+    setSetting("warning", isOn);
+    if (!this.watching) this.draw();
   }
 
   /** For when what had the focus has left the page. */
@@ -114,7 +139,7 @@ export class Sitting {
   /** Saves the game and shows it, on a fresh table if the solver's line had this one. */
   change(attempt, move) {
     this.save(attempt);
-    if (this.watching) this.seat(attempt);
+    if (this.watching) this.layOut(attempt);
     else this.draw(move);
   }
 
@@ -130,7 +155,8 @@ export class Sitting {
   }
 
   play(move) {
-    const next = this.attempt.play(move);
+    // Hearing no warning is help too.
+    const next = (this.isWarning ? this.attempt.takeWarnings() : this.attempt).play(move);
     if (next) this.advance(next, move);
   }
 
@@ -139,13 +165,6 @@ export class Sitting {
     sounds.undo();
     this.change(this.attempt.undo(times));
     this.keepFocus();
-  }
-
-  end() {
-    const { game, attempt } = this;
-    const score = count(game.rules.score(attempt.position), game.unit);
-    const text = `It finishes at ${score} and counts as played. This cannot be undone.`;
-    confirmAction("End this deal?", text, { "End the deal": () => this.advance(this.attempt.end()) });
   }
 
   async hint() {
@@ -166,7 +185,9 @@ export class Sitting {
   /** Leaves the solver's line or a half-made move. False if there was nothing to leave. */
   cancel() {
     if (!this.watching) return this.table.cancel?.() ?? false;
-    this.seat(this.attempt);
+    // End takes the place of Done.
+    holdTaps();
+    this.layOut(this.attempt);
     if (this.attempt.isDealOver) this.showResult();
     return true;
   }
@@ -182,18 +203,18 @@ export class Sitting {
 
   nextDeal() {
     this.save(this.attempt.nextDeal());
-    this.seat(this.attempt);
+    this.layOut(this.attempt);
   }
 
   startOver() {
     this.save(this.attempt.startOver(newId()));
-    this.seat(this.attempt);
+    this.layOut(this.attempt);
   }
 
   /** `deal` is this deal under the new rule, which also becomes the rule for new games. */
   changeRule(deal) {
     const { game, attempt } = this;
-    setSetting("stock-rule", deal.stock_rule);
+    setSetting(ruleSetting(game), deal.stock_rule);
     this.change(attempt.underRuleOf(deal));
     // A link's own rule would otherwise come back with a reload.
     if (location.search.includes("stock_rule=")) history.replaceState(null, "", linkTo(game, attempt.source, deal.stock_rule));
@@ -209,12 +230,16 @@ export class Sitting {
     this.attempt = theirs;
     if (table(theirs) === table(ours)) return;
     closeDialogs();
-    this.seat(theirs);
+    this.layOut(theirs);
   }
 
   pause() {
     this.watching?.stop();
     openMenu(this);
+  }
+
+  showGuide() {
+    openGuide(this.game, this.attempt.chosenRule);
   }
 
   showResult(attempt = this.attempt) {
@@ -227,7 +252,7 @@ export class Sitting {
     const { deal, rule, banked } = attempt;
     this.turn++;
     this.watching?.stop();
-    this.layTable();
+    this.newTable();
     this.table.element.inert = true;
     this.watching = startWatching({
       game,

@@ -2,21 +2,16 @@
 
 import { cardName } from "../../cards/names.js";
 import { figure } from "../../dom.js";
-import { count } from "../../words.js";
+import { againstPar, count } from "../../words.js";
 import { guide } from "./guide.js";
 import * as rules from "./rules.js";
 import { createTable } from "./table.js";
-
-function againstPar(score, par) {
-  if (score === par) return "level with par";
-  return `${Math.abs(score - par)} ${score < par ? "under" : "over"} par`;
-}
 
 export const accordion = {
   name: "accordion",
   title: "Accordion",
   blurb: "Match suit or rank, and fold a line of 52 cards down to a single pile.",
-  guide,
+  guide: () => guide,
   rules,
   createTable,
   dealsInRound: 3,
@@ -24,7 +19,7 @@ export const accordion = {
   toApi: (moves) => moves.map(({ card, onto }) => ({ card, onto })),
   fromApi: (moves) => moves,
   isBetter: (a, b) => a < b,
-  unit: "pile",
+  sayScore: (score) => count(score, "pile"),
   preview: (round) => round.deals[0].layout.line.slice(0, 5),
 
   figures: (attempt, piles) => [
@@ -40,7 +35,7 @@ export const accordion = {
 
   fallback: ({ best, exact }) => `${exact ? "The fewest from here is" : "The solver gets from here to"} ${count(best, "pile")}.`,
 
-  judge({ position, current, deal, index, counted: { total }, isOver }) {
+  judge({ position, current, deal, index, total, isOver }) {
     if (isOver) return { title: "Round complete", text: `${count(total, "pile")} in all, ${againstPar(total, deal.par)}.` };
     return {
       title: rules.isCleared(position) ? "Down to one!" : `Deal ${index + 1} is over`,

@@ -8,7 +8,7 @@ export const guide = {
   rules: [
     "A pile moves onto the pile one or three places to its left if their top cards share a suit or a rank. The gap then closes.",
     "The line wraps like text: a row’s first pile comes straight after the last of the row above.",
-    "Outlined piles can move. Tap one; if it has two landing places, tap the one you want. The corner number is a pile’s height.",
+    "Outlined piles can move. Tap one; if it has two landing places, tap the one you want. A number in the corner counts a pile’s cards.",
     "A deal ends when nothing can move, and scores the piles left. Three deals make a round, and lower is better.",
     "Par is what a good plain player leaves, so it can be beaten.",
   ],

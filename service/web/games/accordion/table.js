@@ -86,7 +86,7 @@ export function createTable({ play, refuse, say, isLive }) {
       button.setAttribute("aria-label", `Pile ${place + 1}: ${cardName(card)}, ${count(height, "card")}${moves}`);
       button.classList.toggle("movable", landings.length > 0);
       button.classList.toggle("stacked", height > 1);
-      button.lastElementChild.textContent = height;
+      button.lastElementChild.textContent = height > 1 ? height : "";
     });
   }
 

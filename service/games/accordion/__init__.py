@@ -1,1 +1,0 @@
-"""Accordion: fold a line of 52 cards into as few piles as possible."""

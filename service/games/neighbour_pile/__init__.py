@@ -1,1 +1,0 @@
-"""Neighbour Pile: Golf with ace and king as neighbours."""

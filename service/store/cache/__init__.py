@@ -1,0 +1,1 @@
+"""The deals and proofs that Redis keeps for the public routes."""

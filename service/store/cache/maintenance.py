@@ -1,0 +1,88 @@
+"""Walking over everything stored, for `dealproof audit` and `dealproof purge`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import partial
+from itertools import product
+from typing import Any
+
+from redis import Redis, ResponseError
+
+from dealproof.calendar.model import MAX_REDEALS, Recipe
+from dealproof.games.engine import AnyGame, Kind, Rule
+from service.store import keys
+from service.store.cache import seed_list
+from service.store.cache.entries import AnyEntry, daily_entry, item_entry
+from service.store.connection import run_script
+from service.store.keys import BUCKET
+from service.store.seal import Damaged
+
+_PURGE = """
+local removed = redis.call('HDEL', KEYS[1], unpack(ARGV, 2))
+if redis.call('EXISTS', KEYS[1]) == 0 then
+  for i = 2, #KEYS do redis.call('ZREM', KEYS[i], ARGV[1]) end
+end
+return removed
+"""
+
+
+def _bucket_numbers(client: Redis, game: AnyGame, kind: Kind, difficulty: str | None) -> list[int]:
+    names: Any = client.scan_iter(keys.bucket(game.name, kind, "*", difficulty), count=5000)
+    return sorted({int(number) for name in names if (number := name.rpartition(b":")[2]).isdigit()})
+
+
+def _fields(client: Redis, key: str) -> dict[str, bytes]:
+    try:
+        held: Any = client.hgetall(key)
+    except ResponseError as error:
+        raise Damaged(f"{key} cannot be read: {error}") from None
+    return {field.decode(errors="replace"): record for field, record in held.items()}
+
+
+def _daily_at(game: AnyGame, rule: Rule, recipe: Recipe, name: str) -> AnyEntry:
+    return daily_entry(game, date.fromisoformat(name), rule, recipe)
+
+
+def _item_at(game: AnyGame, kind: Kind, difficulty: str | None, bucket: int, name: str) -> AnyEntry:
+    return item_entry(game, kind, bucket * BUCKET + int(name), difficulty)
+
+
+def _hashes(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], AnyEntry]]]:
+    """Each key that may hold records, and what makes an entry of a field's name."""
+    bands = None, *game.difficulties
+    for rule, *how in product(game.rules, secrets, bands, range(MAX_REDEALS + 1)):
+        recipe = Recipe._make(how)
+        yield keys.dailies(game.name, rule, *recipe), partial(_daily_at, game, rule, recipe)
+    series: list[tuple[Kind, str | None]] = [("seeds", None), *(("practice", band) for band in bands)]
+    for kind, band in series:
+        for number in _bucket_numbers(client, game, kind, band):
+            yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
+
+
+def every_record(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
+    """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
+    for key, entry_at in _hashes(client, game, secrets):
+        try:
+            held = _fields(client, key)
+        except Damaged as error:
+            yield error
+            continue
+        for name, record in held.items():
+            try:
+                yield entry_at(name), record
+            except ValueError:
+                yield Damaged(f"{key} has a stray field {name!r}")
+
+
+def purge(client: Redis, game: AnyGame, kind: Kind, items: range, difficulty: str | None = None) -> int:
+    """Remove the records of these seeds or practice numbers, and say how many there were."""
+    removed = 0
+    for number in _bucket_numbers(client, game, kind, difficulty):
+        start = number * BUCKET
+        fields = range(max(items.start - start, 0), min(items.stop - start, BUCKET))
+        if fields:
+            indexes = seed_list.every_index(game) if kind == "seeds" else []
+            names = [keys.bucket(game.name, kind, number, difficulty), *indexes]
+            removed += run_script(client, _PURGE, names, [number, *fields])
+    client.delete(keys.PROGRESS)
+    return removed

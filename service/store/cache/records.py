@@ -1,0 +1,65 @@
+"""Reading and writing the records of deals and proofs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from redis import Redis
+
+from service.store.connection import run_script
+from service.store.keys import HashField
+from service.store.seal import is_sound
+
+# A key of another type is damage too, and would refuse every write.
+_HEAL = """
+local kind = redis.call('TYPE', KEYS[1]).ok
+if kind ~= 'hash' and kind ~= 'none' then redis.call('DEL', KEYS[1]) end
+"""
+_WRITE = _HEAL + "redis.call('HSET', KEYS[1], unpack(ARGV))"
+_REPLACE = (
+    _HEAL
+    + """
+if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+return 1
+"""
+)
+# One command for any number of fields, since the client spends more on a command than Redis does on a read.
+_READ = """
+local found = {}
+for i, key in ipairs(KEYS) do
+  local record = redis.pcall('HGET', key, ARGV[i])
+  if type(record) == 'table' then
+    if not string.find(record.err, 'WRONGTYPE') then return record end
+    record = ''
+  end
+  found[i] = record
+end
+return found
+"""
+
+
+def read(client: Redis, fields: Sequence[HashField]) -> list[bytes | None]:
+    """The record in each field: None where there is none, and empty where its key is not a hash."""
+    return list(run_script(client, _READ, [field.key for field in fields], [field.name for field in fields]))
+
+
+def unsound(client: Redis, fields: Sequence[HashField]) -> dict[HashField, bytes | None]:
+    """The fields whose record is missing or fails its checksum, with what they hold."""
+    held = zip(fields, read(client, fields), strict=True)
+    return {field: record for field, record in held if not is_sound(field, record)}
+
+
+def write(client: Redis, records: Iterable[tuple[HashField, bytes]]) -> None:
+    """For practice deals and seeds, which a new proof may always replace."""
+    buckets: dict[str, list[str | bytes]] = defaultdict(list)
+    for field, record in records:
+        buckets[field.key] += field.name, record
+    pipe = client.pipeline(transaction=False)
+    for key, pairs in buckets.items():
+        run_script(pipe, _WRITE, [key], pairs)
+    pipe.execute()
+
+
+def replace(client: Redis, field: HashField, old: bytes | None, new: bytes) -> bool:
+    """Write only if the field still holds `old`. Dailies are written this way, so a sound one stays."""
+    return bool(run_script(client, _REPLACE, [field.key], [field.name, old or b"", new]))
