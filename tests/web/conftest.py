@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -23,7 +24,14 @@ def browser():
 
 
 @pytest.fixture
-def new_player(browser):
+def start():
+    """Starts a test's own servers. They stop after the players' tabs close, which might else log a refused request."""
+    with ExitStack() as servers:
+        yield servers.enter_context
+
+
+@pytest.fixture
+def new_player(browser, start):
     """Makes players with empty browsers. Any console error or CSP violation of theirs fails the test."""
     players = []
 

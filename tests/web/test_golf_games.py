@@ -90,17 +90,17 @@ def test_each_game_has_its_own_stock_rule(player):
 
 
 @pytest.mark.parametrize("games", [["golf"], [*GOLF_GAMES, ACCORDION, PILE]], ids=["one", "five"])
-def test_the_front_page_shows_the_served_games_in_their_order(new_player, tmp_path, games):
-    with Service(tmp_path, GAMES=",".join(games), WORKERS="0") as service:
-        player = new_player(service, viewport={"width": 320, "height": 568})
-        par = player.open("golf").deal["par"]
-        player.play(player.solution())
-        panel = player.panel("golf")
-        assert player.page.locator(".panel").evaluate_all("panels => panels.map(panel => panel.id)") == games
-        expect(panel).to_contain_text(f"Par {par} · You {par}Streak: 1 day")
-        if len(games) > 2:
-            panel.get_by_text("More deals").click()
-        assert not player.scrolls_sideways()
-        panel.get_by_role("spinbutton").fill("27")
-        player.press("Enter")
-        expect(player.page).to_have_title("Golf · Practice 27")
+def test_the_front_page_shows_the_served_games_in_their_order(new_player, start, tmp_path, games):
+    service = start(Service(tmp_path, GAMES=",".join(games), WORKERS="0"))
+    player = new_player(service, viewport={"width": 320, "height": 568})
+    par = player.open("golf").deal["par"]
+    player.play(player.solution())
+    panel = player.panel("golf")
+    assert player.page.locator(".panel").evaluate_all("panels => panels.map(panel => panel.id)") == games
+    expect(panel).to_contain_text(f"Par {par} · You {par}Streak: 1 day")
+    if len(games) > 2:
+        panel.get_by_text("More deals").click()
+    assert not player.scrolls_sideways()
+    panel.get_by_role("spinbutton").fill("27")
+    player.press("Enter")
+    expect(player.page).to_have_title("Golf · Practice 27")

@@ -1,7 +1,6 @@
 """Tests that need a service of their own."""
 
 import datetime as dt
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -10,26 +9,26 @@ from tests.harness import Service, midnight_in, wait_for
 from tests.web.player import PILE
 
 
-def test_play_goes_on_while_the_service_is_away_and_the_support_link_is_there(new_player, tmp_path):
-    with Service(tmp_path, SUPPORT_URL="https://example.org/help", WORKERS="0") as service:
-        player = new_player(service).open(PILE, 3)
-        solution = player.solution()
-        player.play(solution[:5])
-        service.stop()
+def test_play_goes_on_while_the_service_is_away_and_the_support_link_is_there(new_player, start, tmp_path):
+    service = start(Service(tmp_path, SUPPORT_URL="https://example.org/help", WORKERS="0"))
+    player = new_player(service).open(PILE, 3)
+    solution = player.solution()
+    player.play(solution[:5])
+    service.stop()
 
-        player.click("Hint")
-        expect(player.message).to_contain_text("Hints are unavailable")
-        link = player.page.get_by_role("link", name="Something not working?")
-        expect(link).to_have_attribute("href", "https://example.org/help")
-        player.play(solution[5:])
-        expect(player.figure("Best", "dialog")).to_have_text(str(player.deal["par"]))
-        player.click("Share your score")
-        expect(player.dialog).to_contain_text("cannot be confirmed")
+    player.click("Hint")
+    expect(player.message).to_contain_text("Hints are unavailable")
+    link = player.page.get_by_role("link", name="Something not working?")
+    expect(link).to_have_attribute("href", "https://example.org/help")
+    player.play(solution[5:])
+    expect(player.figure("Best", "dialog")).to_have_text(str(player.deal["par"]))
+    player.click("Share your score")
+    expect(player.dialog).to_contain_text("cannot be confirmed")
 
-        service.start()
-        player.click("Share your score")
-        expect(player.page.get_by_role("textbox")).to_contain_text("Cleared")
-        player.forgive_failed_requests()
+    service.start()
+    player.click("Share your score")
+    expect(player.page.get_by_role("textbox")).to_contain_text("Cleared")
+    player.forgive_failed_requests()
 
 
 def is_near_midnight(player, seconds):
@@ -67,20 +66,18 @@ def finish_after_midnight(player, front, finished, left_open, date):
     expect(player.dialog).to_contain_text("Streak: 2 days")
 
 
-def test_a_daily_begun_before_midnight_ends_under_its_own_date(new_player, tmp_path):
+def test_a_daily_begun_before_midnight_ends_under_its_own_date(new_player, start, tmp_path):
     # A loaded machine may not get the game begun in time; it then tries again with a later midnight.
     for seconds in (15, 45, 180):
         folder = tmp_path / str(seconds)
-        with Service(folder, WORKERS="0", **midnight_in(seconds, folder)) as service, ExitStack() as browsers:
-            player, finished = new_player(service), new_player(service)
-            for each in player, finished:  # A tab that outlived the service could log a refused request.
-                browsers.callback(each.page.context.close)
-            front = player.other_tab()
-            front.page.goto("/")
-            front.page.get_by_role("timer").wait_for()
-            finished.open(PILE).play(finished.solution())
-            left_open = finished.other_tab().open(PILE)
-            player.open(PILE).play(player.solution()[:3])
-            if is_near_midnight(player, seconds):
-                return finish_after_midnight(player, front, finished, left_open, player.deal["date"])
+        service = start(Service(folder, WORKERS="0", **midnight_in(seconds, folder)))
+        player, finished = new_player(service), new_player(service)
+        front = player.other_tab()
+        front.page.goto("/")
+        front.page.get_by_role("timer").wait_for()
+        finished.open(PILE).play(finished.solution())
+        left_open = finished.other_tab().open(PILE)
+        player.open(PILE).play(player.solution()[:3])
+        if is_near_midnight(player, seconds):
+            return finish_after_midnight(player, front, finished, left_open, player.deal["date"])
     pytest.fail("the game was never begun before midnight")
