@@ -1,9 +1,10 @@
 // What the saved results add up to: the best score, the counts, the place on a ladder and the streak.
+// `all` is a game's `results`. Reading them is slow, so a page does it once for all of these.
 
 import { daysBefore, today } from "./clock.js";
 import { isSameSource, isSource } from "./links.js";
 import { sum } from "./play/attempt.js";
-import { latestFirst, results, savesUnderWay } from "./records.js";
+import { latestFirst } from "./records.js";
 
 const isWhole = (game, { scores }) => scores.length === game.dealsInRound;
 
@@ -16,8 +17,7 @@ export function bestOf(game, some, rule) {
 export const resultsOf = (some, source) => some.filter((result) => isSameSource(result.source, source));
 
 /** Each stock rule has its own best; the counts cover both. */
-export function standing(game, rule) {
-  const all = results(game);
+export function standing(game, all, rule) {
   return {
     best: bestOf(game, all, rule),
     deals: sum(all.map((result) => result.scores.length)),
@@ -30,12 +30,12 @@ export function standing(game, rule) {
  * Where the player is on the ladder of one difficulty, or of the plain numbers: `source` is the first deal left to
  * finish from the one played last, and `at` is when that was played. Playing a finished deal again does not count.
  */
-export function rung(game, difficulty) {
+export function rung(game, all, underWay, difficulty) {
   const isOnLadder = ({ source }) => source.number && source.difficulty === difficulty;
-  const whole = results(game).filter((result) => isOnLadder(result) && isWhole(game, result));
+  const whole = all.filter((result) => isOnLadder(result) && isWhole(game, result));
   // The results are latest first, so each number is left with its earliest.
   const finished = new Map(whole.map((result) => [result.source.number, result]));
-  const unfinished = savesUnderWay(game).filter((save) => isOnLadder(save) && !finished.has(save.source.number));
+  const unfinished = underWay.filter((save) => isOnLadder(save) && !finished.has(save.source.number));
   const [last] = latestFirst([...unfinished, ...finished.values()]);
   let number = last?.source.number ?? 1;
   while (finished.has(number)) number++;
@@ -43,9 +43,9 @@ export function rung(game, difficulty) {
 }
 
 /** Days in a row whose daily was begun on the day, and cleared or, for a round, finished. Today's may still be to come. */
-export function streak(game) {
+export function streak(game, all) {
   const isWon = (result) => (game.dealsInRound > 1 ? isWhole(game, result) : result.cleared > 0);
-  const dates = results(game).filter((result) => isWon(result) && result.begun <= result.source.date).map(({ source }) => source.date);
+  const dates = all.filter((result) => isWon(result) && result.begun <= result.source.date).map(({ source }) => source.date);
   const runs = new Map();
   for (const date of dates.sort()) runs.set(date, (runs.get(daysBefore(date, 1)) ?? 0) + 1);
   return { current: runs.get(today()) ?? runs.get(daysBefore(today(), 1)) ?? 0, longest: Math.max(0, ...runs.values()) };

@@ -2,7 +2,7 @@
 async ([name, deals, clearingLines, actions]) => {
   const { GAMES } = await import("/static/games/catalogue.js");
   const { Attempt } = await import("/static/play/attempt.js");
-  const { loadSave, newId, store } = await import("/static/records.js");
+  const { loadSave, newId, results, store } = await import("/static/records.js");
   const { standing } = await import("/static/standing.js");
   const game = GAMES.find((each) => each.name === name);
   const source = { number: deals[0].number };
@@ -58,7 +58,7 @@ async ([name, deals, clearingLines, actions]) => {
       hints: attempt.hints,
       clearsKept: attempt.bests.filter((best) => best.isCleared).map((best) => best.rule),
       kept: Object.fromEntries(attempt.bests.toReversed().map((best) => [best.rule ?? "", best.total])),
-      standings: deals.map((deal) => standing(game, deal.stock_rule)),
+      standings: deals.map((deal) => standing(game, results(game), deal.stock_rule)),
     };
   });
 }

@@ -25,8 +25,8 @@ function dealForm(game, fields, toSource) {
 }
 
 /** The player's place in each band, or among the plain numbers. The band played last stands out, and for a newcomer the gentlest. */
-function ladders(game) {
-  const rungs = (game.difficulties ?? [undefined]).map((difficulty) => rung(game, difficulty));
+function ladders(game, played, underWay) {
+  const rungs = (game.difficulties ?? [undefined]).map((difficulty) => rung(game, played, underWay, difficulty));
   const latest = rungs.reduce((a, b) => (b.at > a.at ? b : a));
   return section("Practice", h("div", { class: "chips" }, rungs.map(({ source }) =>
     h("a", { class: `button stacked${source === latest.source ? " primary" : ""}`, href: linkTo(game, source) },
@@ -86,8 +86,8 @@ function dailyLink(game, daily, played) {
     h("small", {}, facts.filter(Boolean).join(" · ")));
 }
 
-function figures(game, rule) {
-  const { best, deals, rounds, cleared } = standing(game, rule);
+function figures(game, played, rule) {
+  const { best, deals, rounds, cleared } = standing(game, played, rule);
   return h("dl", { class: "figures" },
     bestFigure(game, best),
     game.dealsInRound > 1 ? [figure("Rounds", rounds), figure("Deals", deals)] : figure("Played", deals),
@@ -107,7 +107,8 @@ export function createPanel(game, { isBrief }) {
 
   function draw(daily) {
     const played = results(game);
-    const others = savesUnderWay(game).filter(({ source }) => !isSameSource(source, { date: daily.date }));
+    const underWay = savesUnderWay(game);
+    const others = underWay.filter(({ source }) => !isSameSource(source, { date: daily.date }));
     rule = daily.stock_rule;
     refresh(ways, lasting, earlier(game, daily.date, played));
     refresh(element,
@@ -116,9 +117,9 @@ export function createPanel(game, { isBrief }) {
       h("h2", {}, game.title),
       h("p", { class: "blurb" }, game.blurb),
       dailyLink(game, daily, played),
-      h("p", { class: "streak" }, streakWords(streak(game))),
-      figures(game, rule),
-      ladders(game),
+      h("p", { class: "streak" }, streakWords(streak(game, played))),
+      figures(game, played, rule),
+      ladders(game, played, underWay),
       more,
       others.length > 0 && section("Unfinished",
         h("div", { class: "chips wrapping" }, others.map(({ source }) => h("a", { class: "button", href: linkTo(game, source) }, dealName(source))))));

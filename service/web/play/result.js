@@ -24,9 +24,9 @@ function scorecard({ deals, scores, total, deal }) {
     line("Par", deals.map(({ par }) => par), deal.par));
 }
 
-function isNewBest({ game, id, rule, total, isOver }) {
-  const earlier = bestOf(game, results(game).filter((result) => result.id !== id), rule);
-  return isOver && earlier !== null && game.isBetter(total, earlier) && total === standing(game, rule).best;
+function isNewBest({ game, id, rule, total, isOver }, played) {
+  const earlier = bestOf(game, played.filter((result) => result.id !== id), rule);
+  return isOver && earlier !== null && game.isBetter(total, earlier) && total === bestOf(game, played, rule);
 }
 
 /** On a ladder, the next number in the band. Elsewhere, a random deal as hard as this one. */
@@ -54,7 +54,8 @@ export function openResult(sitting, attempt) {
   const isOnTable = attempt === sitting.attempt;
   const isRound = game.dealsInRound > 1;
   const { title, text } = game.judge(shown);
-  const { best, rounds } = standing(game, rule);
+  const played = results(game);
+  const { best, rounds } = standing(game, played, rule);
   const { note, asking, warn } = createWaiter();
   const { earlier } = sitting.attempt;
   const another = earlier[earlier.indexOf(attempt) + 1];
@@ -73,14 +74,14 @@ export function openResult(sitting, attempt) {
   const hint = undo && !attempt.isCleared && (() => (closeDialogs(), sitting.hint()));
 
   openDialog(isOnTable ? title : "Earlier result", [
-    h("p", { class: "lead" }, text, isNewBest(shown) && h("span", { class: "badge" }, "New best")),
+    h("p", { class: "lead" }, text, isNewBest(shown, played) && h("span", { class: "badge" }, "New best")),
     counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${game.sayScore(counted.scores.at(-1))}, stands.`),
     isRound && scorecard(counted),
     isOver && h("dl", { class: "figures" },
       !isRound && [figure("Score", attempt.total), figure("Par", deal.par)],
       bestFigure(game, best),
       figure(isRound ? "Rounds" : "Played", rounds)),
-    isOver && source.date && h("p", { class: "streak" }, streakWords(streak(game))),
+    isOver && source.date && h("p", { class: "streak" }, streakWords(streak(game, played))),
     row(isOver
       ? button("Share your score", share, { symbol: "share", primary: true, autofocus: true })
       : leaving("Next deal", () => sitting.nextDeal(), { primary: true, autofocus: true })),

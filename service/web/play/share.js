@@ -5,6 +5,7 @@ import { button } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { linkTo } from "../links.js";
+import { results } from "../records.js";
 import { streak } from "../standing.js";
 import { count, dealName, streakWords } from "../words.js";
 
@@ -15,7 +16,7 @@ export async function isConfirmed({ game, lines, deals, rule, scores }) {
 
 export function openShare(attempt) {
   const { game, source, rule, hints, warned } = attempt;
-  const days = streak(game);
+  const days = streak(game, results(game));
   const text = [
     `${game.title} · ${dealName(source)}`,
     [game.summary(attempt).join("\n"), hints && count(hints, "hint"), warned && "warnings on"].filter(Boolean).join(", "),

@@ -10,10 +10,10 @@ import { focusables, isBystander, stepInRows } from "../input/focus.js";
 import { holdTaps } from "../input/taps.js";
 import { linkTo } from "../links.js";
 import { celebrate, isStill } from "../motion.js";
-import { loadSave, newId, store } from "../records.js";
+import { loadSave, newId, results, store } from "../records.js";
 import { ruleSetting, setSetting, setting } from "../settings.js";
 import { sounds } from "../sound.js";
-import { standing } from "../standing.js";
+import { bestOf } from "../standing.js";
 import { watchOtherTabs } from "../storage.js";
 import { count } from "../words.js";
 import { askForHint } from "./hints.js";
@@ -95,7 +95,7 @@ export class Sitting {
     const { game, screen } = this;
     screen.announce(this.table.show(position, move));
     // A move can only change the best by finishing a deal, and reading every result at each one would be slow.
-    if (!move || attempt.isDealOver) this.best = standing(game, attempt.rule).best;
+    if (!move || attempt.isDealOver) this.best = bestOf(game, results(game), attempt.rule);
     fill(screen.figures, game.figures(attempt, position), bestFigure(game, this.best));
   }
 
