@@ -29,8 +29,8 @@ Item: TypeAlias = Annotated[
 ]
 
 
-class GolfDeal(Printable, kw_only=True):
-    """A deal proved clearable under both stock rules. It has a `number` or a `date`, and no solution."""
+class _Deal(Printable, kw_only=True):
+    """All of a deal but its figures."""
 
     game: GolfName
     number: int | UnsetType = UNSET
@@ -39,12 +39,17 @@ class GolfDeal(Printable, kw_only=True):
     seed: Seed
     stock_rule: StockRule
     layout: GolfLayout
-    par: GolfPar
-    chance: Chance
-    difficulty: Difficulty
 
     def __str__(self) -> str:
         return str(self.layout)
+
+
+class GolfDeal(_Deal, kw_only=True):
+    """A deal proved clearable under both stock rules. It has a `number` or a `date`, and no solution."""
+
+    par: GolfPar
+    chance: Chance
+    difficulty: Difficulty
 
 
 class GolfProof(Struct):
@@ -136,23 +141,14 @@ class GolfOutcome(Struct):
     finished: bool
 
 
-class NeighbourPileDeal(Printable, kw_only=True):
+class NeighbourPileDeal(_Deal, kw_only=True):
     """A deal proved clearable under both stock rules. It has a `number` or a `date`, and no solution."""
 
     game: Name
-    number: int | UnsetType = UNSET
-    date: dt.date | UnsetType = UNSET
-    expires_at: Instant | UnsetType = UNSET
-    seed: Seed
-    stock_rule: StockRule
-    layout: GolfLayout
     par: Par
     ceiling: Ceiling
     chance: Chance
     difficulty: Difficulty
-
-    def __str__(self) -> str:
-        return str(self.layout)
 
 
 class NeighbourPileProof(Struct):
