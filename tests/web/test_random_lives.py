@@ -20,18 +20,23 @@ class Tally:
     def __init__(self, deals_in_round, better):
         self.deals_in_round, self.better = deals_in_round, better
         self.game, self.hinted, self.cleared, self.cleared_under = 0, set(), set(), set()
+        self.hints_kept, self.hinted_since = 0, set()
         self.scores = defaultdict(lambda: defaultdict(list))
 
     def note(self, action, seen):
         if action == "start over":
             self.game, self.hinted = self.game + 1, set()
+            self.hints_kept, self.hinted_since = 0, set()
         elif action == "hint":
-            self.hinted.add(str([seen["index"], seen["moves"]]))
+            self.hinted.add(place := str([seen["index"], seen["moves"]]))
+            self.hinted_since.add(place)
         elif action in FINISHING and seen["acted"] and seen["isDealOver"]:
             self.scores[self.game, seen["rule"]][seen["index"]].append(seen["scores"][-1])
             if seen["isCleared"]:
                 self.cleared.add((self.game, seen["index"]))
                 self.cleared_under.add(seen["rule"])
+        if action in ("end", "next deal") and seen["acted"]:  # Only these two can bring an earlier finish back.
+            self.hints_kept, self.hinted_since = seen["hints"], set()
 
     def standing(self, rule):
         whole = {key: deals for key, deals in self.scores.items() if len(deals) == self.deals_in_round}
@@ -66,6 +71,7 @@ def test_the_records_agree_with_a_tally_and_every_tab_sees_one_game(player, game
             assert seen["standings"] == standings
             # Hints drop out when an earlier finish, which they did not help, is the one that counts.
             assert seen["hints"] <= len(tally.hinted)
+            assert seen["hints"] == tally.hints_kept + len(tally.hinted_since)
             assert game == ACCORDION or set(seen["clearsKept"]) == tally.cleared_under
             finished = tally.scores.get((tally.game, seen["rule"]), {})
             assert seen["scores"][:-1] == [better(finished[index]) for index in range(seen["index"])]
