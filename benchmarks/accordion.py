@@ -21,7 +21,7 @@ import psutil
 
 from benchmarks.cpu_time import children_seconds
 from dealproof.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
-from dealproof.games.accordion.shapes import AccordionPosition
+from dealproof.games.accordion.types import AccordionQuestion
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import shuffle
 
@@ -181,10 +181,10 @@ def follow_hints(games: int = 200) -> Hints:
     undo_exact = hints = lost = 0
     for seed in range(games):
         moves = play_out(seed, policy)
-        advice = GAME.solve(AccordionPosition(seed, moves=moves))
+        advice = GAME.advise(AccordionQuestion(seed, moves=moves))
         undo_exact += advice.undo_exact
         moves = [] if advice.undo is None else moves[: len(moves) - advice.undo]
-        while (advice := GAME.solve(AccordionPosition(seed, moves=moves))).undo == 0 and advice.solution:
+        while (advice := GAME.advise(AccordionQuestion(seed, moves=moves))).undo == 0 and advice.solution:
             moves.append(advice.solution[0])
             hints += 1
         lost += advice.verdict != "clearable"
@@ -198,7 +198,7 @@ def slowest_requests() -> Slowest:
     start = time.process_time()
     GAME.prove_layout(layout, None)
     proved = time.process_time()
-    GAME.solve(AccordionPosition(layout=layout, moves=moves))
+    GAME.advise(AccordionQuestion(layout=layout, moves=moves))
     return Slowest(proved - start, time.process_time() - proved)
 
 

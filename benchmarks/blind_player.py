@@ -13,8 +13,9 @@ from collections.abc import Iterator
 import dealproof
 from dealproof.cards import Card
 from dealproof.games.catalogue import GAMES
-from dealproof.games.engine import AnyGame
-from dealproof.games.golf.rules import TURN, Fits, GolfLayout, Position, cards_that_fit
+from dealproof.games.patience import Patience
+from dealproof.games.table.columns import TURN, GolfLayout
+from dealproof.games.table.rules import Fits, Position, cards_that_fit
 from service.machine import cores
 
 FAMILY = [game for game in GAMES.values() if game.difficulties]
@@ -39,14 +40,14 @@ def clears(layout: GolfLayout, fits: Fits, chance: random.Random) -> bool:
     return position.is_cleared()
 
 
-def _success(game: AnyGame, band: str, deals: int) -> str:
+def _success(game: Patience, band: str, deals: int) -> str:
     dealt = (
         dealproof.game(game.name).practice(n, difficulty=band, stock_rule="when-stuck") for n in range(1, deals + 1)
     )
     return f"{sum(clears(deal.layout, game.fits, random.Random(deal.seed)) for deal in dealt) / deals:.0%}"
 
 
-def _share(game: AnyGame, rule: str, seeds: int) -> str:
+def _share(game: Patience, rule: str, seeds: int) -> str:
     rows = dealproof.game(game.name).verify(range(seeds), stock_rule=rule, jobs=cores())
     return f"{sum(row['verdict'] == 'clearable' for row in rows) / seeds:.1%}"
 

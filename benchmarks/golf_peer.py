@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from dealproof.games.table.proving import board, confirm
+
 from benchmarks.cpu_time import children_seconds
 from dealproof.files.golf_boards import write_board_text
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf.proving import board, confirm
-from dealproof.games.golf.pysol import pysol_layout
-from dealproof.games.golf.rules import GolfLayout
-from dealproof.games.golf.solver import find_solution, warm
+from dealproof.games.table.columns import GolfLayout
+from dealproof.games.table.golf_solver import find_solution, warm
+from dealproof.games.table.pysol import pysol_layout
 
 # Its one other speed flag, --rank-reach-prune, has no effect in a game with a stock.
 FLAGS = {

@@ -13,13 +13,13 @@ from benchmarks.cpu_time import children_seconds
 from benchmarks.memory import watching
 from benchmarks.table import Row, at_most
 from dealproof.games.catalogue import GAMES
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from tests.harness import DEALPROOF
 
 ROUNDS = 3
 
 
-def _write(path: Path, game: AnyGame, count: int) -> Path:
+def _write(path: Path, game: Patience, count: int) -> Path:
     """The layouts of seeds 1 to `count`, without their seeds, so that both sides of a ratio prove the same cards."""
     with path.open("w") as file:
         for seed in range(1, count + 1):

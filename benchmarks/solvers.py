@@ -19,7 +19,7 @@ def _whole_proof_seconds(count: int) -> float:
     game = GAMES["neighbour-pile"]
     began = time.process_time()
     for number in range(1, count + 1):
-        entry = practice_entry(game, number, game.default_rule)
+        entry = practice_entry(game, number, game.default_stock_rule)
         entry.record(entry.prove())
     return (time.process_time() - began) / count
 

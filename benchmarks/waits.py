@@ -9,7 +9,8 @@ from typing import Any
 
 from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
-from dealproof.games.golf.rules import GolfLayout, Position
+from dealproof.games.table.columns import GolfLayout
+from dealproof.games.table.rules import Position
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
 from tests.reference import DATA

@@ -31,6 +31,15 @@ def parse_card(text: str) -> Card:
     return card
 
 
+def pack_cards(cards: Iterable[Card]) -> bytes:
+    """A stored format: each card's index in the ordered deck."""
+    return bytes([INDEX[card] for card in cards])
+
+
+def unpack_cards(packed: bytes) -> list[Card]:
+    return [DECK[index] for index in packed]
+
+
 def check_deck(cards: Iterable[Card]) -> None:
     """Refuse anything but each of the 52 cards once, naming those repeated and missing."""
     given = list(cards)

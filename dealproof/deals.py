@@ -4,14 +4,16 @@ from datetime import date
 from typing import NamedTuple
 
 from dealproof.calendar.model import Recipe
-from dealproof.games.engine import AnyGame, Deal, Proof, Rule
+from dealproof.games.fields import StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.types import Deal, Proof
 from dealproof.numbering import Candidates, daily_candidates
 
 
 class Draw(NamedTuple):
     """All that decides a deal's cards: it is the first candidate in the band that no redeal passes over."""
 
-    game: AnyGame
+    game: Patience
     which: int | date
     candidates: Candidates
     difficulty: str | None = None
@@ -21,16 +23,16 @@ class Draw(NamedTuple):
         """A daily's candidates hold the secret, so they are left out."""
         return f"Draw({self.game.name}, {self.which}, {self.difficulty}, {self.redeals})"
 
-    def prove(self, rule: Rule) -> dict[int, Proof]:
+    def prove(self, rule: StockRule | None) -> dict[int, Proof]:
         return self.game.choose(self.candidates, rule, self.difficulty, self.redeals)
 
-    def deal(self, rule: Rule) -> Deal:
+    def deal(self, rule: StockRule | None) -> Deal:
         return self.game.deal(list(self.prove(rule).values()), self.which)
 
 
-def practice(game: AnyGame, number: int, difficulty: str | None = None) -> Draw:
+def practice(game: Patience, number: int, difficulty: str | None = None) -> Draw:
     return Draw(game, number, game.practice_candidates(number), difficulty)
 
 
-def daily(game: AnyGame, day: date, recipe: Recipe) -> Draw:
+def daily(game: Patience, day: date, recipe: Recipe) -> Draw:
     return Draw(game, day, daily_candidates(recipe.secret, game.name, day), recipe.difficulty, recipe.redeals)

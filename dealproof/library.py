@@ -1,4 +1,4 @@
-"""The public interface. Like the API, it checks what it is given and then asks a game's engine."""
+"""The public interface. Like the API, it checks what it is given and then asks a game's patience."""
 
 import datetime as dt
 import operator
@@ -21,14 +21,15 @@ from dealproof.calendar.model import LAST_DAY, Calendar
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import list_files
 from dealproof.files.own_layouts import FileItem, OwnLayout, own_layout, true_seed
-from dealproof.games.accordion import shapes as accordion
+from dealproof.games.accordion import types as accordion
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
 from dealproof.games.catalogue import find_game
-from dealproof.games.engine import EFFORTS, ITEMS, AnyGame, Layout, Rule
-from dealproof.games.golf import shapes as golf
-from dealproof.games.golf.rules import GolfLayout
+from dealproof.games.fields import ITEMS, Layout, StockRule
+from dealproof.games.patience import EFFORTS, Patience
+from dealproof.games.table import types as golf
+from dealproof.games.table.columns import GolfLayout
 from dealproof.numbering import FIRST_DAY
-from dealproof.numbers import parse_day, parse_whole
+from dealproof.parsing import parse_day, parse_whole
 
 Deal = TypeVar("Deal")
 Proof = TypeVar("Proof")
@@ -49,21 +50,21 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
     """
 
     def __init__(self, name: str) -> None:
-        self._engine = find_game(str(name))
+        self._patience = find_game(str(name))
 
     def __repr__(self) -> str:
         return f"dealproof.game({self.name!r})"
 
     @property
     def name(self) -> str:
-        return self._engine.name
+        return self._patience.name
 
     def practice(self, number: SupportsIndex, *, difficulty: str | None = None, stock_rule: str | None = None) -> Deal:
         """The deal of a number from 1 to 10^12, which means the same cards for ever."""
-        engine = self._engine
-        engine.check_difficulty(difficulty)
-        draw = deals.practice(engine, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
-        return draw.deal(engine.parse_rule(stock_rule))  # type: ignore[return-value]
+        patience = self._patience
+        patience.check_difficulty(difficulty)
+        draw = deals.practice(patience, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
+        return draw.deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
 
     def daily(
         self,
@@ -75,30 +76,30 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         stock_rule: str | None = None,
     ) -> Deal:
         """What a service with this daily secret and calendar file deals on any date, even one that has not begun."""
-        engine, day = self._engine, _day(date)
-        engine.check_difficulty(difficulty)
-        recipe = _calendar(calendar).recipe(_secret(secret), engine, day, difficulty)
-        return deals.daily(engine, day, recipe).deal(engine.parse_rule(stock_rule))  # type: ignore[return-value]
+        patience, day = self._patience, _day(date)
+        patience.check_difficulty(difficulty)
+        recipe = _calendar(calendar).recipe(_secret(secret), patience, day, difficulty)
+        return deals.daily(patience, day, recipe).deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
 
     def prove(self, cards: Cards[Own], *, stock_rule: str | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""
-        engine, rule = self._searching(effort), self._engine.parse_rule(stock_rule)
-        position = self._position(cards)
-        layout = engine.layout_of(position)
-        seed = true_seed(engine, layout, _noted(cards).get("seed")) if position.seed is None else position.seed
-        return engine.prove_layout(layout, rule, seed)  # type: ignore[return-value]
+        patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
+        question = self._question(cards)
+        layout = patience.layout_of(question)
+        seed = true_seed(patience, layout, _noted(cards).get("seed")) if question.seed is None else question.seed
+        return patience.prove_layout(layout, rule, seed)  # type: ignore[return-value]
 
     def solve(
         self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None, effort: SupportsIndex = 1
     ) -> Advice:
         """How to go on after these moves, or how many of them to take back."""
-        position = self._position(cards, moves=moves, stock_rule=self._engine.parse_rule(stock_rule))
-        return self._searching(effort).solve(position)  # type: ignore[return-value]
+        question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
+        return self._searching(effort).advise(question)  # type: ignore[return-value]
 
     def replay(self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None) -> Outcome:
         """What these moves score by the rules."""
-        position = self._position(cards, moves=moves, stock_rule=self._engine.parse_rule(stock_rule))
-        return self._engine.replay(position)  # type: ignore[return-value]
+        question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
+        return self._patience.replay(question)  # type: ignore[return-value]
 
     def verify(
         self,
@@ -115,7 +116,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         """
         if isinstance(many, str | bytes | os.PathLike | Mapping) or not isinstance(many, Iterable):
             raise BadInput("verify takes many seeds or layouts: give a list, a range, or read(path) for a file")
-        work = partial(_rows, self._searching(effort), self._engine.parse_rule(stock_rule), bool(figures))
+        work = partial(_rows, self._searching(effort), self._patience.parse_stock_rule(stock_rule), bool(figures))
         return self._verified(iter(many), work, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
 
     def read(self, path: FilePath) -> list[Own]:
@@ -123,24 +124,24 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
 
         Each remembers its label and seed from the file, for `verify` to put in its row.
         """
-        engine, layouts = self._engine, list[Any]()
+        patience, layouts = self._patience, list[Any]()
         try:
-            task = read_task(engine, None, list_files([str(Path(path).absolute())]))
+            task = read_task(patience, None, list_files([str(Path(path).absolute())]))
         except OSError as error:
             raise BadInput(f"{error.filename}: {error.strerror}") from error
         for place, item in enumerate(task.items):
             if isinstance(item, int):
-                layouts.append(engine.lay_out("seeds", item))
+                layouts.append(patience.lay_out("seeds", item))
                 vars(layouts[-1]).update(seed=item, label=task.labels.get(place))
             elif isinstance(item, OwnLayout):
-                layouts.append(item.layout(engine))
+                layouts.append(item.layout(patience))
                 vars(layouts[-1]).update(seed=item.claimed_seed, label=item.label)
         return layouts
 
-    def _searching(self, effort: SupportsIndex) -> AnyGame:
-        return self._engine.with_effort(_whole(effort, "effort", EFFORTS))
+    def _searching(self, effort: SupportsIndex) -> Patience:
+        return self._patience.with_effort(_whole(effort, "effort", EFFORTS))
 
-    def _position(self, cards: object, **fields: object) -> Any:
+    def _question(self, cards: object, **fields: object) -> Any:
         """Checked by the type of the API's request body, so that both refuse the same things."""
         if isinstance(cards, Mapping | Layout):
             fields["layout"] = cards
@@ -151,17 +152,17 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         if fields.get("stock_rule", "") is None:
             del fields["stock_rule"]
         try:
-            return msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain), self._engine.shapes.position)
+            return msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain), self._patience.types.question)
         except (msgspec.ValidationError, TypeError, RecursionError) as error:
             raise BadInput(str(error)) from None
 
     def _item(self, number: int, cards: object) -> int | OwnLayout:
         if type(cards) is int and cards in ITEMS["seeds"]:
             return cards
-        position, noted = self._position(cards), _noted(cards)
-        if position.seed is not None:
-            return int(position.seed)
-        own = own_layout(self._engine, number, FileItem(self._engine.layout_of(position)))
+        question, noted = self._question(cards), _noted(cards)
+        if question.seed is not None:
+            return int(question.seed)
+        own = own_layout(self._patience, number, FileItem(self._patience.layout_of(question)))
         own.claimed_seed, own.label = noted.get("seed"), noted.get("label")
         return own
 
@@ -189,8 +190,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
             raise faults[0]
 
 
-def _rows(engine: AnyGame, rule: Rule, figures: bool, items: list[int | OwnLayout]) -> list[Any]:
-    return [msgspec.to_builtins(prove_row(engine, item, rule, figures)) for item in items]
+def _rows(patience: Patience, rule: StockRule | None, figures: bool, items: list[int | OwnLayout]) -> list[Any]:
+    return [msgspec.to_builtins(prove_row(patience, item, rule, figures)) for item in items]
 
 
 def _noted(cards: object) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import hmac
 import struct
 from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import TypeAlias
 
 from dealproof.cards import DECK, Card
@@ -47,25 +47,29 @@ def daily_candidates(secret: str, game: str, day: date) -> Candidates:
     return partial(daily_seed, secret, game, day)
 
 
-# SplitMix64's nth state is seed + n × its step, so all 51 outputs can be worked out side by side in one integer.
-# Each has 128 bits, which leaves room for a product. That is several times faster than a loop in Python.
-_ONES = sum(1 << 128 * lane for lane in range(51))
-_STEPS = sum((lane + 1) * _STEP << 128 * lane for lane in range(51))
-_WORDS = _ONES * _WORD
-_LANES = struct.Struct("<" + "Q8x" * 51)
+@cache
+def _lanes(count: int) -> tuple[int, int, int, struct.Struct]:
+    """SplitMix64's nth state is seed + n × its step, so all its outputs can be worked out side by side in one integer.
+
+    Each has 128 bits, which leaves room for a product. That is several times faster than a loop in Python.
+    """
+    ones = sum(1 << 128 * lane for lane in range(count))
+    steps = sum((lane + 1) * _STEP << 128 * lane for lane in range(count))
+    return ones, steps, ones * _WORD, struct.Struct("<" + "Q8x" * count)
 
 
-def _split_mix(seed: int) -> tuple[int, ...]:
-    z = (seed * _ONES + _STEPS) & _WORDS
-    z = ((z ^ z >> 30) & _WORDS) * _FIRST_MIX & _WORDS
-    z = ((z ^ z >> 27) & _WORDS) * _SECOND_MIX & _WORDS
-    return _LANES.unpack((z ^ z >> 31).to_bytes(_LANES.size, "little"))
+def _split_mix(seed: int, count: int) -> tuple[int, ...]:
+    ones, steps, words, lanes = _lanes(count)
+    z = (seed * ones + steps) & words
+    z = ((z ^ z >> 30) & words) * _FIRST_MIX & words
+    z = ((z ^ z >> 27) & words) * _SECOND_MIX & words
+    return lanes.unpack((z ^ z >> 31).to_bytes(lanes.size, "little"))
 
 
-def shuffle(seed: int) -> list[Card]:
-    """Fisher–Yates from the top of the ordered deck, drawing on SplitMix64."""
-    cards, i = list(DECK), len(DECK)
-    for output in _split_mix(seed):
+def shuffle(seed: int, decks: int = 1) -> list[Card]:
+    """Fisher–Yates from the top of the ordered deck, or of several one after another, drawing on SplitMix64."""
+    cards, i = list(DECK * decks), len(DECK) * decks
+    for output in _split_mix(seed, i - 1):
         j = output % i
         i -= 1
         cards[i], cards[j] = cards[j], cards[i]

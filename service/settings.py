@@ -13,9 +13,9 @@ from platformdirs import user_data_path
 
 from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import GAMES, find_game
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER
-from dealproof.numbers import parse_whole
+from dealproof.parsing import parse_whole
 from service.machine import cores, memory_mb
 
 PREFIX = "DEALPROOF_"
@@ -95,7 +95,7 @@ class Settings:
             raise BadInput(f"{PREFIX}GAMES: {error}") from None
 
     @property
-    def served_games(self) -> dict[str, AnyGame]:
+    def served_games(self) -> dict[str, Patience]:
         """Those that workers keep proved and the home page shows. The others are proved on the spot."""
         return {name: find_game(name) for name in _listed(self.games.lower())}
 

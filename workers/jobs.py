@@ -8,7 +8,7 @@ from rq.job import Job
 
 from dealproof.bulk.rows import prove_items
 from dealproof.games.catalogue import find_game
-from dealproof.games.engine import Verdict
+from dealproof.games.fields import Verdict
 from service.logs import log
 from service.settings import load_settings
 from service.store import queues
@@ -51,7 +51,7 @@ def prove_practice(game_name: str, block: int, practice_ahead: int, difficulty: 
     queues.hold_lease(client, planner.practice_lease(series, block), planner.LEASE_SECONDS)
     planner.plan_practice(prepared.Progress(client), game, practice_ahead)
     numbers = prepared.numbers_lacking(client, series, series.numbers(block))
-    proved = list(prove_items(game, "practice", numbers, game.default_rule, difficulty))
+    proved = list(prove_items(game, "practice", numbers, game.default_stock_rule, difficulty))
     store_proofs(client, game, "practice", proved, difficulty)
     count_proofs(client, game.name, Counter(proof.verdict for _, proofs in proved for proof in proofs.values()))
     log.debug("practice deals proved", series=series.name, block=block, count=len(proved))

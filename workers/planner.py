@@ -7,7 +7,7 @@ from functools import cache
 
 from redis import Redis
 
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from service.calendar.live import LiveCalendar
 from service.calendar.stored import LaterRelease
 from service.settings import Settings
@@ -44,7 +44,7 @@ def plan(client: Redis, settings: Settings) -> None:
             batch.enqueue_next_chunk()
 
 
-def dailies_lease(game: AnyGame) -> str:
+def dailies_lease(game: Patience) -> str:
     return f"{game.name}:dailies"
 
 
@@ -52,7 +52,7 @@ def practice_lease(series: Series, block: int) -> str:
     return f"{series.name}:practice:{block}"
 
 
-def plan_dailies(progress: Progress, game: AnyGame, live: LiveCalendar) -> None:
+def plan_dailies(progress: Progress, game: Patience, live: LiveCalendar) -> None:
     client, settings = progress.client, live.settings
     if live.refusal() or not live.standing:
         return
@@ -71,7 +71,7 @@ def plan_dailies(progress: Progress, game: AnyGame, live: LiveCalendar) -> None:
         queues.enqueue(client, queues.PROVE_DAILIES, game.name, [day.isoformat() for day in days])
 
 
-def plan_practice(progress: Progress, game: AnyGame, practice_ahead: int) -> None:
+def plan_practice(progress: Progress, game: Patience, practice_ahead: int) -> None:
     """Enqueue the next block with a gap. Its job enqueues the one after, so idle workers join in at once."""
     client, left = progress.client, {}
     for series in prepared.every_series(game, practice_ahead):

@@ -8,8 +8,9 @@ from dealproof.errors import BadInput
 from dealproof.files.board_json import HAS_MOVES
 from dealproof.files.input_files import InputFile, read_items
 from dealproof.files.own_layouts import FileItem, OwnLayouts, checked_label, own_layout, true_seed
-from dealproof.games.engine import AnyGame, Rule
-from dealproof.numbers import parse_seed
+from dealproof.games.fields import StockRule
+from dealproof.games.patience import Patience
+from dealproof.parsing import parse_seed
 
 MAX_ITEMS = 10_000_000
 
@@ -22,7 +23,7 @@ _MIXED = (
 class _Collected:
     """The entries so far, as seeds and as layouts. Either is None once an entry cannot be had in that form."""
 
-    def __init__(self, game: AnyGame, *, may_be_seeds: bool) -> None:
+    def __init__(self, game: Patience, *, may_be_seeds: bool) -> None:
         self.game = game
         self.may_be_seeds = may_be_seeds
         self.count = 0
@@ -72,7 +73,7 @@ class _Collected:
             self.seeds = None
 
 
-def read_task(game: AnyGame, rule: Rule, files: Iterable[InputFile], *, may_be_seeds: bool = True) -> Task:
+def read_task(game: Patience, rule: StockRule | None, files: Iterable[InputFile], *, may_be_seeds: bool = True) -> Task:
     """In the files' order, with repeats. Layouts that are all their seeds' shuffles are a task of seeds."""
     collected = _Collected(game, may_be_seeds=may_be_seeds)
     for file in files:

@@ -10,7 +10,9 @@ import msgspec
 
 from dealproof import deals
 from dealproof.files.own_layouts import OwnLayout, true_seed
-from dealproof.games.engine import AnyGame, Kind, Proof, Row, Rule, Verdict
+from dealproof.games.fields import Kind, StockRule, Verdict
+from dealproof.games.patience import Patience
+from dealproof.games.types import Proof, Row
 
 Format: TypeAlias = Literal["ndjson", "csv"]
 Items: TypeAlias = Sequence[int] | Sequence[OwnLayout]
@@ -25,10 +27,10 @@ _FORMULA = re.compile(r"\s*[-=+@]|[\t\r\n]")
 
 
 class Task(NamedTuple):
-    game: AnyGame
+    game: Patience
     kind: Kind
     items: Items
-    rule: Rule
+    rule: StockRule | None
     difficulty: str | None = None
     figures: bool = False
     labels: Mapping[int, str] = MappingProxyType({})
@@ -52,15 +54,17 @@ class Rows(NamedTuple):
     verdicts: Counter[Verdict]
 
 
-def rows_per_item(game: AnyGame, kind: Kind) -> int:
+def rows_per_item(game: Patience, kind: Kind) -> int:
     return game.round_size if kind == "practice" else 1
 
 
-def chunk_size(game: AnyGame, kind: Kind, difficulty: str | None = None, figures: bool = False) -> int:
+def chunk_size(game: Patience, kind: Kind, difficulty: str | None = None, figures: bool = False) -> int:
     return CHUNK_ROWS // rows_per_item(game, kind) // game.cost(difficulty, figures)
 
 
-def prove_item(game: AnyGame, kind: Kind, item: int, rule: Rule, difficulty: str | None = None) -> dict[int, Proof]:
+def prove_item(
+    game: Patience, kind: Kind, item: int, rule: StockRule | None, difficulty: str | None = None
+) -> dict[int, Proof]:
     """Whole proofs, with their figures under `rule`. `difficulty` is for practice numbers."""
     if kind == "practice":
         return deals.practice(game, item, difficulty).prove(rule)
@@ -69,21 +73,26 @@ def prove_item(game: AnyGame, kind: Kind, item: int, rule: Rule, difficulty: str
 
 
 def prove_items(
-    game: AnyGame, kind: Kind, items: Iterable[int], rule: Rule, difficulty: str | None = None, figures: bool = False
+    game: Patience,
+    kind: Kind,
+    items: Iterable[int],
+    rule: StockRule | None,
+    difficulty: str | None = None,
+    figures: bool = False,
 ) -> Iterator[Proved]:
     """Proofs for result rows. Under a rule other than the default, they may lack figures unless `figures` is set."""
     assert kind != "layouts"
     for item in items:
         if kind == "practice":
-            proofs = prove_item(game, kind, item, game.default_rule, difficulty)
-            if rule != game.default_rule:
+            proofs = prove_item(game, kind, item, game.default_stock_rule, difficulty)
+            if rule != game.default_stock_rule:
                 proofs = {at: game.prove_for_row(one.layout, rule, one.seed, figures) for at, one in proofs.items()}
         else:
             proofs = {0: game.prove_for_row(game.lay_out(kind, item), rule, item if kind == "seeds" else None, figures)}
         yield Proved(item, proofs)
 
 
-def prove_row(game: AnyGame, item: int | OwnLayout, rule: Rule, figures: bool) -> Row:
+def prove_row(game: Patience, item: int | OwnLayout, rule: StockRule | None, figures: bool) -> Row:
     """The row of a seed, or of a user's own layout."""
     if isinstance(item, int):
         return game.row(game.prove_for_row(game.lay_out("seeds", item), rule, item, figures), "seeds", item)
@@ -98,15 +107,15 @@ def _encoded(rows: list[Row]) -> Rows:
     return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
 
 
-def as_rows(game: AnyGame, kind: Kind, proved: Iterable[Proved]) -> Rows:
+def as_rows(game: Patience, kind: Kind, proved: Iterable[Proved]) -> Rows:
     return _encoded([game.row(proof, kind, item) for item, proofs in proved for proof in proofs.values()])
 
 
 def prove_rows(
-    game: AnyGame,
+    game: Patience,
     kind: Kind,
     items: Iterable[int | OwnLayout],
-    rule: Rule,
+    rule: StockRule | None,
     difficulty: str | None = None,
     figures: bool = False,
 ) -> Rows:
@@ -115,8 +124,8 @@ def prove_rows(
     return as_rows(game, kind, prove_items(game, kind, cast(Iterable[int], items), rule, difficulty, figures))
 
 
-def decode_rows(game: AnyGame, ndjson: bytes) -> list[Row]:
-    return msgspec.json.Decoder(game.shapes.row).decode_lines(ndjson)
+def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:
+    return msgspec.json.Decoder(game.types.row).decode_lines(ndjson)
 
 
 def with_labels(task: Task, rows: Rows, first: int) -> Rows:
@@ -127,12 +136,12 @@ def with_labels(task: Task, rows: Rows, first: int) -> Rows:
     return _encoded(labelled)
 
 
-def _columns(game: AnyGame) -> list[str]:
+def _columns(game: Patience) -> list[str]:
     """Those that every kind has. `label` follows them."""
-    return [name for name in cast(type[msgspec.Struct], game.shapes.row).__struct_fields__ if name != "label"]
+    return [name for name in cast(type[msgspec.Struct], game.types.row).__struct_fields__ if name != "label"]
 
 
-def header(game: AnyGame, format: Format, kind: Kind = "seeds") -> bytes:
+def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:
     columns = _columns(game) + (["label"] if kind == "layouts" else [])
     return ",".join(columns).encode() + b"\n" if format == "csv" else b""
 
@@ -146,7 +155,7 @@ def _text_cell(text: str) -> str:
     return text if _PLAIN_CELL.fullmatch(text) else '"' + text.replace('"', '""') + '"'
 
 
-def render(game: AnyGame, format: Format, ndjson: bytes) -> bytes:
+def render(game: Patience, format: Format, ndjson: bytes) -> bytes:
     """Rows in the format asked for, without the header."""
     if format == "ndjson":
         return ndjson

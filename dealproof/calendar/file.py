@@ -11,7 +11,7 @@ from dealproof.calendar.model import ANY, LAST_DAY, MAX_REDEALS, Calendar, Week
 from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.numbering import FIRST_DAY
-from dealproof.numbers import parse_day
+from dealproof.parsing import parse_day
 
 T = TypeVar("T")
 

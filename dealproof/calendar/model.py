@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 
 T = TypeVar("T")
 
@@ -99,10 +99,10 @@ class Calendar(Struct, frozen=True, dict=True):
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode(sorted(self.entries))).hexdigest()[:8]
 
-    def week_on(self, game: AnyGame, day: date) -> Week | None:
+    def week_on(self, game: Patience, day: date) -> Week | None:
         return self._weeks[game.name].on(day) or game.default_week
 
-    def recipe(self, first_secret: str, game: AnyGame, day: date, difficulty: str | None = None) -> Recipe:
+    def recipe(self, first_secret: str, game: Patience, day: date, difficulty: str | None = None) -> Recipe:
         """A daily asked for by difficulty follows the day's secret, and nothing else in the calendar."""
         secret = self._secrets.on(day) or first_secret
         if difficulty:

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from dealproof.files import accordion_boards, golf_boards
 from dealproof.files.board_text import Line
-from dealproof.games.engine import AnyGame
-from dealproof.games.golf.family import GolfFamily
+from dealproof.games.patience import Patience
+from dealproof.games.table.golf import Golf
 
 
 class Forms(NamedTuple):
@@ -20,8 +20,8 @@ class Forms(NamedTuple):
     write_board: Callable[[Any], str]
 
 
-def forms(game: AnyGame) -> Forms:
-    if issubclass(type(game), GolfFamily):
+def forms(game: Patience) -> Forms:
+    if isinstance(game, Golf):
         read_json = partial(golf_boards.read_json, game=game.name)
         return Forms(read_json, golf_boards.read_boards, golf_boards.write_board_text)
     return Forms(accordion_boards.read_json, accordion_boards.read_boards, accordion_boards.write_board)

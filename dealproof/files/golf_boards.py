@@ -9,7 +9,8 @@ from dealproof.errors import BadInput, quoted
 from dealproof.files.board_json import find_layout
 from dealproof.files.board_text import Line, cards_on_line, filled_lines, is_title, words
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf.rules import COLUMNS, WRAP, Fits, GivenGolfLayout, GolfLayout, parse_layout
+from dealproof.games.table.columns import COLUMNS, GivenGolfLayout, GolfLayout, parse_layout
+from dealproof.games.table.rules import WRAP, Fits
 
 _LABELLED = re.compile(r"""[\s"',;]*(talon|stock|foundations?|pile)\b\s*:?(.*)""", re.IGNORECASE)
 _PARTS = {"talon": "Talon", "stock": "Talon", "foundation": "Foundations", "pile": "Foundations"}

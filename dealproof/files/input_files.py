@@ -13,7 +13,7 @@ from dealproof.files.json_file import json_values
 from dealproof.files.own_layouts import MAX_LABEL, FileItem, checked_label, find_items
 from dealproof.files.seed_file import is_seed_file, seed_cells
 from dealproof.files.text_file import check_is_text, fault, lines, reading
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 
 STANDARD_INPUT = "-"
 MAX_LAYOUT_FILE = 10**9
@@ -82,7 +82,7 @@ def list_files(names: Iterable[str]) -> list[InputFile]:
     return files
 
 
-def _from_json(game: AnyGame, start: str, rest: TextIO) -> Iterator[tuple[str, FileItem]]:
+def _from_json(game: Patience, start: str, rest: TextIO) -> Iterator[tuple[str, FileItem]]:
     read_json = forms(game).read_json
     for place, document in json_values(start, rest):
         try:
@@ -93,7 +93,7 @@ def _from_json(game: AnyGame, start: str, rest: TextIO) -> Iterator[tuple[str, F
 
 
 def read_items(
-    game: AnyGame, file: InputFile, programs: set[str], *, may_be_seeds: bool
+    game: Patience, file: InputFile, programs: set[str], *, may_be_seeds: bool
 ) -> Iterator[tuple[str, FileItem]]:
     """Each seed or layout of a file, with the words that say where it is.
 

@@ -7,11 +7,10 @@ from typing import NamedTuple, overload
 import msgspec
 from msgspec import Struct
 
-from dealproof.cards import DECK, INDEX
 from dealproof.errors import BadInput
 from dealproof.files.board_text import MAX_BOARD, holds_cards, is_field_of_cards
-from dealproof.games.engine import AnyGame
-from dealproof.numbers import parse_seed
+from dealproof.games.patience import Patience
+from dealproof.parsing import parse_seed
 
 LABEL_FIELDS = ("id", "name", "number", "seed")
 PLAY_FIELDS = ("solution", "moves")
@@ -38,8 +37,8 @@ class OwnLayout(Struct, array_like=True, gc=False):
     """The seed written beside it, which may belong to another shuffle."""
     label: str | None
 
-    def layout(self, game: AnyGame) -> Struct:
-        return game.from_cards([DECK[index] for index in self.cards])
+    def layout(self, game: Patience) -> Struct:
+        return game.unpack_layout(self.cards)
 
 
 def checked_label(label: str | None) -> str | None:
@@ -49,7 +48,7 @@ def checked_label(label: str | None) -> str | None:
     return label and label.encode(errors="replace").decode()
 
 
-def own_layout(game: AnyGame, item: int, entry: FileItem) -> OwnLayout:
+def own_layout(game: Patience, item: int, entry: FileItem) -> OwnLayout:
     if entry.layout is None:
         raise BadInput("it has no layout")
     try:
@@ -57,10 +56,10 @@ def own_layout(game: AnyGame, item: int, entry: FileItem) -> OwnLayout:
     except BadInput:
         seed = None  # Another program's seed can be any text.
     label = checked_label(entry.label)
-    return OwnLayout(item, bytes([INDEX[card] for card in game.to_cards(entry.layout)]), seed, label)
+    return OwnLayout(item, game.pack_layout(entry.layout), seed, label)
 
 
-def true_seed(game: AnyGame, layout: Struct, claimed_seed: int | None) -> int | None:
+def true_seed(game: Patience, layout: Struct, claimed_seed: int | None) -> int | None:
     """The seed, if the layout is its shuffle."""
     return claimed_seed if claimed_seed is not None and game.lay_out("seeds", claimed_seed) == layout else None
 

@@ -1,26 +1,24 @@
 """Every game. Another rule for Golf is one more line here."""
 
-from typing import Any
-
 from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion.game import Accordion
-from dealproof.games.engine import AnyGame, Engine
-from dealproof.games.golf.golf import Golf
-from dealproof.games.golf.neighbour_pile import NeighbourPile
-from dealproof.games.golf.rules import WRAP, Fits
+from dealproof.games.patience import Patience
+from dealproof.games.table.golf import Golf
+from dealproof.games.table.neighbour_pile import NeighbourPile
+from dealproof.games.table.rules import NO_WRAP, WRAP, Fits
 
-_ALL: list[Engine[Any, Any, Any]] = [
-    NeighbourPile(),
+_ALL = [
+    NeighbourPile("neighbour-pile", "Neighbour Pile", WRAP),
     Accordion(),
-    Golf("golf", "Golf", Fits(on_ace="2", on_king="Q")),
+    Golf("golf", "Golf", NO_WRAP),
     Golf("dead-king-golf", "Dead King Golf", Fits(on_ace="2", on_king="")),
     Golf("relaxed-golf", "Relaxed Golf", WRAP),
 ]
-GAMES: dict[str, AnyGame] = {game.name: game for game in _ALL}
-DEFAULT_GAME = NeighbourPile.name
+GAMES: dict[str, Patience] = {game.name: game for game in _ALL}
+DEFAULT_GAME = "neighbour-pile"
 
 
-def find_game(name: str) -> AnyGame:
+def find_game(name: str) -> Patience:
     if name not in GAMES:
         raise BadInput(f"unknown game {quoted(name)}: use {' or '.join(GAMES)}")
     return GAMES[name]

@@ -9,7 +9,8 @@ from redis import Redis
 
 from dealproof.bulk.rows import Format, header, prove_rows, render
 from dealproof.games.catalogue import find_game
-from dealproof.games.engine import AnyGame, Verdict
+from dealproof.games.fields import Verdict
+from dealproof.games.patience import Patience
 from service.api.backend import Backend
 from service.api.dealer import report_damage
 from service.store.batches.plan import Plan, Result, pack_rows
@@ -65,7 +66,7 @@ def count_rows(verdicts: Counter[Verdict], verdict: Verdict | None) -> int:
     return verdicts[verdict] if verdict else verdicts.total()
 
 
-def _select(game: AnyGame, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
+def _select(game: Patience, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
     rows = result.ndjson
     if verdict or offset:
         # Quotes in a label are escaped, so the field can be found without parsing the rows.

@@ -17,7 +17,7 @@ from redis import Redis
 
 from dealproof.bulk.rows import Format
 from dealproof.errors import quoted
-from dealproof.games.engine import VERDICTS, Verdict
+from dealproof.games.fields import VERDICTS, Verdict
 from service.api.backend import Backend
 from service.api.batch_results import Results, count_rows
 from service.api.problems import ProblemError, problem

@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dealproof.calendar.model import Recipe
-from dealproof.games.engine import Deal, Rule
+from dealproof.games.fields import StockRule
+from dealproof.games.types import Deal
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.replies import FOR_A_DAY, NO_CACHE, Body, encode
@@ -36,16 +37,16 @@ class Dailies:
         self.game = dealer.game
         self.zone = dealer.backend.settings.zone
         self._backend = dealer.backend
-        self._known: dict[tuple[date, Rule, Recipe], asyncio.Task[tuple[Daily, Source]]] = {}
+        self._known: dict[tuple[date, StockRule | None, Recipe], asyncio.Task[tuple[Daily, Source]]] = {}
 
-    async def today(self, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
+    async def today(self, rule: StockRule | None, difficulty: str | None) -> tuple[Daily, Source]:
         """Today's deal, even if midnight passes while it is being fetched."""
         while True:
             daily, source = await self.on(clock.today(self.zone), rule, difficulty)
             if time.time() < daily.ends:
                 return daily, source
 
-    async def on(self, day: date, rule: Rule, difficulty: str | None) -> tuple[Daily, Source]:
+    async def on(self, day: date, rule: StockRule | None, difficulty: str | None) -> tuple[Daily, Source]:
         """Requests that arrive together, as at midnight, share one fetch."""
         calendar = await self._backend.calendar_for_dealing()
         key = day, rule, calendar.recipe(self.game, day, difficulty)
@@ -57,7 +58,7 @@ class Dailies:
             del self._known[next(iter(self._known))]
         return (task.result()[0], "memory") if task.done() else await asyncio.shield(task)
 
-    async def _fetch(self, day: date, rule: Rule, recipe: Recipe) -> tuple[Daily, Source]:
+    async def _fetch(self, day: date, rule: StockRule | None, recipe: Recipe) -> tuple[Daily, Source]:
         deal, source = await self.dealer.one(daily_entry(self.game, day, rule, recipe))
         ends = clock.start_of(day + clock.DAY, self.zone)
         todays = cast(Deal, replace(cast(Struct, deal), expires_at=ends))

@@ -8,7 +8,9 @@ from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from dealproof import deals
-from dealproof.games.engine import ITEMS, AnyGame, Deal, Proof, Rule
+from dealproof.games.fields import ITEMS, StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.types import Deal, Proof
 from dealproof.numbering import CANDIDATES
 from service.api import metrics
 from service.api.backend import Backend
@@ -40,16 +42,16 @@ class Found(NamedTuple, Generic[T]):
 class Dealer:
     """One for each game."""
 
-    def __init__(self, backend: Backend, game: AnyGame) -> None:
+    def __init__(self, backend: Backend, game: Patience) -> None:
         self.backend = backend
         self.game = game
         self.redis = backend.redis
-        self._popular: dict[tuple[int, Rule, str | None], Body[Deal] | None] = {}
+        self._popular: dict[tuple[int, StockRule | None, str | None], Body[Deal] | None] = {}
         self._popular_until = 0.0
 
     async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
         """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
-        is_one_deal = len(entries) == 1 and entries[0].rule == self.game.default_rule
+        is_one_deal = len(entries) == 1 and entries[0].rule == self.game.default_stock_rule
         solvers = self.backend.solvers
         proved = await (solvers.deals if is_one_deal else solvers.searches).run(prove_entries, entries)
         answers = []
@@ -75,7 +77,7 @@ class Dealer:
         (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
         return await self._load_or_prove(entry, record)
 
-    async def practice(self, number: int, rule: Rule, difficulty: str | None) -> Found[Body[Deal]]:
+    async def practice(self, number: int, rule: StockRule | None, difficulty: str | None) -> Found[Body[Deal]]:
         if (now := time.monotonic()) > self._popular_until:
             self._popular, self._popular_until = {}, now + POPULAR_SECONDS
         if body := self._popular.get(key := (number, rule, difficulty)):
@@ -91,7 +93,7 @@ class Dealer:
     async def page(self, numbers: Sequence[int], difficulty: str | None) -> Found[list[Deal]]:
         """The source is the solver if it had to prove any of them. Costly deals make a short page."""
         game, most = self.game, MOST_COST // self.game.cost(difficulty)
-        entries = [practice_entry(game, number, game.default_rule, difficulty) for number in numbers[:most]]
+        entries = [practice_entry(game, number, game.default_stock_rule, difficulty) for number in numbers[:most]]
         held = await self.redis.read([entry.field for entry in entries])
         answers = {}
         for at, (entry, record) in enumerate(zip(entries, held, strict=True)):
@@ -103,7 +105,7 @@ class Dealer:
             answers.update(zip(lacking, proved, strict=True))
         return Found([answers[at] for at in range(len(entries))], "solver" if lacking else "redis")
 
-    async def proof(self, seed: int, rule: Rule) -> Found[Proof]:
+    async def proof(self, seed: int, rule: StockRule | None) -> Found[Proof]:
         """A practice deal's record holds the proof of its seed, so that is the second place to look."""
         entry = seed_entry(self.game, seed, rule)
         number, index = divmod(seed, CANDIDATES)
@@ -115,7 +117,7 @@ class Dealer:
             return Found(loaded.proofs[index], "redis")
         return await self._load_or_prove(entry, record)
 
-    async def random(self, difficulty: str | None, rule: Rule) -> Found[Deal]:
+    async def random(self, difficulty: str | None, rule: StockRule | None) -> Found[Deal]:
         """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
         game, pool = self.game, range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
         if difficulty is None:
@@ -123,7 +125,7 @@ class Dealer:
         may_read = True  # Only once, so that a slow Redis cannot delay the answer twice.
         while True:
             numbers, unknown, found = random.choices(pool, k=DRAWS), [], None
-            entries = [practice_entry(game, number, game.default_rule) for number in numbers]
+            entries = [practice_entry(game, number, game.default_stock_rule) for number in numbers]
             held = await self.redis.read([entry.field for entry in entries]) if may_read else [None] * DRAWS
             for number, entry, record in zip(numbers, entries, held, strict=True):
                 if not (loaded := _load(entry, record)):
@@ -132,13 +134,14 @@ class Dealer:
                     found = number
                     break
             # Numbers that are not prepared come first if they were drawn first, so that all have the same chance.
-            found = (unknown and await self.backend.search(_first_in_band, game, unknown, difficulty)) or found
+            if unknown:
+                found = await self.backend.search(_first_in_band, game, unknown, difficulty) or found
             if found:
                 return await self.one(practice_entry(game, found, rule))
             may_read = False
 
 
-def _first_in_band(game: AnyGame, numbers: list[int], difficulty: str) -> int | None:
+def _first_in_band(game: Patience, numbers: list[int], difficulty: str) -> int | None:
     """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
     bands = (deals.practice(game, number).deal("when-stuck").difficulty for number in numbers)
     return next((number for number, band in zip(numbers, bands, strict=True) if band == difficulty), None)

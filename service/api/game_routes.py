@@ -12,7 +12,9 @@ from litestar.openapi.spec import Example
 from litestar.params import PathParameter, QueryParameter
 from litestar.types import OperationIDCreator
 
-from dealproof.games.engine import ITEMS, VERDICTS, Advice, AnyGame, Outcome, Position, Proof, Start
+from dealproof.games.fields import ITEMS, VERDICTS
+from dealproof.games.patience import Patience
+from dealproof.games.types import Advice, LayoutQuestion, Outcome, Proof, Question
 from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from service import clock
 from service.api import metrics
@@ -72,7 +74,7 @@ async def daily(
     request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
 ) -> Response[TodaysDeal]:
     """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
-    found, source = await dailies.today(stock_rule or dailies.game.default_rule, difficulty)
+    found, source = await dailies.today(stock_rule or dailies.game.default_stock_rule, difficulty)
     cache_control, expires = dailies.caching_until_midnight(found)
     return cacheable(request, found.todays, cache_control, expires | _source(dailies.dealer, source))
 
@@ -95,7 +97,7 @@ async def daily_on(
 ) -> Response[DatedDeal]:
     """Once a day has begun, its cards never change. No route gives a later day's."""
     clock.check_has_begun(date, dailies.zone)
-    found, source = await dailies.on(date, stock_rule or dailies.game.default_rule, difficulty)
+    found, source = await dailies.on(date, stock_rule or dailies.game.default_stock_rule, difficulty)
     return cacheable(request, found.dated, dailies.caching_by_date(found), _source(dailies.dealer, source))
 
 
@@ -132,7 +134,7 @@ async def practice_random(
     dealer: NamedDependency[Dealer], difficulty: Difficulty = None, stock_rule: StockRule = None
 ) -> Response[PracticeDeal]:
     """Its `number` is enough to fetch it again, or to share it."""
-    deal, source = await dealer.random(difficulty, stock_rule or dealer.game.default_rule)
+    deal, source = await dealer.random(difficulty, stock_rule or dealer.game.default_stock_rule)
     return uncached(deal, _source(dealer, source))
 
 
@@ -153,7 +155,7 @@ async def practice(
     difficulty: Difficulty = None,
 ) -> Response[PracticeDeal]:
     """A number means the same cards for ever, on every service. So does a number with a difficulty."""
-    body, source = await dealer.practice(number, stock_rule or dealer.game.default_rule, difficulty)
+    body, source = await dealer.practice(number, stock_rule or dealer.game.default_stock_rule, difficulty)
     return cacheable(request, body, FOR_A_DAY, _source(dealer, source))
 
 
@@ -194,7 +196,7 @@ async def proof(
     stock_rule: StockRule = None,
 ) -> Response[Proof]:
     """Its layout, verdict and figures, and a solution that the rules have replayed."""
-    return _for_a_day(request, dealer, await dealer.proof(seed, stock_rule or dealer.game.default_rule))
+    return _for_a_day(request, dealer, await dealer.proof(seed, stock_rule or dealer.game.default_stock_rule))
 
 
 @post(
@@ -205,7 +207,7 @@ async def proof(
     response_headers=_SOURCE,
     responses={422: problem("The body does not fit, or a card is wrong."), **_BUSY},
 )
-async def prove(dealer: NamedDependency[Dealer], data: Start) -> Response[Proof]:
+async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Response[Proof]:
     """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
     found = await dealer.backend.search(dealer.game.prove_own, data)
     metrics.count_proof(dealer.game.name, found.verdict)
@@ -220,9 +222,9 @@ async def prove(dealer: NamedDependency[Dealer], data: Start) -> Response[Proof]
     response_headers=_SOURCE,
     responses=_BAD_POSITION | _BUSY,
 )
-async def solve(dealer: NamedDependency[Dealer], data: Position) -> Response[Advice]:
+async def solve(dealer: NamedDependency[Dealer], data: Question) -> Response[Advice]:
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
-    advice = await dealer.backend.search(dealer.game.solve, data)
+    advice = await dealer.backend.search(dealer.game.advise, data)
     metrics.count_proof(dealer.game.name, advice.verdict)
     return uncached(advice, _source(dealer, "solver"))
 
@@ -230,12 +232,12 @@ async def solve(dealer: NamedDependency[Dealer], data: Position) -> Response[Adv
 @post(
     "/replay", operation_id=_id("replay"), summary="The score of some moves", status_code=200, responses=_BAD_POSITION
 )
-async def replay(dealer: NamedDependency[Dealer], data: Position) -> Response[Outcome]:
+async def replay(dealer: NamedDependency[Dealer], data: Question) -> Response[Outcome]:
     """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
     return uncached(dealer.game.replay(data))
 
 
-def game_router(backend: Backend, game: AnyGame) -> Router:
+def game_router(backend: Backend, game: Patience) -> Router:
     dealer = Dealer(backend, game)
     handlers = daily, daily_on, practice_page, practice_random, practice, verified_seeds, proof, prove, solve, replay
     return Router(

@@ -11,10 +11,13 @@ from typing import Annotated, Any, TypeAlias
 from litestar.params import QueryParameter
 from msgspec import Struct, defstruct
 
-from dealproof.games.engine import AnyGame, Deal, Instant, Rule, Shapes
+from dealproof.games import fields
+from dealproof.games.fields import Instant
+from dealproof.games.patience import Patience
+from dealproof.games.types import Deal, Types
 
-StockRule: TypeAlias = Rule
-DefaultStockRule: TypeAlias = Rule
+StockRule: TypeAlias = fields.StockRule | None
+DefaultStockRule: TypeAlias = StockRule
 Difficulty: TypeAlias = str | None
 TodaysDeal: TypeAlias = Deal
 DatedDeal: TypeAlias = Deal
@@ -34,33 +37,33 @@ def _option(description: str, choices: Sequence[str | None], default: str | None
     ]
 
 
-def _struct(name: str, description: str, base: type, **fields: Any) -> type:
-    return defstruct(name, list(fields.items()), bases=(base,), kw_only=True, namespace={"__doc__": description})
+def _struct(name: str, description: str, base: type, **more: Any) -> type:
+    return defstruct(name, list(more.items()), bases=(base,), kw_only=True, namespace={"__doc__": description})
 
 
 def _list_of(item: Any) -> object:
     return list[item]
 
 
-def types_of(game: AnyGame) -> dict[str, object]:
-    return _types_of(game.shapes, game.rules, game.difficulties)
+def types_of(game: Patience) -> dict[str, object]:
+    return _types_of(game.types, game.stock_rules, game.difficulties)
 
 
 @cache
-def _types_of(shapes: Shapes, rules: tuple[Rule, ...], difficulties: tuple[str, ...]) -> dict[str, object]:
+def _types_of(types: Types, rules: tuple[StockRule, ...], difficulties: tuple[str, ...]) -> dict[str, object]:
     default = rules[0]
-    deal, summary = shapes.deal, shapes.summary
+    deal, summary = types.deal, types.summary
     name = deal.__name__
     practice = _struct(f"Practice{name}", f"A practice {name}.", deal, number=int)
     return {
         "StockRule": _option("Changes the figures, never the cards.", rules, default),
         "DefaultStockRule": _option("Lists are under the default rule.", [default], default),
         "Difficulty": _option("Only this band of `chance`.", difficulties),
-        "Position": shapes.position,
-        "Start": shapes.start,
-        "Proof": shapes.proof,
-        "Advice": shapes.advice,
-        "Outcome": shapes.outcome,
+        "Question": types.question,
+        "LayoutQuestion": types.layout_question,
+        "Proof": types.proof,
+        "Advice": types.advice,
+        "Outcome": types.outcome,
         "TodaysDeal": _struct(f"Todays{name}", f"Today's {name}.", deal, date=dt.date, expires_at=Instant),
         "DatedDeal": _struct(f"Dated{name}", f"The {name} of a day.", deal, date=dt.date),
         "PracticeDeal": practice,

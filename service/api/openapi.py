@@ -1,6 +1,5 @@
 """The OpenAPI document: Litestar's, patched where it would mislead a reader or a generated client."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +11,6 @@ from litestar.openapi.spec import Components, SecurityScheme, Server
 from litestar.routes import HTTPRoute
 
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf.golf import Golf
 from service.api import problems
 from service.api.batch_routes import MEDIA_TYPES
 from service.api.replies import JSON
@@ -28,13 +26,6 @@ Every error is `application/problem+json`, and its `detail` names the cause. Eve
 Only the batch routes need a token; the others are open to any origin. Press Authorize and paste it in.
 """
 _SCHEMAS = "#/components/schemas/"
-# Generated clients name their classes after the schemas, so the released names stay.
-_PUBLIC_NAMES = {
-    r"\b(NeighbourPile|Golf|Accordion)Position\b": r"\1Question",
-    r"\b(NeighbourPile|Golf|Accordion)Start\b": r"\1LayoutQuestion",
-    r"\bGolfLayout\b": "NeighbourPileLayout",
-    r"\bGivenGolfLayout\b": "EmptyPileLayout",
-}
 _TOKEN = "The admin token is in the file `admin-token` in the service's data folder, or in `DEALPROOF_ADMIN_TOKEN`."
 
 
@@ -76,25 +67,25 @@ def _patch_parameter(parameter: Json) -> None:
 def _add_example(part: Json, examples: Json) -> None:
     """To a request body or a response, by the name of its schema."""
     if (content := part.get("content", {}).get(JSON)) and (
-        name := _public_names(content["schema"]["$ref"].split("/")[-1])
+        name := content["schema"]["$ref"].split("/")[-1]
     ) in examples:
         content["example"] = examples[name]
 
 
-def _shapes(app: Litestar) -> Iterator[type]:
+def _structs(app: Litestar) -> Iterator[type]:
     for route in app.routes:
         for handler in route.route_handlers if isinstance(route, HTTPRoute) else ():
             signature = handler.parsed_fn_signature
             fields = [signature.parameters.get("data"), *signature.return_type.inner_types]
             yield from (field.annotation for field in fields if field and field.is_subclass_of(msgspec.Struct))
     for game in GAMES.values():
-        yield from (game.shapes.deal, game.shapes.row)
+        yield from (game.types.deal, game.types.row)
     yield problems.Problem
 
 
 def _schemas(app: Litestar) -> Json:
     """From msgspec, because Litestar's leave out docstrings and `forbid_unknown_fields`."""
-    _, schemas = msgspec.json.schema_components(list(_shapes(app)), ref_template=_SCHEMAS + "{name}")
+    _, schemas = msgspec.json.schema_components(list(_structs(app)), ref_template=_SCHEMAS + "{name}")
     for schema in schemas.values():
         for name, field in schema["properties"].items():
             # openapi-typescript takes a property with a default for a required one, which is true only of answers.
@@ -106,28 +97,39 @@ def _schemas(app: Litestar) -> Json:
                     said = f"Default: `{msgspec.json.encode(default).decode()}`."
                     field["description"] = f"{field.get('description', '')} {said}".lstrip()
     # The store knows games only by the catalogue, so its types cannot list them.
-    rules = list(dict.fromkeys(rule for game in GAMES.values() for rule in game.rules if rule))
+    rules = list(dict.fromkeys(rule for game in GAMES.values() for rule in game.stock_rules if rule))
     request = schemas["BatchRequest"]["properties"]
     request["layouts"]["anyOf"][0]["items"] = {"type": "object", "additionalProperties": True}
     request["game"] = {"type": "string", "enum": list(GAMES)}
     request["stock_rule"] = {"anyOf": [{"type": "string", "enum": rules}, {"type": "null"}]}
-    golf_games = [name for name, game in GAMES.items() if isinstance(game, Golf)]
-    # A generated client's class for the usual layout must stay acceptable, so an empty pile is a second choice.
-    schemas["GivenGolfLayout"]["properties"]["pile"] = {"type": "null"}
-    layouts = [{"$ref": f"{_SCHEMAS}{name}"} for name in ("GolfLayout", "GivenGolfLayout")]
+    _name_games(schemas)
+    _name_column_layouts(schemas)
+    return dict(sorted(schemas.items()))
+
+
+def _name_games(schemas: Json) -> None:
+    """One type may serve several games, so its `game` is text. Here it gets their names."""
+    for game in GAMES.values():
+        answers = game.types.deal, game.types.proof, game.types.row, game.types.advice, game.types.outcome
+        names = {f"{kind}{answer.__name__}" for answer in answers for kind in ("", "Todays", "Dated", "Practice")}
+        for name in names & schemas.keys():
+            field = schemas[name]["properties"]["game"]
+            field["enum"] = list(dict.fromkeys([*field.get("enum", ()), game.name]))
+
+
+def _name_column_layouts(schemas: Json) -> None:
+    """A generated client has a class for each schema, and must be able to send back the layout that it was dealt."""
+    empty = schemas["EmptyPileLayout"] = schemas.pop("GivenGolfLayout") | {"title": "EmptyPileLayout"}
+    empty["properties"]["pile"] = {"type": "null"}
+    schemas["NeighbourPileLayout"] = schemas["GolfLayout"] | {"title": "NeighbourPileLayout"}
     for name, schema in schemas.items():
-        fields = schema["properties"]
-        if "Golf" in name and "game" in fields:
-            fields["game"]["enum"] = golf_games
-        if "GivenGolfLayout" in str(fields.get("layout")):
-            fields["layout"] = {"anyOf": layouts + fields["layout"].get("anyOf", [])[1:]}
-    return dict(sorted(schemas.items(), key=lambda pair: _public_names(pair[0])))
-
-
-def _public_names(text: str) -> str:
-    for pattern, name in _PUBLIC_NAMES.items():
-        text = re.sub(pattern, name, text)
-    return text
+        field = schema["properties"].get("layout", {})
+        usual = {"$ref": _SCHEMAS + ("NeighbourPileLayout" if "NeighbourPile" in name else "GolfLayout")}
+        if "GivenGolfLayout" in str(field):
+            choices = [usual, {"$ref": _SCHEMAS + "EmptyPileLayout"}, *field.get("anyOf", [])[1:]]
+            schema["properties"]["layout"] = {"anyOf": choices}
+        elif "GolfLayout" in str(field):
+            field |= usual
 
 
 def document(api: Router, root_path: str) -> bytes:
@@ -151,6 +153,6 @@ def document(api: Router, root_path: str) -> bytes:
         for part in operation.get("requestBody", {}), *operation["responses"].values():
             _add_example(part, examples)
     schemas = whole["components"]["schemas"] = _schemas(app)
-    for name in examples.keys() & {"Problem", *(game.shapes.row.__name__ for game in GAMES.values())}:
+    for name in examples.keys() & {"Problem", *(game.types.row.__name__ for game in GAMES.values())}:
         schemas[name]["examples"] = [examples[name]]
-    return _public_names(msgspec.json.format(msgspec.json.encode(whole), indent=1).decode()).encode() + b"\n"
+    return msgspec.json.format(msgspec.json.encode(whole), indent=1) + b"\n"

@@ -21,7 +21,7 @@ from litestar.handlers import BaseRouteHandler
 from litestar.params import PathParameter, QueryParameter
 
 from dealproof.errors import BadInput, quoted
-from dealproof.numbers import parse_day, parse_whole
+from dealproof.parsing import parse_day, parse_whole
 from service.api.problems import ProblemError
 
 AnyRequest: TypeAlias = Request[object, object, State]

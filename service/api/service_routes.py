@@ -8,7 +8,7 @@ from litestar import Response, Router, get
 from litestar.di import NamedDependency
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from dealproof.games.engine import Instant
+from dealproof.games.fields import Instant
 from service import clock
 from service.api import metrics
 from service.api.backend import Backend

@@ -9,7 +9,9 @@ from functools import partial
 
 from dealproof.calendar.model import Calendar
 from dealproof.errors import FailedReplay
-from dealproof.games.engine import ITEMS, AnyGame, Summary
+from dealproof.games.fields import ITEMS
+from dealproof.games.patience import Patience
+from dealproof.games.types import Summary
 from dealproof.numbering import CANDIDATES, DAILY_SEEDS, FIRST_DAY, daily_seed
 from service.api.dealer import Dealer, report_damage
 from service.api.problems import try_later
@@ -26,7 +28,7 @@ _PAST_CANDIDATES = 16
 class DailySeeds:
     """The seeds that a game's dailies may deal. There are over half a million, which take a second or two."""
 
-    def __init__(self, secret: str, calendar: Calendar, game: AnyGame, today: date) -> None:
+    def __init__(self, secret: str, calendar: Calendar, game: Patience, today: date) -> None:
         self.calendar, self.year = calendar, today.year
         seeds = array("Q")
         for n in range((date(today.year + YEARS_AHEAD + 1, 1, 1) - FIRST_DAY).days):
@@ -45,7 +47,7 @@ _daily_seeds: dict[str, DailySeeds] = {}
 _working_out = threading.Lock()
 
 
-def _seeds_to_hide(secret: str, calendar: Calendar, game: AnyGame, today: date) -> DailySeeds:
+def _seeds_to_hide(secret: str, calendar: Calendar, game: Patience, today: date) -> DailySeeds:
     with _working_out:
         known = _daily_seeds.get(game.name)
         if known is None or (known.calendar.secrets, known.year) != (calendar.secrets, today.year):
@@ -73,7 +75,7 @@ async def _summary(dealer: Dealer, seed: int, record: bytes) -> Summary:
         return dealer.game.summarise(seed, unseal(keys.field_of(dealer.game.name, "seeds", seed), record))
     except (Damaged, FailedReplay) as error:
         report_damage(Damaged(str(error)))
-        proof = await dealer.prove_again(seed_entry(dealer.game, seed, dealer.game.default_rule), record)
+        proof = await dealer.prove_again(seed_entry(dealer.game, seed, dealer.game.default_stock_rule), record)
         return dealer.game.summarise(seed, dealer.game.pack(proof))
 
 

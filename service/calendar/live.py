@@ -15,7 +15,7 @@ from dealproof.calendar.file import parse_calendar, read_text
 from dealproof.calendar.model import Calendar, Recipe
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from service import clock
 from service.calendar import guard, stored
 from service.calendar.guard import Note, Now, Record
@@ -92,7 +92,7 @@ class LiveCalendar:
     def calendar(self) -> Calendar:
         return self.standing.ours.calendar if self.standing else Calendar()
 
-    def recipe(self, game: AnyGame, day: date, difficulty: str | None = None) -> Recipe:
+    def recipe(self, game: Patience, day: date, difficulty: str | None = None) -> Recipe:
         """Raises DailyRefused unless the calendar in use gives the same one."""
         if self.fault or (standing := self.standing) is None:
             raise DailyRefused(self.fault)

@@ -5,19 +5,22 @@ from collections.abc import Mapping
 
 from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, find_game
-from dealproof.games.engine import EFFORTS, ITEM_NAMES, ITEMS, AnyGame, Kind, Rule
-from dealproof.numbers import check_series, parse_pysol, parse_whole
+from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
+from dealproof.games.patience import EFFORTS, Patience
+from dealproof.parsing import check_series, parse_pysol, parse_whole
 
 
-def parse_game(name: str | None, stock_rule: str | None, effort: int = 1) -> tuple[AnyGame, Rule]:
+def parse_game(name: str | None, stock_rule: str | None, effort: int = 1) -> tuple[Patience, StockRule | None]:
     game = find_game(name or DEFAULT_GAME).with_effort(parse_whole(str(effort), "--effort", EFFORTS))
     try:
-        return game, game.parse_rule(stock_rule)
+        return game, game.parse_stock_rule(stock_rule)
     except BadInput as error:
         raise BadInput(f"--stock-rule: {error}") from None
 
 
-def pick_one(game: AnyGame, flags: Mapping[Kind, str | None], other: str | None, usage: str) -> tuple[Kind, str] | None:
+def pick_one(
+    game: Patience, flags: Mapping[Kind, str | None], other: str | None, usage: str
+) -> tuple[Kind, str] | None:
     """The one flag given, or None if `other` is given instead."""
     given = [(kind, text) for kind, text in flags.items() if text is not None]
     if len(given) + (other is not None) != 1:
@@ -49,7 +52,7 @@ def parse_span(kind: Kind, text: str) -> range:
     return span
 
 
-def check_difficulty(game: AnyGame, kind: Kind | None, difficulty: str | None) -> None:
+def check_difficulty(game: Patience, kind: Kind | None, difficulty: str | None) -> None:
     game.check_difficulty(difficulty)
     if difficulty is not None and kind != "practice":
         raise BadInput("--difficulty chooses practice deals, so it applies only with --practice")

@@ -11,7 +11,7 @@ from redis import Redis, RedisError
 from dealproof import deals
 from dealproof.calendar.file import read_calendar
 from dealproof.errors import BadInput
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from service import clock
 from service.calendar import guard
 from service.calendar.live import LiveCalendar
@@ -68,7 +68,7 @@ class DailySource:
                 "set DEALPROOF_DAILY_SECRET, run dealproof serve once, or ask a service with --url"
             )
 
-    def draw(self, game: AnyGame, day: date, difficulty: str | None = None) -> deals.Draw:
+    def draw(self, game: Patience, day: date, difficulty: str | None = None) -> deals.Draw:
         """Raises DailyRefused if the service would. A day that has not begun follows this machine's calendar."""
         self.check_secret()
         if day <= self.last_begun or self.live.refusal():

@@ -19,8 +19,8 @@ def setting(help: str, default: object) -> Parameter:
 
 _BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
 
-Game: TypeAlias = Annotated[str | None, setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)]
-StockRule: TypeAlias = Annotated[
+GameFlag: TypeAlias = Annotated[str | None, setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)]
+StockRuleFlag: TypeAlias = Annotated[
     str | None, Parameter(help="when-stuck or any-time. Default: when-stuck for Neighbour Pile, and any-time for Golf.")
 ]
 Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Deal from one band: {_BANDS}. Accordion has none.")]

@@ -4,7 +4,7 @@ import hmac
 from functools import cache
 from typing import NamedTuple
 
-from dealproof.games.engine import Kind, Rule
+from dealproof.games.fields import Kind, StockRule
 
 # Redis keeps a hash of up to 128 short values as one flat array, with a few bytes of overhead for each.
 BUCKET = 128
@@ -37,7 +37,7 @@ def fingerprint(secret: str) -> str:
     return hmac.digest(secret.encode(), b"dealproof secret fingerprint", "sha256").hex()[:16]
 
 
-def dailies(game: str, rule: Rule, secret: str, difficulty: str | None = None, redeals: int = 0) -> str:
+def dailies(game: str, rule: StockRule | None, secret: str, difficulty: str | None = None, redeals: int = 0) -> str:
     """Named after all that decides the cards, so that no change of secret or calendar can make a record stale."""
     plain = f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
     return f"{plain}:{difficulty or 'any'}:{redeals}" if difficulty or redeals else plain

@@ -8,7 +8,7 @@ from rq import worker_registration
 from rq.utils import utcparse
 
 from dealproof.calendar.model import Calendar
-from dealproof.games.engine import Verdict
+from dealproof.games.fields import Verdict
 from service.clock import now
 from service.settings import Settings
 from service.store import faults, keys, queues, server

@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
+from dealproof.games.table.proving import GENTLE_WEEK
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +9,6 @@ from dealproof.calendar.file import BANDS, parse_calendar
 from dealproof.calendar.model import Calendar
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf.proving import GENTLE_WEEK
 from service.store.cache.entries import daily_entry, practice_entry
 from tests.reference import CALENDAR_VECTORS as VECTORS
 
@@ -17,11 +17,11 @@ MONDAY = date.fromisoformat(VECTORS["daily_seed"]["date"])
 
 
 def seeds(calendar, game=NP, day=MONDAY, difficulty=None):
-    entry = daily_entry(game, day, game.default_rule, calendar.recipe(VECTORS["secret"], game, day, difficulty))
+    entry = daily_entry(game, day, game.default_stock_rule, calendar.recipe(VECTORS["secret"], game, day, difficulty))
     return [proof.seed for proof in entry.prove().values()]
 
 
-@pytest.mark.parametrize("rule", NP.rules)
+@pytest.mark.parametrize("rule", NP.stock_rules)
 def test_practice_deals_by_difficulty_are_the_reference_ones(rule):
     for number, bands in VECTORS["practice_seed"].items():
         for band, seed in bands.items():

@@ -23,7 +23,7 @@ LINES = [" ".join(own_layout(number, "accordion")["line"]) for number in (1, 2, 
 
 
 def read_paths(*paths, game=GOLF):
-    return read_task(game, game.default_rule, input_files.list_files(map(str, paths)))
+    return read_task(game, game.default_stock_rule, input_files.list_files(map(str, paths)))
 
 
 def cards(task):

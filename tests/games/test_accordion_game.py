@@ -10,7 +10,7 @@ import pytest
 from dealproof.errors import BadInput, FailedReplay, IllegalMove, MalformedMove
 from dealproof.games.accordion import solver
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, legal_moves, replay
-from dealproof.games.accordion.shapes import AccordionOutcome, AccordionPosition
+from dealproof.games.accordion.types import AccordionOutcome, AccordionQuestion
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_candidates, shuffle
 from tests.reference import SECRET, VECTORS
@@ -48,7 +48,7 @@ def test_unclearable_lines_get_the_reference_fewest(vector: dict[str, Any]) -> N
     proof = GAME.prove_layout(layout, None)
     assert (proof.verdict, proof.best) == ("unclearable", vector["fewest"])
     assert len(replay(layout.line, proof.solution)) == proof.best
-    advice = GAME.solve(AccordionPosition(layout=layout, moves=proof.solution))
+    advice = GAME.advise(AccordionQuestion(layout=layout, moves=proof.solution))
     assert (advice.verdict, advice.solution, advice.best) == ("unclearable", [], vector["fewest"])
     assert (advice.exact, advice.undo, advice.undo_exact) == (True, None, True)
 
@@ -72,49 +72,49 @@ def test_a_thousand_seeds_in_a_row_are_cleared() -> None:
 @pytest.mark.parametrize("seed", range(12))
 def test_undo_and_then_hints_rescue_a_lost_game(seed: int) -> None:
     moves = random_game(seed)
-    lost = GAME.solve(AccordionPosition(seed, moves=moves))
+    lost = GAME.advise(AccordionQuestion(seed, moves=moves))
     assert (lost.verdict, lost.best, lost.exact) == ("unclearable", 52 - len(moves), True)
     assert lost.undo
     kept = len(moves) - lost.undo
     if lost.undo_exact:
-        assert GAME.solve(AccordionPosition(seed, moves=moves[: kept + 1])).verdict != "clearable"
+        assert GAME.advise(AccordionQuestion(seed, moves=moves[: kept + 1])).verdict != "clearable"
     del moves[kept:]
     while len(moves) < 51:
-        advice = GAME.solve(AccordionPosition(seed, moves=moves))
+        advice = GAME.advise(AccordionQuestion(seed, moves=moves))
         assert (advice.verdict, advice.exact, advice.undo, advice.undo_exact) == ("clearable", True, 0, True)
         moves.append(advice.solution[0])
-    assert GAME.replay(AccordionPosition(seed, moves=moves)) == AccordionOutcome("accordion", 1, True, True)
+    assert GAME.replay(AccordionQuestion(seed, moves=moves)) == AccordionOutcome("accordion", 1, True, True)
 
 
 def test_undo_leads_out_of_a_dead_end_with_more_than_twenty_piles() -> None:
     seed = next(seed for seed in range(1000) if len(random_game(seed)) < 30)
     moves = random_game(seed)
-    undo = GAME.solve(AccordionPosition(seed, moves=moves)).undo
+    undo = GAME.advise(AccordionQuestion(seed, moves=moves)).undo
     assert undo
-    assert GAME.solve(AccordionPosition(seed, moves=moves[:-undo])).verdict == "clearable"
+    assert GAME.advise(AccordionQuestion(seed, moves=moves[:-undo])).verdict == "clearable"
 
 
 def test_replay_scores_the_piles_left() -> None:
     moves = random_game(1)
-    assert GAME.replay(AccordionPosition(1, moves=moves[:5])) == AccordionOutcome("accordion", 47, False, False)
+    assert GAME.replay(AccordionQuestion(1, moves=moves[:5])) == AccordionOutcome("accordion", 47, False, False)
     ended = AccordionOutcome("accordion", 52 - len(moves), False, True)
-    assert GAME.replay(AccordionPosition(1, moves=moves)) == ended
+    assert GAME.replay(AccordionQuestion(1, moves=moves)) == ended
 
 
 def test_a_layout_in_any_spelling_gets_its_seeds_advice() -> None:
     layout = AccordionLayout([card.lower().replace("t", "10") for card in shuffle(7)])
-    assert GAME.solve(AccordionPosition(layout=layout)) == GAME.solve(AccordionPosition(seed=7))
+    assert GAME.advise(AccordionQuestion(layout=layout)) == GAME.advise(AccordionQuestion(seed=7))
 
 
 @pytest.mark.parametrize(("card", "error"), [("ZZ", MalformedMove), ("AC", IllegalMove)])
 def test_solve_tells_a_malformed_move_from_an_illegal_one(card: str, error: type[BadInput]) -> None:
     with pytest.raises(error, match="move 2"):
-        GAME.solve(AccordionPosition(1, moves=[*random_game(1)[:2], AccordionMove(card, "AC")]))
+        GAME.advise(AccordionQuestion(1, moves=[*random_game(1)[:2], AccordionMove(card, "AC")]))
 
 
 def test_options_of_the_other_game_are_refused_by_name() -> None:
     with pytest.raises(msgspec.ValidationError, match="stock_rule"):
-        msgspec.convert({"seed": 1, "stock_rule": "any-time"}, AccordionPosition)
+        msgspec.convert({"seed": 1, "stock_rule": "any-time"}, AccordionQuestion)
     with pytest.raises(BadInput, match="pysol does not apply"):
         GAME.lay_out("pysol", 1)
 
@@ -126,7 +126,7 @@ def test_a_false_solution_is_never_served(monkeypatch: pytest.MonkeyPatch) -> No
         GAME.prove(1, None)
     monkeypatch.setattr(solver, "examine", lambda *_: honest._replace(way_out=honest.play[:-1]))
     with pytest.raises(FailedReplay):
-        GAME.solve(AccordionPosition(1))
+        GAME.advise(AccordionQuestion(1))
 
 
 def test_steps_count_the_piles_down_to_best() -> None:
@@ -138,7 +138,7 @@ def test_numba_is_loaded_only_for_searching_and_warming_calls_every_kernel() -> 
 import sys
 from dealproof.games.catalogue import GAMES
 GAME = GAMES["accordion"]
-GAME.replay(GAME.shapes.position(seed=1))
+GAME.replay(GAME.types.question(seed=1))
 assert "numba" not in sys.modules
 GAME.warm()
 from dealproof.games.accordion.solver import beam, exhaustive, planes, policy, promise

@@ -8,9 +8,9 @@ from dealproof.cards import DECK
 from dealproof.errors import FailedReplay
 from dealproof.games.accordion import record
 from dealproof.games.accordion.rules import AccordionMove, replay
-from dealproof.games.accordion.shapes import AccordionSummary
+from dealproof.games.accordion.types import AccordionSummary
 from dealproof.games.catalogue import GAMES
-from dealproof.games.engine import Verdict
+from dealproof.games.fields import Verdict
 
 GAME = GAMES["accordion"]
 

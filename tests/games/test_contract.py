@@ -8,7 +8,7 @@ import pytest
 from dealproof.errors import BadInput, FailedReplay
 from dealproof.files.forms import forms
 from dealproof.games.catalogue import GAMES
-from dealproof.games.engine import VERDICTS
+from dealproof.games.fields import VERDICTS
 from tests.boards import read_board
 
 
@@ -23,9 +23,9 @@ def options(rule):
 
 def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
     for seed in range(300):
-        proof = game.prove(seed, game.default_rule)
+        proof = game.prove(seed, game.default_stock_rule)
         packed = game.pack(proof)
-        assert len(packed) <= 58 and game.unpack(seed, game.default_rule, packed) == proof
+        assert len(packed) <= 58 and game.unpack(seed, game.default_stock_rule, packed) == proof
         for shape in game.summarise(seed, packed), game.row(proof, "seeds", seed):
             fields = "seed", "verdict", "par", "difficulty"
             assert [getattr(shape, name) for name in fields] == [getattr(proof, name) for name in fields]
@@ -33,28 +33,28 @@ def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
 
 
 def test_bytes_that_are_no_proof_of_the_seed_fail_their_replay(game):
-    other = game.choose(game.practice_candidates(2), game.default_rule).popitem()[1]
+    other = game.choose(game.practice_candidates(2), game.default_stock_rule).popitem()[1]
     for packed in b"", game.pack(other):
         with pytest.raises(FailedReplay):
-            game.unpack(256, game.default_rule, packed)
+            game.unpack(256, game.default_stock_rule, packed)
 
 
 def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
-    chosen = [game.choose(game.practice_candidates(11), rule) for rule in game.rules]
+    chosen = [game.choose(game.practice_candidates(11), rule) for rule in game.stock_rules]
     assert len({tuple(proofs) for proofs in chosen}) == 1 and len(chosen[0]) == game.round_size
-    for rule, proofs in zip(game.rules, chosen, strict=True):
-        assert isinstance(game.deal(list(proofs.values()), 11), game.shapes.deal)
+    for rule, proofs in zip(game.stock_rules, chosen, strict=True):
+        assert isinstance(game.deal(list(proofs.values()), 11), game.types.deal)
         for proof in proofs.values():
-            start = game.shapes.position(layout=proof.layout, **options(rule))
+            start = game.types.question(layout=proof.layout, **options(rule))
             assert game.solve(start).verdict == "clearable" and not game.replay(start).cleared
             assert game.replay(msgspec.structs.replace(start, moves=proof.solution)).cleared
-            own = game.prove_own(game.shapes.start(proof.layout, **options(rule)))
+            own = game.prove_own(game.types.layout_question(proof.layout, **options(rule)))
             assert own == msgspec.structs.replace(proof, seed=None)
 
 
 def test_a_band_or_a_redeal_chooses_among_the_same_candidates(game):
     def choose(**how):
-        return game.choose(game.practice_candidates(5), game.default_rule, **how)
+        return game.choose(game.practice_candidates(5), game.default_stock_rule, **how)
 
     assert max(choose()) < min(choose(redeals=1))
     for band in game.difficulties:

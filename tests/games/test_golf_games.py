@@ -12,9 +12,10 @@ from dealproof import deals
 from dealproof.calendar.model import Recipe
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf import solver
-from dealproof.games.golf.golf import Golf
-from dealproof.games.golf.rules import Fits, GolfLayout, Position, cards_that_fit, replay
+from dealproof.games.table import solver
+from dealproof.games.table.columns import GolfLayout
+from dealproof.games.table.golf import Golf
+from dealproof.games.table.rules import Fits, Position, cards_that_fit, replay
 from tests.reference import GOLF_VECTORS
 
 GOLF_GAMES = "golf", "dead-king-golf", "relaxed-golf"

@@ -14,10 +14,9 @@ from hypothesis import strategies as st
 
 from dealproof.cards import RANKS
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf import proving, solver
-from dealproof.games.golf.pysol import pysol_layout
-from dealproof.games.golf.rules import TURN, WRAP, GolfLayout, Position, StockRule, cards_that_fit, lay_out
-from dealproof.games.golf.solver import (
+from dealproof.games.table import proving, solver
+from dealproof.games.table.columns import TURN, GolfLayout, lay_out
+from dealproof.games.table.golf_solver import (
     Board,
     Figures,
     analyse,
@@ -29,7 +28,9 @@ from dealproof.games.golf.solver import (
     supply,
     when_stuck_search,
 )
-from dealproof.games.golf.solver.encoding import LONGEST_LINE, UNDECIDED, pack
+from dealproof.games.table.golf_solver.encoding import LONGEST_LINE, UNDECIDED, pack
+from dealproof.games.table.pysol import pysol_layout
+from dealproof.games.table.rules import WRAP, Position, StockRule, cards_that_fit
 from dealproof.numbering import MAX_SEED, shuffle
 from tests.reference import DATA, GOLF_VERDICTS, VECTORS
 

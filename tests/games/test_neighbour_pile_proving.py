@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.golf import solver
-from dealproof.games.golf.rules import WRAP, Position, cards_that_fit, replay
-from dealproof.games.golf.shapes import NeighbourPilePosition
+from dealproof.games.table import solver
+from dealproof.games.table.rules import WRAP, Position, cards_that_fit, replay
+from dealproof.games.table.types import NeighbourPileQuestion
 from tests.reference import VECTORS
 
 GAME = GAMES["neighbour-pile"]
@@ -30,7 +30,7 @@ def random_game(seed, rule, player):
 
 
 def ask(seed, moves, rule):
-    return GAME.solve(NeighbourPilePosition(seed, None, moves, rule))
+    return GAME.advise(NeighbourPileQuestion(seed, None, moves, rule))
 
 
 @settings(max_examples=60)

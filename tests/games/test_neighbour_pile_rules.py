@@ -1,7 +1,7 @@
 import pytest
 
 from dealproof.errors import BadInput, IllegalMove, MalformedMove
-from dealproof.games.golf.rules import (
+from dealproof.games.table.rules import (
     WRAP,
     GolfLayout,
     cards_that_fit,

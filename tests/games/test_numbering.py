@@ -6,7 +6,7 @@ from dealproof.cards import parse_card
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_candidates, shuffle
-from dealproof.numbers import parse_whole
+from dealproof.parsing import parse_whole
 from tests.reference import SECRET, VECTORS
 
 GAME = GAMES["neighbour-pile"]

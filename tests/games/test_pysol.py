@@ -5,7 +5,7 @@ from pysol_cards.deal_game import Game
 from dealproof.errors import BadInput
 from dealproof.files.forms import forms
 from dealproof.games.catalogue import GAMES
-from dealproof.numbers import parse_pysol, pysol_json
+from dealproof.parsing import parse_pysol, pysol_json
 from tests.boards import read_board
 from tests.reference import DATA
 

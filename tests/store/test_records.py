@@ -15,7 +15,7 @@ NP = GAMES["neighbour-pile"]
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_any_flipped_bit_cut_or_move_shows_as_damage(game):
-    entry = practice_entry(game, 11, game.default_rule)
+    entry = practice_entry(game, 11, game.default_stock_rule)
     proofs = entry.prove()
     record = entry.record(proofs)
     assert entry.load(record).proofs == proofs
@@ -26,12 +26,12 @@ def test_any_flipped_bit_cut_or_move_shows_as_damage(game):
         with pytest.raises(Damaged):
             entry.load(spoiled)
     with pytest.raises(Damaged):
-        practice_entry(game, 12, game.default_rule).load(record)
+        practice_entry(game, 12, game.default_stock_rule).load(record)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_good_checksum_does_not_save_a_record_that_fails_its_replay(game):
-    entry, other = (seed_entry(game, seed, game.default_rule) for seed in (256, 512))
+    entry, other = (seed_entry(game, seed, game.default_stock_rule) for seed in (256, 512))
     with pytest.raises(Damaged, match="fails its replay"):
         entry.load(entry.record(other.prove()))
     with pytest.raises(Damaged, match="fails its replay"):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from dealproof.errors import FailedReplay, IllegalMove
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, Line, replay
-from dealproof.games.accordion.shapes import AccordionAdvice, AccordionProof
-from dealproof.games.engine import Verdict
+from dealproof.games.accordion.types import AccordionAdvice, AccordionProof
+from dealproof.games.fields import Verdict
 
 if TYPE_CHECKING:
     from dealproof.games.accordion.solver import Finding

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dealproof.errors import FailedReplay
 from dealproof.games.accordion.rules import PILES, AccordionMove, Line
-from dealproof.games.engine import Verdict
+from dealproof.games.fields import Verdict
 
 _VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from dealproof.cards import Card, check_deck, parse_card
 from dealproof.errors import BadInput, IllegalMove, MalformedMove
-from dealproof.games.engine import Layout, picture
+from dealproof.games.fields import Layout, picture
 
 Line: TypeAlias = Sequence[Card]
 """The top card of each pile, leftmost first. Covered cards never matter again."""

@@ -13,8 +13,9 @@ import msgspec
 
 from dealproof.bulk.rows import CHUNK_ROWS, Items, Rows, Task
 from dealproof.files.own_layouts import OwnLayout
-from dealproof.games.engine import AnyGame, Verdict
-from dealproof.numbers import pysol_json
+from dealproof.games.fields import Verdict
+from dealproof.games.patience import Patience
+from dealproof.parsing import pysol_json
 from service.cli import remote
 from service.errors import CannotRun
 from service.store.batches.shapes import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
@@ -31,7 +32,7 @@ class _Judged(msgspec.Struct):
     verdict: Verdict
 
 
-def _as_json(game: AnyGame, item: int | OwnLayout) -> object:
+def _as_json(game: Patience, item: int | OwnLayout) -> object:
     if isinstance(item, int):
         return pysol_json(item)
     return {"id": item.label, "seed": item.claimed_seed, "layout": item.layout(game)}

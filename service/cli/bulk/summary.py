@@ -6,7 +6,7 @@ from collections import Counter
 import msgspec
 
 from dealproof.bulk.rows import Rows, Task
-from dealproof.games.engine import VERDICTS, Verdict
+from dealproof.games.fields import VERDICTS, Verdict
 from service.cli.display import rule_in_words, rule_notes
 
 BAR_WIDTH = 40

@@ -16,15 +16,16 @@ from dealproof.calendar.model import LAST_DAY, MAX_REDEALS
 from dealproof.deals import Draw
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import DEFAULT_GAME
-from dealproof.games.engine import AnyGame, parts
-from dealproof.games.golf.proving import GENTLE_WEEK
-from dealproof.numbers import parse_day
+from dealproof.games.patience import Patience
+from dealproof.games.table.family import GENTLE_WEEK
+from dealproof.games.types import parts
+from dealproof.parsing import parse_day
 from service import clock
 from service.calendar import editing, guard
 from service.cli import arguments, startup
 from service.cli.daily_source import DailySource
 from service.cli.display import Terminal
-from service.cli.flags import FolderFlags, Game
+from service.cli.flags import FolderFlags, GameFlag
 from service.errors import CannotRun
 from service.logs import configure_logging
 
@@ -41,7 +42,7 @@ app = App(name="calendar", help="Show the dailies ahead, or change them: a week'
 
 def _preview(source: DailySource, draw: Draw, site: str | None) -> dict[str, object]:
     game, settings = draw.game, source.settings
-    dealt = draw.deal(game.default_rule)
+    dealt = draw.deal(game.default_stock_rule)
     seeds = ",".join(str(part.seed) for part in parts(dealt))
     return {
         "difficulty": dealt.difficulty,
@@ -69,7 +70,12 @@ def _print(title: str, rows: list[dict[str, object]], notes: list[str], format: 
 
 @app.default
 def show(
-    *, days: int = 14, game: Game = None, format: Format = "text", site: Site = None, flags: FolderFlags | None = None
+    *,
+    days: int = 14,
+    game: GameFlag = None,
+    format: Format = "text",
+    site: Site = None,
+    flags: FolderFlags | None = None,
 ) -> None:
     """
     Args:
@@ -147,19 +153,19 @@ def _days_from(first: date, changes: Iterable[date], what: str) -> str:
     return f"from {first} on"
 
 
-def _game_with_bands(name: str | None) -> AnyGame:
+def _game_with_bands(name: str | None) -> Patience:
     game, _ = arguments.parse_game(name, None)
     game.check_difficulty(GENTLE_WEEK[0])
     return game
 
 
 def _figures(draw: Draw) -> str:
-    dealt = draw.deal(draw.game.default_rule)
+    dealt = draw.deal(draw.game.default_stock_rule)
     return f"par {dealt.par} ({dealt.difficulty})" if dealt.difficulty else f"par {dealt.par}"
 
 
 @app.command
-def week(*bands: str, start: From = None, game: Game = None, flags: FolderFlags | None = None) -> None:
+def week(*bands: str, start: From = None, game: GameFlag = None, flags: FolderFlags | None = None) -> None:
     """Give each weekday's daily a band.
 
     Args:
@@ -174,7 +180,7 @@ def week(*bands: str, start: From = None, game: Game = None, flags: FolderFlags 
 
 
 @app.command
-def day(date: str, band: str, /, *, game: Game = None, flags: FolderFlags | None = None) -> None:
+def day(date: str, band: str, /, *, game: GameFlag = None, flags: FolderFlags | None = None) -> None:
     """Give one day a band, in place of the week's.
 
     Args:
@@ -192,7 +198,7 @@ def redeal(
     date: str,
     /,
     *,
-    game: Game = None,
+    game: GameFlag = None,
     list: bool = False,
     to: int | None = None,
     format: Format = "text",
@@ -221,7 +227,7 @@ def redeal(
         print(f"Changed {chosen.title}'s daily of {day}, {change}. That is choice {after.redeals}.")
 
 
-def _list_choices(source: DailySource, game: AnyGame, date: str, format: str, site: str | None) -> None:
+def _list_choices(source: DailySource, game: Patience, date: str, format: str, site: str | None) -> None:
     day, choices = _parse_date(source, date), range(MAX_REDEALS + 1)
     clock.check_is_not_too_early(day)
     draw = source.draw(game, day)

@@ -12,12 +12,14 @@ from cyclopts import Parameter
 from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, quoted
 from dealproof.files.forms import forms
-from dealproof.games.engine import AnyGame, Deal, Rule, parts
-from dealproof.numbers import parse_day
+from dealproof.games.fields import StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.types import Deal, parts
+from dealproof.parsing import parse_day
 from service import clock
 from service.cli import arguments
 from service.cli.display import Terminal
-from service.cli.flags import Difficulty, FolderFlags, Game, StockRule
+from service.cli.flags import Difficulty, FolderFlags, GameFlag, StockRuleFlag
 from service.cli.output import writing
 from service.errors import CannotRun
 
@@ -26,8 +28,8 @@ if TYPE_CHECKING:
 
 
 class Wanted(NamedTuple):
-    game: AnyGame
-    rule: Rule
+    game: Patience
+    rule: StockRule | None
     difficulty: str | None
     route: Literal["practice", "daily"]
     span: range | None
@@ -98,13 +100,13 @@ def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
                 else remote.as_json(client.get(f"/{path}?{query}"))
             )
             try:
-                yield msgspec.convert(answer, wanted.game.shapes.deal)
+                yield msgspec.convert(answer, wanted.game.types.deal)
             except msgspec.ValidationError as error:
                 raise CannotRun(f"the answer is not a deal ({error}): is --url a dealproof service?") from None
 
 
 def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
-    rule = None if wanted.rule == wanted.game.default_rule else wanted.rule
+    rule = None if wanted.rule == wanted.game.default_stock_rule else wanted.rule
     suffix = ".".join(["", *filter(None, [wanted.difficulty, rule]), "json"])
     for path, each in zip(wanted.paths(), deals, strict=True):
         file = folder / f"{path}{suffix}"
@@ -114,7 +116,7 @@ def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
     print(f"{len(cast(range, wanted.span)):,} written to {file.parent}", file=sys.stderr)
 
 
-def _print_cards(terminal: Terminal, game: AnyGame, shown: Deal) -> None:
+def _print_cards(terminal: Terminal, game: Patience, shown: Deal) -> None:
     terminal.print(game.title, style="bold")
     terminal.print_figures(shown)
     for part in parts(shown):
@@ -124,7 +126,7 @@ def _print_cards(terminal: Terminal, game: AnyGame, shown: Deal) -> None:
         terminal.print_layout(part.layout)
 
 
-def _print(game: AnyGame, deals: Iterator[Deal], format: str) -> None:
+def _print(game: Patience, deals: Iterator[Deal], format: str) -> None:
     terminal = Terminal()
     for at, each in enumerate(deals):
         if format == "json":
@@ -145,8 +147,8 @@ def deal(
     practice: Annotated[str | None, Parameter(alias="--number")] = None,
     date: str | None = None,
     daily: bool = False,
-    game: Game = None,
-    stock_rule: StockRule = None,
+    game: GameFlag = None,
+    stock_rule: StockRuleFlag = None,
     difficulty: Difficulty = None,
     format: Literal["cards", "json", "board"] | None = None,
     ahead: bool = False,

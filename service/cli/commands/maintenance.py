@@ -11,12 +11,12 @@ from rich.table import Table
 
 from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import GAMES
-from dealproof.games.engine import Kind
+from dealproof.games.fields import Kind
 from service import clock
 from service.calendar.live import CalendarState, LiveCalendar
 from service.cli import arguments
 from service.cli.display import Terminal
-from service.cli.flags import Difficulty, Game, Span, StoreFlags
+from service.cli.flags import Difficulty, GameFlag, Span, StoreFlags
 from service.cli.startup import look_at_calendar, settings_of_service
 from service.errors import CannotRun
 from service.settings import Settings
@@ -152,7 +152,7 @@ def purge(
     seeds: Span = None,
     practice: Span = None,
     batch: str | None = None,
-    game: Game = None,
+    game: GameFlag = None,
     difficulty: Difficulty = None,
     flags: StoreFlags | None = None,
 ) -> None:

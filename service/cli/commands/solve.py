@@ -13,13 +13,15 @@ from dealproof.bulk.rows import Task, prove_item
 from dealproof.errors import BadInput
 from dealproof.files.input_files import list_files
 from dealproof.files.own_layouts import OwnLayout, true_seed
-from dealproof.games.engine import AnyGame, Kind, Proof, Rule
+from dealproof.games.fields import Kind, StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.types import Proof
 from service.cli import arguments
 from service.cli.display import Terminal, rule_in_words, rule_notes
-from service.cli.flags import Difficulty, Effort, Game, InputFile, StockRule
+from service.cli.flags import Difficulty, Effort, GameFlag, InputFile, StockRuleFlag
 
 
-def _read_boards(game: AnyGame, name: str, rule: Rule) -> Task:
+def _read_boards(game: Patience, name: str, rule: StockRule | None) -> Task:
     if name.isdigit() and not Path(name).exists():
         raise BadInput(f"there is no file {name}: for a number, say --seed, --practice or --pysol before it")
     return read_task(game, rule, list_files([name]), may_be_seeds=False)
@@ -35,7 +37,7 @@ def _prove(task: Task) -> Iterator[Proof]:
             yield from prove_item(game, task.kind, item, task.rule, task.difficulty).values()
 
 
-def _print(terminal: Terminal, game: AnyGame, proof: Proof, rule: str) -> None:
+def _print(terminal: Terminal, game: Patience, proof: Proof, rule: str) -> None:
     terminal.print(game.title, style="bold")
     terminal.print(rule)
     terminal.print_figures(proof)
@@ -54,8 +56,8 @@ def solve(
     seed: str | None = None,
     practice: Annotated[str | None, Parameter(alias="--number")] = None,
     pysol: str | None = None,
-    game: Game = None,
-    stock_rule: StockRule = None,
+    game: GameFlag = None,
+    stock_rule: StockRuleFlag = None,
     difficulty: Difficulty = None,
     effort: Effort = 1,
     format: Literal["text", "json"] = "text",

@@ -18,19 +18,24 @@ from dealproof.bulk.parallel import MAX_JOBS
 from dealproof.bulk.rows import Rows, Task, header, render, rows_per_item, with_labels
 from dealproof.errors import BadInput
 from dealproof.files.input_files import InputFile, list_files
-from dealproof.games.engine import AnyGame, Kind, Rule
+from dealproof.games.fields import Kind, StockRule
+from dealproof.games.patience import Patience
 from service.cli import arguments
 from service.cli.bulk.local_rows import local_rows
 from service.cli.bulk.summary import Summary
 from service.cli.data_folder import ADMIN_TOKEN, read_secret
-from service.cli.flags import Difficulty, Effort, Game, Span, StockRule
+from service.cli.flags import Difficulty, Effort, GameFlag, Span, StockRuleFlag
 from service.cli.output import parse_out, writing
 from service.machine import cores
 from service.settings import load_settings
 
 
 def parse_task(
-    game: AnyGame, rule: Rule, files: Sequence[InputFile], spans: Mapping[Kind, str | None], difficulty: str | None
+    game: Patience,
+    rule: StockRule | None,
+    files: Sequence[InputFile],
+    spans: Mapping[Kind, str | None],
+    difficulty: str | None,
 ) -> Task:
     usage = "files, --seeds A..B, --practice A..B and --pysol A..B"
     span = arguments.pick_one(game, spans, files[0].name if files else None, usage)
@@ -65,8 +70,8 @@ def verify(
     seeds: Span = None,
     practice: Span = None,
     pysol: Annotated[Span, Parameter(help="A range of PySolFC's numbers. KPat's game N is msN.")] = None,
-    game: Game = None,
-    stock_rule: StockRule = None,
+    game: GameFlag = None,
+    stock_rule: StockRuleFlag = None,
     difficulty: Difficulty = None,
     figures: bool = False,
     effort: Effort = 1,

@@ -78,7 +78,7 @@ def _join_compilers(supervisor: int) -> None:
 def _compile_in_children() -> None:
     """They compile side by side, and the compiler's memory goes when the children do."""
     import dealproof.games.accordion.solver as accordion
-    import dealproof.games.golf.solver as golf
+    import dealproof.games.table.golf_solver as golf
 
     pool = ProcessPoolExecutor(min(COMPILERS, cores()), CHILDREN, _join_compilers, (os.getpid(),))
     try:

@@ -8,8 +8,8 @@ from dealproof.bulk.rows import Items, decode_rows
 from dealproof.errors import BadInput
 from dealproof.files.own_layouts import OwnLayout
 from dealproof.games.catalogue import find_game
-from dealproof.games.engine import Row
-from dealproof.numbers import parse_pysol
+from dealproof.games.types import Row
+from dealproof.parsing import parse_pysol
 from service.store.batches.plan import Plan, Result
 from service.store.batches.stored import NoSuchBatch, StoredBatch
 from service.store.seal import Damaged
@@ -29,7 +29,7 @@ def _replay_rows(plan: Plan, result: Result, layouts: Items) -> None:
 
     for row in decode_rows(game, result.ndjson):
         if row.solution is not None:
-            outcome = game.replay(game.shapes.position(**{"layout": layout_of(row), "moves": row.solution, **rule}))
+            outcome = game.replay(game.types.question(**{"layout": layout_of(row), "moves": row.solution, **rule}))
             if outcome.cleared != (row.verdict == "clearable"):
                 raise BadInput(f"the solution of item {row.item} does not bear out its verdict")
 

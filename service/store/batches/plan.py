@@ -13,7 +13,7 @@ from msgspec import Struct
 from dealproof.bulk.rows import Items, Rows, Task, chunk_size, rows_per_item
 from dealproof.files.own_layouts import OwnLayout
 from dealproof.games.catalogue import find_game
-from dealproof.games.engine import VERDICTS, Kind, Rule, Verdict
+from dealproof.games.fields import VERDICTS, Kind, StockRule, Verdict
 from service.store.keys import BUCKET
 
 _COUNTS = struct.Struct(">III")
@@ -29,7 +29,7 @@ class Plan(Struct, omit_defaults=True):
 
     game: str
     kind: Kind
-    rule: Rule
+    rule: StockRule | None
     cache: bool
     first: int | None
     count: int
@@ -50,7 +50,9 @@ class Plan(Struct, omit_defaults=True):
 
     @property
     def fills_cache(self) -> bool:
-        return self.cache and self.kind in ("seeds", "practice") and self.rule == find_game(self.game).default_rule
+        return (
+            self.cache and self.kind in ("seeds", "practice") and self.rule == find_game(self.game).default_stock_rule
+        )
 
 
 def make_plan(task: Task, cache: bool) -> tuple[Plan, list[bytes]]:
@@ -58,7 +60,7 @@ def make_plan(task: Task, cache: bool) -> tuple[Plan, list[bytes]]:
     game, kind, items, rule, difficulty, figures, *_ = task
     first = items.start if isinstance(items, range) else None
     rows = len(items) * rows_per_item(game, kind)
-    size = chunk_size(game, kind, difficulty, figures and rule != game.default_rule)
+    size = chunk_size(game, kind, difficulty, figures and rule != game.default_stock_rule)
     plan = Plan(game.name, kind, rule, cache, first, len(items), size, rows, 0, difficulty, figures=figures)
     if kind == "pysol":
         plan.item_bytes = _PYSOL_BYTES

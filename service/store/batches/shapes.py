@@ -12,9 +12,9 @@ from dealproof.files.forms import forms
 from dealproof.files.json_file import MAX_VALUE
 from dealproof.files.own_layouts import OwnLayout, find_items, own_layout
 from dealproof.games.catalogue import GAMES, find_game
-from dealproof.games.engine import ITEM_NAMES, ITEMS, Instant, Kind
+from dealproof.games.fields import ITEM_NAMES, ITEMS, Instant, Kind
 from dealproof.numbering import MAX_SEED
-from dealproof.numbers import check_series, parse_pysol
+from dealproof.parsing import check_series, parse_pysol
 
 MAX_RANGE = 10_000_000
 MAX_LIST = 100_000
@@ -76,7 +76,7 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         """The work asked for, or BadInput naming what is wrong with the request."""
         game = find_game(self.game)
         game.check_kind(self.kind)
-        rule = game.parse_rule(self.stock_rule)
+        rule = game.parse_stock_rule(self.stock_rule)
         game.check_difficulty(self.difficulty)
         if self.difficulty is not None and self.kind != "practice":
             raise BadInput(f"difficulty does not apply to kind {self.kind}: it chooses practice deals")

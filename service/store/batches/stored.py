@@ -9,8 +9,8 @@ import msgspec
 from redis import Redis
 
 from dealproof.bulk.rows import Items
-from dealproof.games.engine import VERDICTS
-from dealproof.numbers import pysol_json
+from dealproof.games.fields import VERDICTS
+from dealproof.parsing import pysol_json
 from service.logs import log
 from service.store import keys, queues
 from service.store.batches import scripts

@@ -9,7 +9,9 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 from dealproof import deals
 from dealproof.calendar.model import Recipe
 from dealproof.errors import FailedReplay
-from dealproof.games.engine import AnyGame, Deal, Kind, Proof, Rule
+from dealproof.games.fields import Kind, StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.types import Deal, Proof
 from service.store import keys
 from service.store.keys import HashField
 from service.store.seal import Damaged, seal, unseal
@@ -26,8 +28,8 @@ class Loaded(NamedTuple, Generic[A]):
 class CacheEntry(ABC, Generic[A]):
     """A is the type of what the API hands out for it."""
 
-    game: AnyGame
-    rule: Rule
+    game: Patience
+    rule: StockRule | None
     field: HashField
     is_cached: bool
     """False if Redis never holds it under this rule. `field` then belongs to the default rule's record."""
@@ -112,22 +114,22 @@ class DealEntry(CacheEntry[Deal]):
         return self.game.deal(list(proofs.values()), self.draw.which)
 
 
-def seed_entry(game: AnyGame, seed: int, rule: Rule) -> SeedEntry:
-    return SeedEntry(game, rule, keys.field_of(game.name, "seeds", seed), rule == game.default_rule, seed)
+def seed_entry(game: Patience, seed: int, rule: StockRule | None) -> SeedEntry:
+    return SeedEntry(game, rule, keys.field_of(game.name, "seeds", seed), rule == game.default_stock_rule, seed)
 
 
-def practice_entry(game: AnyGame, number: int, rule: Rule, difficulty: str | None = None) -> DealEntry:
-    field, is_cached = keys.field_of(game.name, "practice", number, difficulty), rule == game.default_rule
+def practice_entry(game: Patience, number: int, rule: StockRule | None, difficulty: str | None = None) -> DealEntry:
+    field, is_cached = keys.field_of(game.name, "practice", number, difficulty), rule == game.default_stock_rule
     return DealEntry(game, rule, field, is_cached, deals.practice(game, number, difficulty))
 
 
-def item_entry(game: AnyGame, kind: Kind, item: int, difficulty: str | None = None) -> AnyEntry:
+def item_entry(game: Patience, kind: Kind, item: int, difficulty: str | None = None) -> AnyEntry:
     """The entry of a seed or a practice number, under the default rule."""
-    rule = game.default_rule
+    rule = game.default_stock_rule
     return seed_entry(game, item, rule) if kind == "seeds" else practice_entry(game, item, rule, difficulty)
 
 
-def daily_entry(game: AnyGame, day: date, rule: Rule, recipe: Recipe) -> DealEntry:
+def daily_entry(game: Patience, day: date, rule: StockRule | None, recipe: Recipe) -> DealEntry:
     secret, difficulty, redeals = recipe
     field = HashField(keys.dailies(game.name, rule, secret, difficulty, redeals), day.isoformat())
     return DealEntry(game, rule, field, True, deals.daily(game, day, recipe))

@@ -9,7 +9,8 @@ from typing import Any
 from redis import Redis, ResponseError
 
 from dealproof.calendar.model import MAX_REDEALS, Recipe
-from dealproof.games.engine import AnyGame, Kind, Rule
+from dealproof.games.fields import Kind, StockRule
+from dealproof.games.patience import Patience
 from service.store import keys
 from service.store.cache import seed_list
 from service.store.cache.entries import AnyEntry, daily_entry, item_entry
@@ -26,7 +27,7 @@ return removed
 """
 
 
-def _bucket_numbers(client: Redis, game: AnyGame, kind: Kind, difficulty: str | None) -> list[int]:
+def _bucket_numbers(client: Redis, game: Patience, kind: Kind, difficulty: str | None) -> list[int]:
     names: Any = client.scan_iter(keys.bucket(game.name, kind, "*", difficulty), count=5000)
     return sorted({int(number) for name in names if (number := name.rpartition(b":")[2]).isdigit()})
 
@@ -39,18 +40,18 @@ def _fields(client: Redis, key: str) -> dict[str, bytes]:
     return {field.decode(errors="replace"): record for field, record in held.items()}
 
 
-def _daily_at(game: AnyGame, rule: Rule, recipe: Recipe, name: str) -> AnyEntry:
+def _daily_at(game: Patience, rule: StockRule | None, recipe: Recipe, name: str) -> AnyEntry:
     return daily_entry(game, date.fromisoformat(name), rule, recipe)
 
 
-def _item_at(game: AnyGame, kind: Kind, difficulty: str | None, bucket: int, name: str) -> AnyEntry:
+def _item_at(game: Patience, kind: Kind, difficulty: str | None, bucket: int, name: str) -> AnyEntry:
     return item_entry(game, kind, bucket * BUCKET + int(name), difficulty)
 
 
-def _hashes(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], AnyEntry]]]:
+def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], AnyEntry]]]:
     """Each key that may hold records, and what makes an entry of a field's name."""
     bands = None, *game.difficulties
-    for rule, *how in product(game.rules, secrets, bands, range(MAX_REDEALS + 1)):
+    for rule, *how in product(game.stock_rules, secrets, bands, range(MAX_REDEALS + 1)):
         recipe = Recipe._make(how)
         yield keys.dailies(game.name, rule, *recipe), partial(_daily_at, game, rule, recipe)
     series: list[tuple[Kind, str | None]] = [("seeds", None), *(("practice", band) for band in bands)]
@@ -59,7 +60,7 @@ def _hashes(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tu
             yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
 
 
-def every_record(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
+def every_record(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
     """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
     for key, entry_at in _hashes(client, game, secrets):
         try:
@@ -74,7 +75,7 @@ def every_record(client: Redis, game: AnyGame, secrets: Iterable[str]) -> Iterat
                 yield Damaged(f"{key} has a stray field {name!r}")
 
 
-def purge(client: Redis, game: AnyGame, kind: Kind, items: range, difficulty: str | None = None) -> int:
+def purge(client: Redis, game: Patience, kind: Kind, items: range, difficulty: str | None = None) -> int:
     """Remove the records of these seeds or practice numbers, and say how many there were."""
     removed = 0
     for number in _bucket_numbers(client, game, kind, difficulty):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from redis import Redis
 
 from dealproof.calendar.model import Calendar
-from dealproof.games.engine import AnyGame
+from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER
 from service.clock import DAY, today
 from service.settings import MAX_DAYS_AHEAD, Settings
@@ -25,7 +25,7 @@ MOST_IN_A_BAND = 1000
 class Series(NamedTuple):
     """A game's practice deals from 1 to `last`: the plain ones, or those of one band."""
 
-    game: AnyGame
+    game: Patience
     difficulty: str | None
     last: int
 
@@ -45,11 +45,11 @@ class Series(NamedTuple):
         return range(max(1, block * BLOCK), min((block + 1) * BLOCK, self.last + 1))
 
 
-def series_of(game: AnyGame, difficulty: str | None, practice_ahead: int) -> Series:
+def series_of(game: Patience, difficulty: str | None, practice_ahead: int) -> Series:
     return Series(game, difficulty, min(practice_ahead, MOST_IN_A_BAND) if difficulty else practice_ahead)
 
 
-def every_series(game: AnyGame, practice_ahead: int) -> list[Series]:
+def every_series(game: Patience, practice_ahead: int) -> list[Series]:
     return [series_of(game, difficulty, practice_ahead) for difficulty in (None, *game.difficulties)]
 
 
@@ -70,16 +70,16 @@ class Progress:
         pipe.execute()
 
 
-def daily_entries(game: AnyGame, days: Iterable[date], secret: str, calendar: Calendar) -> dict[date, list[DealEntry]]:
+def daily_entries(game: Patience, days: Iterable[date], secret: str, calendar: Calendar) -> dict[date, list[DealEntry]]:
     """For each day, the plain daily and every band's, under every rule."""
     entries = {}
     for day in days:
         recipes = dict.fromkeys(calendar.recipe(secret, game, day, band) for band in (None, *game.difficulties))
-        entries[day] = [daily_entry(game, day, rule, recipe) for recipe in recipes for rule in game.rules]
+        entries[day] = [daily_entry(game, day, rule, recipe) for recipe in recipes for rule in game.stock_rules]
     return entries
 
 
-def days_lacking(client: Redis, game: AnyGame, settings: Settings, calendar: Calendar, ahead: int) -> list[date]:
+def days_lacking(client: Redis, game: Patience, settings: Settings, calendar: Calendar, ahead: int) -> list[date]:
     """Of today and the next `ahead` days, those for which any record is missing or damaged."""
     first = today(settings.zone)
     entries = daily_entries(game, (first + n * DAY for n in range(ahead + 1)), settings.daily_secret, calendar)
@@ -87,13 +87,13 @@ def days_lacking(client: Redis, game: AnyGame, settings: Settings, calendar: Cal
     return sorted({date.fromisoformat(field.name) for field in unsound})
 
 
-def is_todays_sound(client: Redis, game: AnyGame, settings: Settings, calendar: Calendar) -> bool:
+def is_todays_sound(client: Redis, game: Patience, settings: Settings, calendar: Calendar) -> bool:
     day = today(settings.zone)
-    entry = daily_entry(game, day, game.default_rule, calendar.recipe(settings.daily_secret, game, day))
+    entry = daily_entry(game, day, game.default_stock_rule, calendar.recipe(settings.daily_secret, game, day))
     return not records.unsound(client, [entry.field])
 
 
-def days_ready(client: Redis, game: AnyGame, settings: Settings, calendar: Calendar) -> int:
+def days_ready(client: Redis, game: Patience, settings: Settings, calendar: Calendar) -> int:
     """How many days in a row are prepared, counting today."""
     for ahead in settings.days_ahead + 1, MAX_DAYS_AHEAD + 1:
         if lacking := days_lacking(client, game, settings, calendar, ahead):
@@ -125,7 +125,7 @@ def blocks_lacking(client: Redis, series: Series, blocks: range) -> Iterator[tup
                 yield block, lacking[0]
 
 
-def practice_ready(client: Redis, game: AnyGame) -> int:
+def practice_ready(client: Redis, game: Patience) -> int:
     """The number up to which every plain practice deal is stored."""
     series = Series(game, None, MAX_NUMBER)
     gaps = blocks_lacking(client, series, series.blocks)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from redis import Redis
 
 from dealproof.bulk.rows import Proved
-from dealproof.games.engine import VERDICTS, AnyGame, Kind, Proof, Summary
+from dealproof.games.fields import VERDICTS, Kind
+from dealproof.games.patience import Patience
+from dealproof.games.types import Proof, Summary
 from service.store import keys
 from service.store.cache import records
 from service.store.cache.entries import item_entry
@@ -25,16 +27,16 @@ class Scan(NamedTuple):
     """The seed from which to scan on, if any is left."""
 
 
-def tags(proof: Summary) -> set[str]:
+def tags(proof: Summary | Proof) -> set[str]:
     """What a proof or a summary can be found by."""
     return {keys.ALL, proof.verdict, proof.difficulty or keys.ALL}
 
 
-def every_index(game: AnyGame) -> list[str]:
+def every_index(game: Patience) -> list[str]:
     return [keys.seed_index(game.name, tag) for tag in (keys.ALL, *VERDICTS, *game.difficulties)]
 
 
-def index(client: Redis, game: AnyGame, proofs: Mapping[int, Proof]) -> None:
+def index(client: Redis, game: Patience, proofs: Mapping[int, Proof]) -> None:
     buckets: dict[str, dict[Any, int]] = defaultdict(dict)
     for seed, proof in proofs.items():
         for tag in tags(proof):
@@ -46,7 +48,7 @@ def index(client: Redis, game: AnyGame, proofs: Mapping[int, Proof]) -> None:
 
 
 def _listed_buckets(
-    client: Redis, game: AnyGame, tag: str, first: int, is_hidden: Callable[[int], bool]
+    client: Redis, game: Patience, tag: str, first: int, is_hidden: Callable[[int], bool]
 ) -> Iterator[list[tuple[int, bytes]]]:
     """The records from `first` on, by bucket. More buckets are read at a time as the scan goes on."""
     start, size = first // BUCKET, 8
@@ -60,7 +62,7 @@ def _listed_buckets(
         start, size = numbers[-1] + 1, min(8 * size, 256)
 
 
-def scan(client: Redis, game: AnyGame, tag: str, first: int, wanted: int, is_hidden: Callable[[int], bool]) -> Scan:
+def scan(client: Redis, game: Patience, tag: str, first: int, wanted: int, is_hidden: Callable[[int], bool]) -> Scan:
     """Records from `first` on, out of buckets that hold `tag`: enough for about `wanted` matches.
 
     An index names buckets, so the caller still filters each record. Hidden seeds count for nothing,
@@ -75,7 +77,7 @@ def scan(client: Redis, game: AnyGame, tag: str, first: int, wanted: int, is_hid
     return Scan(found, None)
 
 
-def read_buckets(client: Redis, game: AnyGame, numbers: list[int]) -> Iterable[tuple[int, bytes]]:
+def read_buckets(client: Redis, game: Patience, numbers: list[int]) -> Iterable[tuple[int, bytes]]:
     pipe = client.pipeline(transaction=False)
     for number in numbers:
         pipe.hgetall(keys.bucket(game.name, "seeds", number))
@@ -85,7 +87,7 @@ def read_buckets(client: Redis, game: AnyGame, numbers: list[int]) -> Iterable[t
 
 
 def store_proofs(
-    client: Redis, game: AnyGame, kind: Kind, proved: Sequence[Proved], difficulty: str | None = None
+    client: Redis, game: Patience, kind: Kind, proved: Sequence[Proved], difficulty: str | None = None
 ) -> None:
     """For seeds and practice numbers proved under the default rule. Seeds go on the public list too."""
     entries = ((item_entry(game, kind, item, difficulty), proofs) for item, proofs in proved)

@@ -6,8 +6,8 @@ import numpy as np
 
 from dealproof.cards import DECK, RANK
 from dealproof.compiling.kernels import kernel
-from dealproof.games.golf.solver.bits import unsigned
-from dealproof.games.golf.solver.encoding import PILE, Board, Words, pack
+from dealproof.games.table.golf_solver.bits import unsigned
+from dealproof.games.table.golf_solver.encoding import PILE, Board, Words, pack
 
 _SIZE = PILE + 17
 # By its position in the deck: a card's rank before the shuffle, and its place on the board after it.

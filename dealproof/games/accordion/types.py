@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
-from dealproof.games.engine import Instant, Kind, Label, Printable, Seed, Unrated, Verdict
+from dealproof.games.fields import Day, Instant, Kind, Label, Printable, Seed, Verdict
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -17,6 +17,14 @@ Best: TypeAlias = Annotated[int, Meta(description="The fewest piles that the sol
 Par: TypeAlias = Annotated[
     int, Meta(description="The piles left by always taking the move that leaves the most legal moves.")
 ]
+
+
+class Unrated(Struct):
+    """Accordion has no difficulty bands. This adds nothing to the JSON."""
+
+    @property
+    def difficulty(self) -> None:
+        return None
 
 
 class AccordionDeal(Printable):
@@ -81,15 +89,17 @@ class AccordionRow(Unrated):
     label: Label | UnsetType = UNSET
 
 
-class AccordionPosition(Struct, forbid_unknown_fields=True):
-    """A position: a seed or a layout (one of the two), and the moves made so far."""
+class AccordionQuestion(Struct, forbid_unknown_fields=True):
+    """A position: a seed, a layout or a daily's date (one of the three), and the moves made so far."""
 
     seed: Seed | None = None
     layout: AccordionLayout | None = None
     moves: Moves = []
+    date: Day | None = None
+    deal: Annotated[int, Meta(ge=1, le=3, description="With `date`: which deal of the round.")] | None = None
 
 
-class AccordionStart(Struct, forbid_unknown_fields=True):
+class AccordionLayoutQuestion(Struct, forbid_unknown_fields=True):
     """Your own cards, before any move."""
 
     layout: AccordionLayout

@@ -17,8 +17,8 @@ from itertools import accumulate
 import numpy as np
 
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.golf.solver.bits import lowest, ones, pick, signed, unsigned
-from dealproof.games.golf.solver.encoding import (
+from dealproof.games.table.golf_solver.bits import lowest, ones, pick, signed, unsigned
+from dealproof.games.table.golf_solver.encoding import (
     HEIGHTS,
     MOVE,
     NO_RANK,
@@ -30,8 +30,8 @@ from dealproof.games.golf.solver.encoding import (
     Words,
     followers,
 )
-from dealproof.games.golf.solver.lanes import add, lesser, load, none_negative, store
-from dealproof.games.golf.solver.supply import DEMAND, STOCK
+from dealproof.games.table.golf_solver.lanes import add, lesser, load, none_negative, store
+from dealproof.games.table.golf_solver.supply import DEMAND, STOCK
 
 # Where the parts of a key start: the heights, three bits each; its slot; and its unevenness, which within a level
 # rises and falls with half the sum of the squares of the heights. It is never below -21 or above 21.

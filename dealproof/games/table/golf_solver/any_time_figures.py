@@ -15,9 +15,9 @@ Starts go in rising order of loss, so one stock card revisits a position only wi
 import numpy as np
 
 from dealproof.compiling.kernels import kernel
-from dealproof.games.golf.solver import least_loss
-from dealproof.games.golf.solver.bits import lowest, ones, signed, unsigned
-from dealproof.games.golf.solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, play, unpack
+from dealproof.games.table.golf_solver import least_loss
+from dealproof.games.table.golf_solver.bits import lowest, ones, signed, unsigned
+from dealproof.games.table.golf_solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, play, unpack
 
 # By the run so far: the loss still to come if it goes on.
 _DUE = np.array([28, 21, 15, 10, 6, 3, 1, 0], np.int64)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealproof.games.golf.solver import (
+from dealproof.games.table.golf_solver import (
     any_time_figures,
     any_time_search,
     shuffling,
@@ -18,7 +18,7 @@ from dealproof.games.golf.solver import (
     when_stuck_figures,
     when_stuck_search,
 )
-from dealproof.games.golf.solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
+from dealproof.games.table.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
 
 __all__ = ["WARM_UPS", "Board", "Figures", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
 

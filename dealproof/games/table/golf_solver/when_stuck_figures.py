@@ -20,7 +20,7 @@ changes which one is published.
 import numpy as np
 
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.golf.solver.bits import (
+from dealproof.games.table.golf_solver.bits import (
     as_real,
     as_word,
     lowest,
@@ -30,7 +30,7 @@ from dealproof.games.golf.solver.bits import (
     signed,
     unsigned,
 )
-from dealproof.games.golf.solver.encoding import (
+from dealproof.games.table.golf_solver.encoding import (
     CLEARED,
     MOVE,
     PILE,
@@ -42,7 +42,7 @@ from dealproof.games.golf.solver.encoding import (
     Words,
     unpack,
 )
-from dealproof.games.golf.solver.supply import may_clear
+from dealproof.games.table.golf_solver.supply import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
 _LINK = (1 << 32) - 1

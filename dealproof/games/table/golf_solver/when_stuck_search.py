@@ -3,8 +3,8 @@
 import numpy as np
 
 from dealproof.compiling.kernels import kernel
-from dealproof.games.golf.solver.bits import lowest, scatter, unsigned
-from dealproof.games.golf.solver.encoding import (
+from dealproof.games.table.golf_solver.bits import lowest, scatter, unsigned
+from dealproof.games.table.golf_solver.encoding import (
     CLEARED,
     LONGEST_LINE,
     MOVE,
@@ -17,7 +17,7 @@ from dealproof.games.golf.solver.encoding import (
     play,
     unpack,
 )
-from dealproof.games.golf.solver.supply import may_clear
+from dealproof.games.table.golf_solver.supply import may_clear
 
 # The table of positions seen is small enough to clear at every call. It forgets on a collision, which can
 # only repeat work; the budget stops a search that has outgrown it.

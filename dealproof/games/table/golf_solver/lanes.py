@@ -8,7 +8,7 @@ from typing import Any, NewType
 from llvmlite import ir
 from numba import extending, types
 
-from dealproof.games.golf.solver.encoding import Words
+from dealproof.games.table.golf_solver.encoding import Words
 
 Lanes = NewType("Lanes", object)
 

@@ -1,0 +1,41 @@
+"""The small types of which every game's questions and answers are made."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from dealproof.numbering import MAX_NUMBER, MAX_SEED
+from dealproof.parsing import PLAIN_NUMBERS, SEEDS
+
+Verdict: TypeAlias = Literal["clearable", "unclearable", "unknown"]
+Kind: TypeAlias = Literal["seeds", "practice", "pysol", "layouts"]
+StockRule: TypeAlias = Literal["when-stuck", "any-time"]
+Difficulty: TypeAlias = Literal["gentle", "easy", "medium", "hard", "expert"]
+
+Seed: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED, description="Stands for one shuffle.")]
+Day: TypeAlias = Annotated[dt.date, Meta(description="Stands for the daily of a day that has begun.")]
+Instant: TypeAlias = Annotated[dt.datetime, Meta(tz=True)]
+Label: TypeAlias = Annotated[
+    str | None, Meta(description="For your own layouts: the input's `id`, `name`, `number` or `seed`, as text.")
+]
+
+VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
+ITEMS: dict[Kind, range] = {"seeds": SEEDS, "practice": range(1, MAX_NUMBER + 1), "pysol": PLAIN_NUMBERS}
+ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}
+
+
+class Printable(Struct):
+    """Its `str` shows its cards, and so does a notebook."""
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+class Layout(Printable, dict=True, forbid_unknown_fields=True):
+    """The base of each game's layout. The library notes in its `__dict__` what a file said beside the cards."""
+
+
+def picture(rows: Iterable[tuple[str, Iterable[str]]]) -> str:
+    return "\n".join(f"{label:<12} {' '.join(words)}".rstrip() for label, words in rows)

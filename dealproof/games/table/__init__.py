@@ -1,0 +1,1 @@
+"""The table games: Neighbour Pile, the Golf games, TriPeaks and any shape that a user draws."""

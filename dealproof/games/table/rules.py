@@ -1,0 +1,123 @@
+"""The rules of every table game. They share no code with the solvers, so that they can check them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+
+from dealproof.cards import DECK, RANK, RANKS, Card
+from dealproof.errors import IllegalMove
+from dealproof.games.fields import StockRule
+
+Move: TypeAlias = Any
+"""A character in a game of columns, and a number in TriPeaks."""
+
+
+class Fits(NamedTuple):
+    """What fits on what. Most ranks take the one below and the one above, so games differ only at the two ends."""
+
+    on_ace: str
+    on_king: str
+
+    def ranks_on(self, rank: int) -> str:
+        """The ranks that may be played on this one, which counts from 0 for the ace."""
+        return self.on_ace if rank == 0 else self.on_king if rank == 12 else RANKS[rank - 1] + RANKS[rank + 1]
+
+    def __str__(self) -> str:
+        if self == WRAP:
+            return "A card fits if it is one rank away, and ace and king are neighbours."
+        ace, king = map(_in_words, self)
+        return f"A card fits if it is one rank away, but an ace takes {ace} and a king takes {king}."
+
+
+def _in_words(ranks: str) -> str:
+    names = [{"A": "an ace", "2": "a two", "Q": "a queen", "K": "a king"}[rank] for rank in ranks]
+    return f"only {names[0]}" if len(names) == 1 else " or ".join(names) or "nothing"
+
+
+WRAP = Fits(on_ace="2K", on_king="QA")
+NO_WRAP = Fits(on_ace="2", on_king="Q")
+
+
+@cache
+def cards_that_fit(fits: Fits) -> dict[Card, frozenset[Card]]:
+    """By the card on the pile."""
+    return {pile: frozenset(card for card in DECK if card[0] in fits.ranks_on(RANK[pile])) for pile in DECK}
+
+
+class Geometry:
+    """Which places cover which, and how a game writes its moves.
+
+    `moves` has the move that plays each place, and `turn` turns the stock. `not_free` says why a move finds no card.
+    """
+
+    def __init__(self, covered_by: Sequence[Sequence[int]], moves: Sequence[Move], turn: Move, not_free: str) -> None:
+        self.covered_by, self.moves, self.turn, self.not_free = covered_by, moves, turn, not_free
+        self.places = frozenset(range(len(covered_by)))
+        self.free = {moves[place]: place for place, above in enumerate(covered_by) if not above}
+        self.covers: list[list[int]] = [[] for _ in covered_by]
+        for place, above in enumerate(covered_by):
+            for cover in above:
+                self.covers[cover].append(place)
+
+
+class Position:
+    """A game in progress. `table` keeps every card at its place, and `left` has the places not yet played."""
+
+    def __init__(
+        self, geometry: Geometry, fits: Fits, rule: StockRule, table: Sequence[Card], pile: Card, stock: Sequence[Card]
+    ) -> None:
+        self.geometry, self.fits, self.rule = geometry, fits, rule
+        self.table, self.pile, self.stock = table, pile, list(stock)
+        self.left = set(geometry.places)
+        self.free = dict(geometry.free)
+        """The free places, by the move that plays each."""
+        self.moves: list[Move] = []
+        self._fitting = cards_that_fit(fits)
+
+    def is_cleared(self) -> bool:
+        return not self.left
+
+    def is_finished(self) -> bool:
+        return not self.legal_moves()
+
+    def legal_moves(self) -> list[Move]:
+        return [move for move in (*sorted(self.free), self.geometry.turn) if not self._objection(move)]
+
+    def _objection(self, move: Move) -> str | None:
+        """Why this move is illegal, if it is."""
+        fitting = self._fitting[self.pile]
+        if move in self.free:
+            if (card := self.table[self.free[move]]) not in fitting:
+                cause = "not a neighbour" if fitting else "nothing fits on that rank"
+                return f"{cause}: {card} does not go on {self.pile}"
+        elif move != self.geometry.turn:
+            return self.geometry.not_free.format(move)
+        elif not self.stock or not self.left:
+            return "empty stock: no card is left to turn"
+        elif self.rule == "when-stuck":
+            for place in self.free.values():
+                if self.table[place] in fitting:
+                    return f"a card still fits: {self.table[place]} goes on {self.pile}"
+        return None
+
+    def play(self, moves: Iterable[Move]) -> None:
+        """Make well-formed moves. At an illegal one, raise IllegalMove and stay as the moves before it left things."""
+        geometry, free, left = self.geometry, self.free, self.left
+        for move in moves:
+            if objection := self._objection(move):
+                raise IllegalMove(len(self.moves), self._with_ending(objection))
+            self.moves.append(move)
+            if move not in free:
+                self.pile = self.stock.pop(0)
+                continue
+            place = free.pop(move)
+            self.pile = self.table[place]
+            left.remove(place)
+            for below in geometry.covers[place]:
+                if left.isdisjoint(geometry.covered_by[below]):
+                    free[geometry.moves[below]] = below
+
+    def _with_ending(self, objection: str) -> str:
+        if self.is_cleared():
+            return "the deal is over"
+        return f"{objection}; the deal is over" if self.is_finished() else objection
