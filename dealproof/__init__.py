@@ -6,13 +6,79 @@
     deal = golf.practice(1)
     print(deal, golf.prove(deal.seed).solution)
 
-The names in `__all__` are the whole public interface, and docs/library.md describes it. Every submodule is private.
+The names in `__all__` are the whole public interface, and docs/library.md describes it. Other submodules are private.
 """
 
-from dealproof.errors import BadInput
-from dealproof.library import Game, game, to_dict
+from collections.abc import Mapping, Sequence
+from typing import Literal, overload
 
-__all__ = ["BadInput", "Game", "game", "to_dict"]
+from dealproof import types
+from dealproof.errors import BadInput
+from dealproof.library import Game, Table, to_dict
+
+__all__ = ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
+__version__ = "0.4.0"
+
+
+@overload
+def game(
+    name: Literal["neighbour-pile"],
+) -> Game[
+    types.NeighbourPileDeal,
+    types.NeighbourPileProof,
+    types.NeighbourPileAdvice,
+    types.NeighbourPileOutcome,
+    types.NeighbourPileLevel,
+    types.GolfLayout,
+    str,
+]: ...
+@overload
+def game(
+    name: Literal["golf", "dead-king-golf", "relaxed-golf"],
+) -> Game[
+    types.GolfDeal, types.GolfProof, types.GolfAdvice, types.GolfOutcome, types.GolfLevel, types.GolfLayout, str
+]: ...
+@overload
+def game(
+    name: Literal["accordion"],
+) -> Game[
+    types.AccordionRound,
+    types.AccordionProof,
+    types.AccordionAdvice,
+    types.AccordionOutcome,
+    None,
+    types.AccordionLayout,
+    Sequence[types.AccordionMove | Mapping[str, str]],
+]: ...
+@overload
+def game(
+    name: Literal["tripeaks"],
+) -> Game[
+    types.TriPeaksDeal,
+    types.TriPeaksProof,
+    types.TriPeaksAdvice,
+    types.TriPeaksOutcome,
+    types.TriPeaksLevel,
+    types.TriPeaksLayout,
+    Sequence[int],
+]: ...
+@overload
+def game(
+    name: Literal["tripeaks"], *, table: Table
+) -> Game[
+    types.ShapeDeal,
+    types.TriPeaksProof,
+    types.TriPeaksAdvice,
+    types.TriPeaksOutcome,
+    types.TriPeaksLevel,
+    types.TriPeaksLayout,
+    Sequence[int],
+]: ...
+@overload
+def game(name: types.GameName, *, table: Table | None = None) -> Game: ...
+def game(name: types.GameName, *, table: Table | None = None) -> Game:
+    """The game of that name. With `table`, a shape or the path of its file, TriPeaks's seeds deal that shape."""
+    return Game(name, table=table)
 
 
 def __dir__() -> list[str]:

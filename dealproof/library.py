@@ -3,14 +3,17 @@
 import datetime as dt
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Generic, Literal, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeAlias
 
 import msgspec
 from msgspec import Struct
+from typing_extensions import TypeVar
 
 from dealproof import deals
 from dealproof.bulk.file_task import read_task
@@ -21,47 +24,59 @@ from dealproof.calendar.model import LAST_DAY, Calendar
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import list_files
 from dealproof.files.own_layouts import FileItem, OwnLayout, own_layout, true_seed
-from dealproof.games.accordion import types as accordion
-from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
+from dealproof.files.shape_file import with_shape_file
 from dealproof.games.catalogue import find_game
-from dealproof.games.fields import ITEMS, Layout, StockRule
+from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience
-from dealproof.games.table import types as golf
-from dealproof.games.table.columns import GolfLayout
+from dealproof.levels import make_levels
 from dealproof.numbering import FIRST_DAY
-from dealproof.parsing import parse_day, parse_whole
+from dealproof.parsing import parse_day, parse_pysol, parse_whole
 
-Deal = TypeVar("Deal")
-Proof = TypeVar("Proof")
-Advice = TypeVar("Advice")
-Outcome = TypeVar("Outcome")
-Own = TypeVar("Own", bound=Layout)
-Moves = TypeVar("Moves")
+Deal = TypeVar("Deal", default=Any)
+Proof = TypeVar("Proof", default=Any)
+Advice = TypeVar("Advice", default=Any)
+Outcome = TypeVar("Outcome", default=Any)
+Level = TypeVar("Level", default=Any)
+Own = TypeVar("Own", bound=Layout, default=Any)
+Moves = TypeVar("Moves", default=Any)
 
 Cards: TypeAlias = SupportsIndex | Mapping[str, Any] | Own
 """A seed, or a layout: a dict, or the `layout` of an earlier answer."""
 FilePath: TypeAlias = str | os.PathLike[str]
+Table: TypeAlias = Mapping[str, Any] | FilePath
+"""A shape, or the path of its JSON file."""
 
 
-class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
+class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     """One game, from `dealproof.game(name)`. Its methods are named after the API's routes, and give what those give.
 
-    Whatever the API would refuse raises BadInput. `effort`, for Accordion, multiplies its solver's budget.
+    A wrong argument raises BadInput. `effort` multiplies the solver's budget, for Accordion and large tables.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, table: Table | None = None) -> None:
         self._patience = find_game(str(name))
+        if isinstance(table, str | os.PathLike):
+            self._patience = with_shape_file(self._patience, os.fspath(table))
+        elif table is not None:
+            self._patience = self._patience.with_shape(_as_json(table))
 
     def __repr__(self) -> str:
-        return f"dealproof.game({self.name!r})"
+        return f"dealproof.game({self.name!r}{', table=…' if self._patience.has_own_shape else ''})"
 
     @property
     def name(self) -> str:
         return self._patience.name
 
-    def practice(self, number: SupportsIndex, *, difficulty: str | None = None, stock_rule: str | None = None) -> Deal:
+    def practice(
+        self,
+        number: SupportsIndex,
+        *,
+        difficulty: Difficulty | None = None,
+        stock_rule: StockRule | None = None,
+        effort: SupportsIndex = 1,
+    ) -> Deal:
         """The deal of a number from 1 to 10^12, which means the same cards for ever."""
-        patience = self._patience
+        patience = self._searching(effort)
         patience.check_difficulty(difficulty)
         draw = deals.practice(patience, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
         return draw.deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
@@ -70,18 +85,46 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         self,
         date: dt.date | str,
         *,
-        secret: str,
+        secret: str | os.PathLike[str],
         calendar: FilePath | None = None,
-        difficulty: str | None = None,
-        stock_rule: str | None = None,
+        difficulty: Difficulty | None = None,
+        stock_rule: StockRule | None = None,
+        effort: SupportsIndex = 1,
     ) -> Deal:
-        """What a service with this daily secret and calendar file deals on any date, even one that has not begun."""
-        patience, day = self._patience, _day(date)
+        """What a service with this daily secret and calendar file deals on any date, even one that has not begun.
+
+        `secret` is the text itself, or the `Path` of its file.
+        """
+        patience, day = self._searching(effort), _day(date)
         patience.check_difficulty(difficulty)
         recipe = _calendar(calendar).recipe(_secret(secret), patience, day, difficulty)
         return deals.daily(patience, day, recipe).deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
 
-    def prove(self, cards: Cards[Own], *, stock_rule: str | None = None, effort: SupportsIndex = 1) -> Proof:
+    def pysol(self, number: SupportsIndex | str) -> Own:
+        """The layout that PySolFC deals for this number. KPat's game N is "msN"."""
+        self._patience.check_kind("pysol")
+        item = parse_pysol(number) if isinstance(number, str) else _whole(number, "a PySolFC number", ITEMS["pysol"])
+        return self._patience.lay_out("pysol", item)  # type: ignore[return-value]
+
+    def levels(
+        self,
+        chances: Iterable[SupportsFloat],
+        *,
+        first_seed: SupportsIndex = 0,
+        stock_rule: StockRule | None = None,
+        effort: SupportsIndex = 1,
+        jobs: SupportsIndex = 1,
+    ) -> list[Level]:
+        """A proved level within 2% of each chance, in order, each from another seed. `jobs` is how many processes.
+
+        A chance that the seeds do not reach raises BadInput, with the nearest that was seen.
+        """
+        patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
+        first = _whole(first_seed, "first_seed", ITEMS["seeds"])
+        processes = _whole(jobs, "jobs", range(1, MAX_JOBS + 1))
+        return make_levels(patience, chances, first, rule, processes)  # type: ignore[return-value]
+
+    def prove(self, cards: Cards[Own], *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""
         patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
         question = self._question(cards)
@@ -90,13 +133,13 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         return patience.prove_layout(layout, rule, seed)  # type: ignore[return-value]
 
     def solve(
-        self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None, effort: SupportsIndex = 1
+        self, cards: Cards[Own], moves: Moves, *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1
     ) -> Advice:
         """How to go on after these moves, or how many of them to take back."""
         question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
         return self._searching(effort).advise(question)  # type: ignore[return-value]
 
-    def replay(self, cards: Cards[Own], moves: Moves, *, stock_rule: str | None = None) -> Outcome:
+    def replay(self, cards: Cards[Own], moves: Moves, *, stock_rule: StockRule | None = None) -> Outcome:
         """What these moves score by the rules."""
         question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
         return self._patience.replay(question)  # type: ignore[return-value]
@@ -105,7 +148,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         self,
         many: Iterable[Cards[Own]],
         *,
-        stock_rule: str | None = None,
+        stock_rule: StockRule | None = None,
         figures: bool = False,
         jobs: SupportsIndex = 1,
         effort: SupportsIndex = 1,
@@ -152,8 +195,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Own, Moves]):
         if fields.get("stock_rule", "") is None:
             del fields["stock_rule"]
         try:
-            return msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain), self._patience.types.question)
-        except (msgspec.ValidationError, TypeError, RecursionError) as error:
+            return msgspec.convert(_as_json(fields), self._patience.types.question)
+        except msgspec.ValidationError as error:
             raise BadInput(str(error)) from None
 
     def _item(self, number: int, cards: object) -> int | OwnLayout:
@@ -199,13 +242,20 @@ def _noted(cards: object) -> dict[str, Any]:
     return vars(cards) if isinstance(cards, Layout) else {}
 
 
+def _as_json(value: object) -> object:
+    try:
+        return msgspec.to_builtins(value, enc_hook=_plain)
+    except (TypeError, RecursionError) as error:
+        raise BadInput(str(error)) from None
+
+
 def _plain(value: Any) -> object:
     """NumPy's arrays and strings, and any other mapping, as JSON's types."""
     if isinstance(value, Mapping):
         return dict(value)
     if hasattr(value, "tolist"):
         return value.tolist()
-    raise TypeError(f"a {type(value).__name__} cannot stand for cards or moves")
+    raise TypeError(f"a {type(value).__name__} cannot stand for cards, moves or a shape")
 
 
 def _whole(value: Any, name: str, allowed: range) -> int:
@@ -226,9 +276,25 @@ def _day(value: object) -> dt.date:
 
 def _secret(value: object) -> str:
     """The line break at the end of the data folder's file is not part of the secret."""
+    if isinstance(value, os.PathLike):
+        try:
+            value = Path(value).read_text("utf-8")
+        except (OSError, UnicodeError) as error:
+            raise BadInput(f"cannot read the daily secret: {error}") from None
+    elif isinstance(value, str) and _is_like_a_path(value.strip()):
+        raise BadInput("secret looks like the path of a file: give it as pathlib.Path(...), and that file is read")
     if not isinstance(value, str) or not value.strip():
-        raise BadInput("secret must be the service's daily secret, as text")
+        raise BadInput("secret must be the service's daily secret, as text or as the Path of its file")
     return value.strip("\r\n")
+
+
+def _is_like_a_path(text: str) -> bool:
+    """A secret in base64 has slashes too, so they alone prove nothing."""
+    path = Path(text)
+    with suppress(OSError):  # A long secret is too long for a name.
+        if path.is_file() or (path.parent.name and path.parent.is_dir()):
+            return True
+    return bool(re.search(r"(^|[/\\])daily-secret(\.\w+)?$|^[.~]+[/\\]", text))
 
 
 def _calendar(path: FilePath | None) -> Calendar:
@@ -237,39 +303,6 @@ def _calendar(path: FilePath | None) -> Calendar:
     if not Path(path).is_file():
         raise BadInput(f"there is no calendar file {os.fspath(path)}: leave `calendar` out if the service has none")
     return read_calendar(Path(path))
-
-
-@overload
-def game(
-    name: Literal["neighbour-pile"],
-) -> Game[
-    golf.NeighbourPileDeal,
-    golf.NeighbourPileProof,
-    golf.NeighbourPileAdvice,
-    golf.NeighbourPileOutcome,
-    GolfLayout,
-    str,
-]: ...
-@overload
-def game(
-    name: Literal["golf", "dead-king-golf", "relaxed-golf"],
-) -> Game[golf.GolfDeal, golf.GolfProof, golf.GolfAdvice, golf.GolfOutcome, GolfLayout, str]: ...
-@overload
-def game(
-    name: Literal["accordion"],
-) -> Game[
-    accordion.AccordionRound,
-    accordion.AccordionProof,
-    accordion.AccordionAdvice,
-    accordion.AccordionOutcome,
-    AccordionLayout,
-    Sequence[AccordionMove | Mapping[str, str]],
-]: ...
-@overload
-def game(name: str) -> Game[Any, Any, Any, Any, Any, Any]: ...
-def game(name: str) -> Game[Any, Any, Any, Any, Any, Any]:
-    """The game called `neighbour-pile`, `golf`, `dead-king-golf`, `relaxed-golf` or `accordion`."""
-    return Game(name)
 
 
 def to_dict(answer: object) -> dict[str, Any]:

@@ -111,11 +111,11 @@ print(list(golf.verify(range(1500), jobs=2)) == list(golf.verify(range(1500))))"
     assert run_script(tmp_path, source) == ["True"]
 
 
-def test_it_shows_four_names_and_loads_numba_only_to_search(tmp_path):
+def test_it_shows_only_its_public_names_and_loads_numba_only_to_search(tmp_path):
     source = """import sys, dealproof
 dealproof.game("golf").replay(1, "S")
 print(*dir(dealproof), *{"numba", "numpy", "service", "redis"} & sys.modules.keys())"""
-    assert run_script(tmp_path, source) == ["BadInput", "Game", "game", "to_dict"]
+    assert run_script(tmp_path, source) == ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
 
 
 @pytest.mark.slow

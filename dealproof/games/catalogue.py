@@ -1,5 +1,7 @@
 """Every game. Another rule for Golf is one more line here."""
 
+from typing import Literal, TypeAlias
+
 from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion.game import Accordion
 from dealproof.games.patience import Patience
@@ -15,6 +17,7 @@ _ALL = [
     Golf("relaxed-golf", "Relaxed Golf", WRAP),
 ]
 GAMES: dict[str, Patience] = {game.name: game for game in _ALL}
+GameName: TypeAlias = Literal["neighbour-pile", "accordion", "golf", "dead-king-golf", "relaxed-golf", "tripeaks"]
 DEFAULT_GAME = "neighbour-pile"
 
 

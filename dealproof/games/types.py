@@ -8,6 +8,7 @@ from dealproof.games.table import types as table
 
 Deal: TypeAlias = table.GolfDeal | table.NeighbourPileDeal | table.TriPeaksDeal | accordion.AccordionRound
 Proof: TypeAlias = table.GolfProof | table.NeighbourPileProof | table.TriPeaksProof | accordion.AccordionProof
+Level: TypeAlias = table.GolfLevel | table.NeighbourPileLevel | table.TriPeaksLevel
 Summary: TypeAlias = table.GolfSummary | table.NeighbourPileSummary | accordion.AccordionSummary
 Row: TypeAlias = table.GolfRow | table.NeighbourPileRow | table.TriPeaksRow | accordion.AccordionRow
 LayoutQuestion: TypeAlias = table.GolfLayoutQuestion | table.TriPeaksLayoutQuestion | accordion.AccordionLayoutQuestion
@@ -27,6 +28,7 @@ class Types(NamedTuple):
     question: Any
     advice: Any
     outcome: Any
+    level: Any = None
 
 
 def parts(deal: Deal) -> Sequence[Any]:

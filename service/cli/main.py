@@ -3,10 +3,10 @@
 import os
 import signal
 import sys
-from importlib.metadata import version
 
 from cyclopts import App, Parameter
 
+from dealproof import __version__
 from dealproof.errors import BadInput, FailedReplay
 from service.errors import CannotRun
 
@@ -30,7 +30,7 @@ app = App(
     name="dealproof",
     help="Patience deals proved clearable ahead of time. Each setting is also an environment variable: "
     "--data-dir is DEALPROOF_DATA_DIR.",
-    version=lambda: version("dealproof"),
+    version=__version__,
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )

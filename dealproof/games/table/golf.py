@@ -31,6 +31,7 @@ class Golf(TableGame):
         types.GolfQuestion,
         types.GolfAdvice,
         types.GolfOutcome,
+        types.GolfLevel,
     )
 
     def __init__(self, name: str, title: str, fits: Fits) -> None:

@@ -41,6 +41,7 @@ class NeighbourPile(Golf):
         types.NeighbourPileQuestion,
         types.NeighbourPileAdvice,
         types.NeighbourPileOutcome,
+        types.NeighbourPileLevel,
     )
 
     def score(self, position: Position) -> int:

@@ -54,6 +54,8 @@ class Geometry:
         self.covered_by, self.moves, self.turn, self.not_free = covered_by, moves, turn, not_free
         self.places = frozenset(range(len(covered_by)))
         self.free = {moves[place]: place for place, above in enumerate(covered_by) if not above}
+        self.masks = tuple(sum(1 << cover for cover in above) for above in covered_by)
+        """`covered_by` with a bit for each place, as a solver takes it."""
         self.covers: list[list[int]] = [[] for _ in covered_by]
         for place, above in enumerate(covered_by):
             for cover in above:

@@ -286,3 +286,19 @@ class TriPeaksAdvice(Struct):
 
 class TriPeaksOutcome(GolfOutcome):
     __doc__ = GolfOutcome.__doc__
+
+
+class GolfLevel(GolfProof):
+    """A proof with its place in a pack, from 1."""
+
+    level: int
+
+
+class NeighbourPileLevel(NeighbourPileProof):
+    __doc__ = GolfLevel.__doc__
+    level: int
+
+
+class TriPeaksLevel(TriPeaksProof):
+    __doc__ = GolfLevel.__doc__
+    level: int

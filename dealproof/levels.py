@@ -1,0 +1,143 @@
+"""Packs of levels: for each chance that is asked for, a seed that has nearly that chance."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import chain, islice
+from typing import Any, SupportsFloat
+
+from msgspec.structs import asdict
+
+from dealproof.bulk.parallel import in_order
+from dealproof.errors import BadInput, FailedReplay, quoted
+from dealproof.games.fields import StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.table.family import TableGame, rounded
+from dealproof.games.types import Level, Proof
+from dealproof.numbering import MAX_SEED
+
+MAX_LEVELS = 20_000
+TOLERANCE = 0.02
+# Seeds are tried in rounds of a few seconds, and a chance that a whole round misses is refused. A round has this many
+# seeds, or on a large table as many as have this many positions between them, times the effort.
+ROUND_SEEDS = 30_000
+ROUND_POSITIONS = 200_000_000
+# Seeds that a process takes at once: enough to hide the cost of passing them, and few enough to stop soon.
+_PART = 64
+
+
+def make_levels(
+    game: Patience,
+    chances: Iterable[SupportsFloat],
+    first_seed: int,
+    rule: StockRule | None,
+    jobs: int,
+    on_found: Callable[[], object] = lambda: None,
+) -> list[Level]:
+    """Only `chance` is worked out for the seeds that are tried, and the whole proof for those that are kept."""
+    if not isinstance(game, TableGame):
+        raise BadInput(f"{game.name} has no chance to make levels by: choose tripeaks, neighbour-pile or a Golf game")
+    wanted = _checked(chances)
+    found = sorted(_find_seeds(game, wanted, first_seed, jobs, on_found), key=lambda each: (-each[0], each[1]))
+    # The easiest seed goes to the easiest level, and so on. That keeps each within the tolerance, and never rises.
+    places = sorted(range(len(wanted)), key=lambda place: -wanted[place])
+    seeds = [seed for _, (_, seed) in sorted(zip(places, found, strict=True))]
+    proofs = chain.from_iterable(in_order(partial(_prove, game, rule), _parts(seeds), jobs))
+    return [game.types.level(**asdict(proof), level=level) for level, proof in enumerate(proofs, 1)]
+
+
+def geometric_curve(first: float, last: float, count: int) -> list[float]:
+    """Each chance is the same fraction of the one before."""
+    _checked([first, last])
+    return [first * (last / first) ** (step / max(1, count - 1)) for step in range(count)]
+
+
+def _checked(chances: Iterable[SupportsFloat]) -> list[float]:
+    if isinstance(chances, str | bytes) or not isinstance(chances, Iterable):
+        raise BadInput("levels takes a chance for each level, such as [0.8, 0.5, 0.2]")
+    wanted = list(islice(chances, MAX_LEVELS + 1))
+    if not 1 <= len(wanted) <= MAX_LEVELS:
+        raise BadInput(f"a pack has 1 to {MAX_LEVELS:,} levels: for more, make another pack from a later first seed")
+    for level, chance in enumerate(wanted, 1):
+        if not is_chance(chance):
+            raise BadInput(f"level {level}: a chance is a number above 0 and at most 1, not {quoted(chance)}")
+    return [float(chance) for chance in wanted]
+
+
+def is_chance(value: Any) -> bool:
+    try:
+        return not isinstance(value, bool) and isinstance(value, SupportsFloat) and 0 < float(value) <= 1
+    except (TypeError, OverflowError):
+        return False
+
+
+def _parts(seeds: Sequence[int]) -> Iterable[Sequence[int]]:
+    return (seeds[start : start + _PART] for start in range(0, len(seeds), _PART))
+
+
+def _chances(game: TableGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
+    return [(seed, *game.chance(seed)) for seed in seeds]
+
+
+def _prove(game: TableGame, rule: StockRule | None, seeds: Sequence[int]) -> list[Proof]:
+    proofs = [game.prove(seed, rule) for seed in seeds]
+    if unproved := [proof.seed for proof in proofs if proof.verdict != "clearable"]:
+        raise FailedReplay(f"seed {unproved[0]} has a chance but no solution")
+    return proofs
+
+
+def _nearest(ascending: Sequence[float], chance: float) -> float:
+    at = bisect_left(ascending, chance)
+    return min(ascending[max(0, at - 1) : at + 1], key=lambda other: max(other / chance, chance / other))
+
+
+def _is_near(chance: float, wanted: float) -> bool:
+    return abs(chance - wanted) <= TOLERANCE * wanted
+
+
+def _find_seeds(
+    game: TableGame, wanted: list[float], first_seed: int, jobs: int, on_found: Callable[[], object]
+) -> list[tuple[float, int]]:
+    """A chance and a seed for each level, in no order. Each seed in turn takes the nearest level that has none."""
+    waiting, found = sorted(wanted), list[tuple[float, int]]()
+    seen, positions = list[float | None](), 0
+    with closing(in_order(partial(_chances, game), _parts(range(first_seed, MAX_SEED + 1)), jobs)) as parts:
+        for seed, exact, cost in chain.from_iterable(parts):
+            seen.append(chance := exact and rounded(exact))
+            positions += cost
+            if chance and _is_near(chance, nearest := _nearest(waiting, chance)):
+                del waiting[bisect_left(waiting, nearest)]
+                found.append((chance, seed))
+                on_found()
+                if not waiting:
+                    return found
+            if len(seen) == ROUND_SEEDS or positions >= ROUND_POSITIONS * (game.effort or 1):
+                _refuse_if_missed(game, waiting, wanted, seen)
+                seen, positions = [], 0
+    raise BadInput(f"the seeds end at {MAX_SEED}: give a lower first seed")
+
+
+def _refuse_if_missed(game: TableGame, waiting: list[float], wanted: list[float], seen: list[float | None]) -> None:
+    reached = sorted(filter(None, seen))
+    missed = [chance for chance in waiting if not reached or not _is_near(_nearest(reached, chance), chance)]
+    if not missed:
+        return
+    if reached:
+        worst = max(missed, key=lambda chance: max(ratio := _nearest(reached, chance) / chance, 1 / ratio))
+        nearest = _nearest(reached, worst)
+    else:
+        worst, nearest = missed[-1], 0
+    stock = "larger" if worst > nearest else "smaller"
+    dial = "give the table" if game.has_own_shape else "draw a table of your own with"
+    others = f" (one of {len(missed):,} such levels)" if len(missed) > 1 else ""
+    message = (
+        f"level {wanted.index(worst) + 1}{others} asks for a chance of {worst:.3g}, and none of {len(seen):,} seeds "
+        f"came within {TOLERANCE:.0%} of it. The nearest was {nearest:.3g}. "
+        f"Change the curve, or {dial} a {stock} stock."
+    )
+    if len(seen) < ROUND_SEEDS or None in seen:
+        message += (
+            f" This table is slow, and {seen.count(None):,} seeds were past the budget: raise effort to try more."
+        )
+    raise BadInput(message)

@@ -1,0 +1,12 @@
+"""The types of the library's arguments and answers, for your own annotations."""
+
+from dealproof.games.accordion.rules import AccordionLayout as AccordionLayout
+from dealproof.games.accordion.rules import AccordionMove as AccordionMove
+from dealproof.games.accordion.types import *  # noqa: F403
+from dealproof.games.catalogue import GameName as GameName
+from dealproof.games.fields import Difficulty as Difficulty
+from dealproof.games.fields import StockRule as StockRule
+from dealproof.games.fields import Verdict as Verdict
+from dealproof.games.table.columns import GolfLayout as GolfLayout
+from dealproof.games.table.shapes import TriPeaksLayout as TriPeaksLayout
+from dealproof.games.table.types import *  # noqa: F403
