@@ -14,9 +14,9 @@ Starts go in rising order of loss, so one stock card revisits a position only wi
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest, ones, signed, unsigned
 from dealproof.compiling.kernels import kernel
 from dealproof.games.table.golf_solver import least_loss
-from dealproof.games.table.golf_solver.bits import lowest, ones, signed, unsigned
 from dealproof.games.table.golf_solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, play, unpack
 
 # By the run so far: the loss still to come if it goes on.

@@ -16,8 +16,9 @@ from itertools import accumulate
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest, ones, pick, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.bits import lowest, ones, pick, signed, unsigned
+from dealproof.compiling.lanes import add, lesser, load, none_negative, store
 from dealproof.games.table.golf_solver.encoding import (
     HEIGHTS,
     MOVE,
@@ -30,7 +31,6 @@ from dealproof.games.table.golf_solver.encoding import (
     Words,
     followers,
 )
-from dealproof.games.table.golf_solver.lanes import add, lesser, load, none_negative, store
 from dealproof.games.table.golf_solver.supply import DEMAND, STOCK
 
 # Where the parts of a key start: the heights, three bits each; its slot; and its unevenness, which within a level

@@ -9,8 +9,8 @@ A *ladder* is a word of eight bytes: byte r is the least loss to come where the 
 
 import numpy as np
 
+from dealproof.compiling.bits import lesser_bytes, lowest, signed, unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.bits import lesser_bytes, lowest, signed, unsigned
 from dealproof.games.table.golf_solver.encoding import CLEARED, NO_RANK, RUN, STRIDE, Words, followers
 
 _EVERY_BYTE = unsigned(0x0101010101010101)

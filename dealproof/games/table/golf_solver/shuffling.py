@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dealproof.cards import DECK, RANK
+from dealproof.compiling.bits import unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.bits import unsigned
 from dealproof.games.table.golf_solver.encoding import PILE, Board, Words, pack
 
 _SIZE = PILE + 17

@@ -10,10 +10,10 @@ Any choice of chains is safe. The sixteen with the least slack at the start are 
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.bits import lowest, signed, unsigned
+from dealproof.compiling.lanes import add, load, none_negative, store, sub
 from dealproof.games.table.golf_solver.encoding import NO_RANK, PILE, TURNS, Words, followers
-from dealproof.games.table.golf_solver.lanes import add, load, none_negative, store, sub
 
 # The table of chains has a byte in each row for each chain. The first rows go by a foot's place, and hold the slack
 # of its column. The others start here. By rank: 1 if it is in the chain, and 1 if it supplies the chain. By turns

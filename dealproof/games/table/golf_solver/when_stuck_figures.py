@@ -19,8 +19,7 @@ changes which one is published.
 
 import numpy as np
 
-from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.bits import (
+from dealproof.compiling.bits import (
     as_real,
     as_word,
     lowest,
@@ -30,6 +29,7 @@ from dealproof.games.table.golf_solver.bits import (
     signed,
     unsigned,
 )
+from dealproof.compiling.kernels import helper, kernel
 from dealproof.games.table.golf_solver.encoding import (
     CLEARED,
     MOVE,

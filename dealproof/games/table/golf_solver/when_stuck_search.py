@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest, scatter, unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.bits import lowest, scatter, unsigned
 from dealproof.games.table.golf_solver.encoding import (
     CLEARED,
     LONGEST_LINE,

@@ -8,8 +8,6 @@ from typing import Any, NewType
 from llvmlite import ir
 from numba import extending, types
 
-from dealproof.games.table.golf_solver.encoding import Words
-
 Lanes = NewType("Lanes", object)
 
 _intrinsic: Callable[..., Any] = extending.intrinsic
@@ -63,9 +61,9 @@ def _none_negative(context: Any, lanes: Any) -> Any:
     return types.boolean(_LANES), emit
 
 
-load: Callable[[Words, int], Lanes] = _intrinsic(_load)
+load: Callable[[Any, int], Lanes] = _intrinsic(_load)
 """The sixteen bytes that start at this index of a contiguous array."""
-store: Callable[[Words, int, Lanes], None] = _intrinsic(_store)
+store: Callable[[Any, int, Lanes], None] = _intrinsic(_store)
 add: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_add)
 sub: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_sub)
 lesser: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_lesser)
