@@ -5,9 +5,8 @@ import operator
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from functools import partial
-from itertools import chain, islice
+from contextlib import closing, suppress
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeAlias
 
@@ -17,8 +16,8 @@ from typing_extensions import TypeVar
 
 from dealproof import deals
 from dealproof.bulk.file_task import read_task
-from dealproof.bulk.parallel import MAX_JOBS, PART, in_order
-from dealproof.bulk.rows import prove_row
+from dealproof.bulk.parallel import MAX_JOBS
+from dealproof.bulk.rows import Task, verify_rows
 from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import LAST_DAY, Calendar
 from dealproof.errors import BadInput, quoted
@@ -159,8 +158,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         """
         if isinstance(many, str | bytes | os.PathLike | Mapping) or not isinstance(many, Iterable):
             raise BadInput("verify takes many seeds or layouts: give a list, a range, or read(path) for a file")
-        work = partial(_rows, self._searching(effort), self._patience.parse_stock_rule(stock_rule), bool(figures))
-        return self._verified(iter(many), work, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
+        task = Task(self._searching(effort), "layouts", (), self._patience.parse_stock_rule(stock_rule), None, figures)
+        return self._verified(task, many, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
 
     def read(self, path: FilePath) -> list[Own]:
         """The layouts in a file or folder, in any form that the `verify` command reads. A seed gives its layout.
@@ -202,39 +201,20 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     def _item(self, number: int, cards: object) -> int | OwnLayout:
         if type(cards) is int and cards in ITEMS["seeds"]:
             return cards
-        question, noted = self._question(cards), _noted(cards)
-        if question.seed is not None:
-            return int(question.seed)
-        own = own_layout(self._patience, number, FileItem(self._patience.layout_of(question)))
+        try:
+            question, noted = self._question(cards), _noted(cards)
+            if question.seed is not None:
+                return int(question.seed)
+            own = own_layout(self._patience, number, FileItem(self._patience.layout_of(question)))
+        except BadInput as error:
+            raise BadInput(f"item {number}: {error}") from None
         own.claimed_seed, own.label = noted.get("seed"), noted.get("label")
         return own
 
-    def _verified(self, many: Iterator[object], work: partial[list[Any]], jobs: int) -> Iterator[dict[str, Any]]:
-        faults: list[BadInput] = []
-
-        def items() -> Iterator[int | OwnLayout]:
-            for number, cards in enumerate(many, 1):
-                try:
-                    yield self._item(number, cards)
-                except BadInput as error:
-                    faults.append(BadInput(f"item {number}: {error}"))
-                    return
-
-        checked = items()
-        parts = iter(lambda: list(islice(checked, PART if jobs > 1 else 1)), [])
-        # The first part is proved here, so that the kernels are compiled once, and a short run starts no process.
-        yield from chain.from_iterable(map(work, islice(parts, 1 if jobs > 1 else None)))
-        if jobs > 1:
-            # loky's processes do not import the caller's script, so that needs no main guard.
-            from loky import get_reusable_executor
-
-            yield from chain.from_iterable(in_order(get_reusable_executor(jobs), jobs, work, parts))
-        if faults:
-            raise faults[0]
-
-
-def _rows(patience: Patience, rule: StockRule | None, figures: bool, items: list[int | OwnLayout]) -> list[Any]:
-    return [msgspec.to_builtins(prove_row(patience, item, rule, figures)) for item in items]
+    def _verified(self, task: Task, many: Iterable[object], jobs: int) -> Iterator[dict[str, Any]]:
+        with closing(verify_rows(task, starmap(self._item, enumerate(many, 1)), jobs)) as parts:
+            for rows in parts:
+                yield from msgspec.to_builtins(rows)
 
 
 def _noted(cards: object) -> dict[str, Any]:

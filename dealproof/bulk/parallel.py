@@ -1,24 +1,109 @@
-"""Work shared between processes, with its results in order."""
+"""Work shared between processes, with its results in order.
 
+An executor would not do. It finishes what was submitted before a script may end, and its workers outlive a parent that
+is killed.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, suppress
+from itertools import islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Items in a part: few enough for smooth progress and an even finish, and enough to hide the cost of passing it around.
-PART = 256
 MAX_JOBS = 1024
+# The most pipes that Windows can wait for.
+WINDOWS_JOBS = 61
 
 
-def in_order(pool: Executor, jobs: int, work: Callable[[T], R], parts: Iterable[T]) -> Iterator[R]:
-    """Unlike `Executor.map`, it takes only a few parts ahead for each process, so memory stays flat."""
-    pending: deque[Future[R]] = deque()
-    for part in parts:
-        pending.append(pool.submit(work, part))
-        if len(pending) >= 4 * jobs:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+def in_order(work: Callable[[T], R], parts: Iterable[T], jobs: int) -> Generator[R]:
+    """`map(work, parts)` on `jobs` processes. It takes only a few parts ahead for each, so `parts` may be endless.
+
+    An error in either is raised after the results before it. The processes end as soon as this is closed, or its
+    own process ends. The first part is done here, so that kernels are loaded once, and a short run starts no process.
+    """
+    parts, jobs = iter(parts), min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
+    yield from map(work, islice(parts, 1 if jobs > 1 else None))
+    idle: list[Any] = []
+    busy: dict[Any, list[R | Exception]] = {}
+    # For each part taken, a list that holds its outcome once it has one.
+    pending = deque[list[R | Exception]]()
+    with ExitStack() as workers:
+        while True:
+            while len(busy) < jobs and len(pending) < 8 * jobs:
+                try:
+                    part = next(parts)
+                except StopIteration:
+                    break
+                except Exception as error:
+                    pending.append([error])
+                    parts = iter(())
+                    break
+                pipe = idle.pop() if idle else _start(work, workers)
+                with suppress(OSError):  # A dead worker is reported when its answer is read.
+                    pipe.send(part)
+                pending.append(busy.setdefault(pipe, []))
+            if not pending:
+                return
+            if not pending[0]:
+                for pipe in wait(list(busy)):
+                    busy.pop(pipe).append(_answer(pipe))
+                    idle.append(pipe)
+            elif isinstance(outcome := pending.popleft()[0], Exception):
+                raise outcome
+            else:
+                yield outcome
+
+
+def _answer(pipe: Any) -> Any:
+    try:
+        return pipe.recv()
+    except (EOFError, OSError):
+        return ChildProcessError("a solver process was killed, perhaps for lack of memory: try fewer jobs")
+
+
+def _start(work: Callable[[Any], object], workers: ExitStack) -> Connection:
+    """A fork spares each process the second that loading Numba takes, but is safe only on Linux with one thread."""
+    if sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1:
+        new_process = multiprocessing.get_context("fork").Process
+    else:
+        # loky's processes do not import the caller's script, so that needs no main guard.
+        from loky.backend.process import LokyProcess as new_process  # type: ignore[no-redef]
+    ours, theirs = multiprocessing.Pipe()
+    process = new_process(target=_serve, args=(work, theirs, os.getpid()), daemon=True)
+    with theirs:
+        process.start()
+    workers.callback(process.join, timeout=1)
+    workers.callback(process.terminate)
+    return workers.enter_context(ours)
+
+
+def _serve(work: Callable[[Any], object], pipe: Connection, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    gc.freeze()  # A collection would copy the pages that are shared with the parent.
+    with suppress(EOFError, OSError):
+        while True:
+            part = pipe.recv()
+            try:
+                outcome = work(part)
+            except Exception as error:
+                outcome = error
+            pipe.send(outcome)
+
+
+def _exit_after(parent: int) -> None:
+    """Windows reports another id, or a dead parent's. There a worker ends when it finds its pipe closed."""
+    while os.getppid() == parent or sys.platform == "win32":
+        threading.Event().wait(0.2)
+    os._exit(1)

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import closing
+from functools import partial
 from types import MappingProxyType
-from typing import Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 import msgspec
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict
 
 from dealproof import deals
+from dealproof.bulk.parallel import in_order
 from dealproof.files.own_layouts import OwnLayout, true_seed
 from dealproof.games.fields import Kind, StockRule, Verdict
 from dealproof.games.patience import Patience
@@ -128,43 +133,64 @@ def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:
     return msgspec.json.Decoder(game.types.row).decode_lines(ndjson)
 
 
-def with_labels(task: Task, rows: Rows, first: int) -> Rows:
-    """These rows of seeds, of which the first is at that place in the task, with the task's labels."""
-    labelled = decode_rows(task.game, rows.ndjson)
-    for place, row in enumerate(labelled, first):
-        row.label = task.labels.get(place)
-    return _encoded(labelled)
+def verify_rows(task: Task, items: Iterable[int | OwnLayout], jobs: int) -> Generator[list[Row]]:
+    """The rows of these items, a few at a time and in order. Both the library and the command verify through this."""
+    prove = partial(prove_rows, task.game, task.kind, rule=task.rule, difficulty=task.difficulty, figures=task.figures)
+    # One process gains little by reading ahead, and a generator may be waiting for the last row.
+    parts = _growing_parts(items) if jobs > 1 or isinstance(items, Sized) else ([item] for item in items)
+    with closing(in_order(prove, parts, jobs)) as results:
+        for rows in results:
+            yield decode_rows(task.game, rows.ndjson)
 
 
-def _columns(game: Patience) -> list[str]:
-    """Those that every kind has. `label` follows them."""
-    return [name for name in cast(type[msgspec.Struct], game.types.row).__struct_fields__ if name != "label"]
+def _growing_parts(items: Iterable[int | OwnLayout]) -> Iterator[list[int | OwnLayout]]:
+    """Small ones share out a short run of slow items, and large ones hide the cost of passing a long run around."""
+    part, size = list[int | OwnLayout](), 16
+    try:
+        for item in items:
+            part.append(item)
+            if len(part) == size:
+                yield part
+                part, size = [], min(size + 1, 256)
+    except Exception:
+        yield part  # The items before an error still get their rows.
+        raise
+    if part:
+        yield part
 
 
 def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:
-    columns = _columns(game) + (["label"] if kind == "layouts" else [])
+    """For a batch, which may have no rows."""
+    unset = ["layout"] if kind == "layouts" else ["layout", "label"]
+    columns = [name for name in game.types.row.__struct_fields__ if name not in unset]
     return ",".join(columns).encode() + b"\n" if format == "csv" else b""
+
+
+def render(game: Patience, format: Format, ndjson: bytes) -> bytes:
+    """A batch's rows in the format asked for, without the header."""
+    return ndjson if format == "ndjson" else encode_rows(game, format, decode_rows(game, ndjson))
+
+
+def encode_rows(game: Patience, format: Format, rows: Sequence[Struct], *, with_header: bool = False) -> bytes:
+    """Rows, levels or any other proofs, one a line. In CSV a `layout` is a cell of JSON."""
+    if format == "ndjson":
+        return _ENCODER.encode_lines(rows)
+    writers: dict[str, Callable[[Any], str]] = {
+        "solution": game.solution_text,
+        "label": _text_cell,
+        "layout": lambda layout: _text_cell(_ENCODER.encode(layout).decode()),
+    }
+    tables = [{name: value for name, value in asdict(row).items() if value is not UNSET} for row in rows]
+    lines = [",".join(tables[0])] if with_header else []
+    for cells in tables:
+        lines.append(",".join(["" if cell is None else writers.get(name, str)(cell) for name, cell in cells.items()]))
+    return "".join([line + "\n" for line in lines]).encode()
 
 
 def _text_cell(text: str) -> str:
     """A user's text, which no spreadsheet may run as a formula, or split at a semicolon or a tab.
 
-    The csv module would leave those two unquoted. No other cell of a row ever needs quotes.
+    The csv module would leave those two unquoted.
     """
     text = "'" + text if _FORMULA.match(text) else text
     return text if _PLAIN_CELL.fullmatch(text) else '"' + text.replace('"', '""') + '"'
-
-
-def render(game: Patience, format: Format, ndjson: bytes) -> bytes:
-    """Rows in the format asked for, without the header."""
-    if format == "ndjson":
-        return ndjson
-    lines, columns = [], _columns(game)
-    for row in decode_rows(game, ndjson):
-        cells = {name: getattr(row, name) for name in columns}
-        if row.solution is not None:
-            cells["solution"] = game.solution_text(row.solution)
-        if row.label is not msgspec.UNSET:
-            cells["label"] = _text_cell(row.label or "")
-        lines.append(",".join(["" if cell is None else str(cell) for cell in cells.values()]) + "\n")
-    return "".join(lines).encode()

@@ -4,14 +4,19 @@ import sys
 from collections.abc import Mapping
 
 from dealproof.errors import BadInput, quoted
+from dealproof.files.shape_file import with_shape_file
 from dealproof.games.catalogue import DEFAULT_GAME, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.patience import EFFORTS, Patience
 from dealproof.parsing import check_series, parse_pysol, parse_whole
 
 
-def parse_game(name: str | None, stock_rule: str | None, effort: int = 1) -> tuple[Patience, StockRule | None]:
-    game = find_game(name or DEFAULT_GAME).with_effort(parse_whole(str(effort), "--effort", EFFORTS))
+def parse_game(
+    name: str | None, stock_rule: str | None, effort: int = 1, table: str | None = None
+) -> tuple[Patience, StockRule | None]:
+    """A table implies its game."""
+    game = find_game(name or DEFAULT_GAME) if table is None else with_shape_file(find_game(name or "tripeaks"), table)
+    game = game.with_effort(parse_whole(str(effort), "--effort", EFFORTS))
     try:
         return game, game.parse_stock_rule(stock_rule)
     except BadInput as error:

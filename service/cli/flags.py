@@ -20,13 +20,14 @@ def setting(help: str, default: object) -> Parameter:
 _BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
 
 GameFlag: TypeAlias = Annotated[str | None, setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)]
+TableFlag: TypeAlias = Annotated[
+    str | None, Parameter(help="A JSON file with a shape of your own, for seeds and numbers to deal as tripeaks.")
+]
 StockRuleFlag: TypeAlias = Annotated[
-    str | None, Parameter(help="when-stuck or any-time. Default: when-stuck for Neighbour Pile, and any-time for Golf.")
+    str | None, Parameter(help="when-stuck or any-time. Default: when-stuck for Neighbour Pile, otherwise any-time.")
 ]
 Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Deal from one band: {_BANDS}. Accordion has none.")]
-Effort: TypeAlias = Annotated[
-    int, Parameter(help="Accordion only: multiply the solver's budget, to decide a deal that it calls unknown.")
-]
+Effort: TypeAlias = Annotated[int, Parameter(help="Multiply the solver's budget, for Accordion and large tables.")]
 Span: TypeAlias = Annotated[
     str | None, Parameter(help="A range, A..B, with both ends included.", allow_leading_hyphen=True)
 ]

@@ -1,12 +1,15 @@
-"""Where a command's bytes go."""
+"""Where a command's rows go, and how far it has come."""
 
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
 from dealproof.errors import BadInput
 
@@ -56,3 +59,14 @@ def writing(out: Path | None) -> Iterator[BinaryIO]:
             draft.replace(out)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def progress(title: str, total: int, is_wanted: bool = True) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, if that is a terminal. It gives the function that advances the bar."""
+    columns, is_shown = (*Progress.get_default_columns(), MofNCompleteColumn()), is_wanted and sys.stderr.isatty()
+    # It is drawn at each step, since a thread to draw it would stop the solvers from being forked.
+    options = {"auto_refresh": False, "transient": True, "redirect_stdout": False, "disable": not is_shown}
+    with Progress(*columns, console=Console(stderr=True), **options) as bar:  # type: ignore[arg-type]
+        task = bar.add_task(title, total=total)
+        yield lambda steps: bar.update(task, advance=steps, refresh=True)

@@ -105,7 +105,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
     with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
         while piece := terminal.read(4096):
             shown += piece
-    assert len(rows(result)) == 300 and b"256/300" in shown
+    assert len(rows(result)) == 300 and b"16/300" in shown
 
 
 @pytest.mark.slow

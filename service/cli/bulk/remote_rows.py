@@ -1,7 +1,6 @@
 """Verifying through batches on a running service."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from functools import partial
@@ -11,10 +10,10 @@ from uuid import uuid4
 import httpx
 import msgspec
 
-from dealproof.bulk.rows import CHUNK_ROWS, Items, Rows, Task
+from dealproof.bulk.rows import CHUNK_ROWS, Items, Task, decode_rows
 from dealproof.files.own_layouts import OwnLayout
-from dealproof.games.fields import Verdict
 from dealproof.games.patience import Patience
+from dealproof.games.types import Row
 from dealproof.parsing import pysol_json
 from service.cli import remote
 from service.errors import CannotRun
@@ -26,10 +25,6 @@ POLL_SECONDS = 0.2
 RESUMES = 5
 # How long a command that has been told to stop waits for each step of cancelling.
 PARTING_SECONDS = 2
-
-
-class _Judged(msgspec.Struct):
-    verdict: Verdict
 
 
 def _as_json(game: Patience, item: int | OwnLayout) -> object:
@@ -106,16 +101,7 @@ def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
     raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 
-def _rows(lines: list[bytes], earlier_layouts: int) -> Rows:
-    """Each batch counts its layouts from 1, so those of earlier batches are added to `item`."""
-    if earlier_layouts:
-        rows = map(msgspec.json.decode, lines)
-        lines = [msgspec.json.encode(row | {"item": row["item"] + earlier_layouts}) for row in rows]
-    ndjson = b"\n".join(lines) + b"\n"
-    return Rows(ndjson, Counter(row.verdict for row in msgspec.json.Decoder(_Judged).decode_lines(ndjson)))
-
-
-def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]) -> Generator[Rows]:
+def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]) -> Generator[list[Row]]:
     """More items than a batch may hold go as several batches, one after another."""
     most = MAX_RANGE if isinstance(task.items, range) else MAX_LAYOUTS if task.kind == "layouts" else MAX_LIST
     earlier = 0
@@ -125,5 +111,8 @@ def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]
             path, total = _run_batch(client, body, advance)
             lines = _lines(client, path, total)
             while some := list(islice(lines, CHUNK_ROWS)):
-                yield _rows(some, earlier if task.kind == "layouts" else 0)
+                rows = decode_rows(task.game, b"\n".join(some))
+                for row in rows if task.kind == "layouts" else ():
+                    row.item = int(row.item) + earlier  # Each batch counts its layouts from 1.
+                yield rows
             earlier += total

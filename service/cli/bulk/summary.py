@@ -3,34 +3,25 @@
 import sys
 from collections import Counter
 
-import msgspec
-
-from dealproof.bulk.rows import Rows, Task
+from dealproof.bulk.rows import Task
 from dealproof.games.fields import VERDICTS, Verdict
+from dealproof.games.types import Row
 from service.cli.display import rule_in_words, rule_notes
 
 BAR_WIDTH = 40
 
 
-class _Figures(msgspec.Struct, gc=False):
-    par: int | None
-    difficulty: str | None = None
-
-
 class Summary:
-    _decoder = msgspec.json.Decoder(_Figures)
-
     def __init__(self, task: Task) -> None:
         self.task = task
         self.verdicts = Counter[Verdict]()
         self.bands = Counter[str | None]()
         self.pars = Counter[int]()
 
-    def add(self, rows: Rows) -> None:
-        figures = self._decoder.decode_lines(rows.ndjson)
-        self.verdicts += rows.verdicts
-        self.bands.update([row.difficulty for row in figures])
-        self.pars.update([row.par for row in figures if row.par is not None])
+    def add(self, rows: list[Row]) -> None:
+        self.verdicts.update([row.verdict for row in rows])
+        self.bands.update([getattr(row, "difficulty", None) for row in rows])
+        self.pars.update([row.par for row in rows if row.par is not None])
 
     def text(self, seconds: float, is_game_chosen: bool) -> str:
         game, total = self.task.game, self.verdicts.total()

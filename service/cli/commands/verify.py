@@ -3,29 +3,25 @@
 import signal
 import sys
 import time
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from dealproof.bulk.file_task import read_task
 from dealproof.bulk.parallel import MAX_JOBS
-from dealproof.bulk.rows import Rows, Task, header, render, rows_per_item, with_labels
+from dealproof.bulk.rows import Task, encode_rows, rows_per_item, verify_rows
 from dealproof.errors import BadInput
 from dealproof.files.input_files import InputFile, list_files
 from dealproof.games.fields import Kind, StockRule
 from dealproof.games.patience import Patience
 from service.cli import arguments
-from service.cli.bulk.local_rows import local_rows
 from service.cli.bulk.summary import Summary
 from service.cli.data_folder import ADMIN_TOKEN, read_secret
 from service.cli.flags import Difficulty, Effort, GameFlag, Span, StockRuleFlag
-from service.cli.output import parse_out, writing
+from service.cli.output import parse_out, progress, writing
 from service.machine import cores
 from service.settings import load_settings
 
@@ -104,35 +100,20 @@ def verify(
     task = parse_task(chosen, rule, inputs, {"seeds": seeds, "practice": practice, "pysol": pysol}, difficulty)
     task = task._replace(figures=figures)
     format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
+    total, began, summary = len(task.items) * rows_per_item(task.game, task.kind), time.monotonic(), Summary(task)
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
-    is_shown = sys.stderr.isatty() and bool(out or url or not sys.stdout.isatty())
-    # Drawn by hand, not by Rich's thread, because the solvers are forked.
-    progress = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        disable=not is_shown,
-    )
-    bar = progress.add_task("Proving", total=len(task.items) * rows_per_item(task.game, task.kind))
-    show = partial(progress.update, bar, refresh=True)
-    parts: Generator[Rows]
-    if url:
-        from service.cli.bulk.remote_rows import remote_rows
+    with writing(path) as stream, progress("Proving", total, bool(out or url or not sys.stdout.isatty())) as advance:
+        if url:
+            from service.cli.bulk.remote_rows import remote_rows
 
-        parts = remote_rows(task, url, _token(url, data_dir), lambda rows: show(advance=rows))
-    else:
-        parts = local_rows(task, jobs or cores())
-    head = header(task.game, format, "layouts" if task.labels else task.kind)
-    began, summary = time.monotonic(), Summary(task)
-    with writing(path) as stream, closing(parts), progress:
-        for rows in parts:
-            if task.labels:
-                rows = with_labels(task, rows, summary.verdicts.total())
-            stream.write((b"" if summary.verdicts else head) + render(task.game, format, rows.ndjson))
-            summary.add(rows)
-            if not url:
-                show(completed=summary.verdicts.total())
+            parts = remote_rows(task, url, _token(url, data_dir), advance)
+        else:
+            parts = verify_rows(task, task.items, jobs or cores())
+        with closing(parts):
+            for rows in parts:
+                for place, row in enumerate(rows if task.labels else (), summary.verdicts.total()):
+                    row.label = task.labels.get(place)
+                stream.write(encode_rows(task.game, format, rows, with_header=not summary.verdicts))
+                summary.add(rows)
+                advance(0 if url else len(rows))
     print(summary.text(time.monotonic() - began, game is not None), file=sys.stderr)
