@@ -8,6 +8,7 @@ from dealproof.games.patience import Patience
 from dealproof.games.table.golf import Golf
 from dealproof.games.table.neighbour_pile import NeighbourPile
 from dealproof.games.table.rules import NO_WRAP, WRAP, Fits
+from dealproof.games.table.tripeaks import TriPeaks
 
 _ALL = [
     NeighbourPile("neighbour-pile", "Neighbour Pile", WRAP),
@@ -15,6 +16,7 @@ _ALL = [
     Golf("golf", "Golf", NO_WRAP),
     Golf("dead-king-golf", "Dead King Golf", Fits(on_ace="2", on_king="")),
     Golf("relaxed-golf", "Relaxed Golf", WRAP),
+    TriPeaks(),
 ]
 GAMES: dict[str, Patience] = {game.name: game for game in _ALL}
 GameName: TypeAlias = Literal["neighbour-pile", "accordion", "golf", "dead-king-golf", "relaxed-golf", "tripeaks"]

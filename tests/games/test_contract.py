@@ -46,7 +46,7 @@ def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
         assert isinstance(game.deal(list(proofs.values()), 11), game.types.deal)
         for proof in proofs.values():
             start = game.types.question(layout=proof.layout, **options(rule))
-            assert game.solve(start).verdict == "clearable" and not game.replay(start).cleared
+            assert game.advise(start).verdict == "clearable" and not game.replay(start).cleared
             assert game.replay(msgspec.structs.replace(start, moves=proof.solution)).cleared
             own = game.prove_own(game.types.layout_question(proof.layout, **options(rule)))
             assert own == msgspec.structs.replace(proof, seed=None)

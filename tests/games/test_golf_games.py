@@ -12,10 +12,9 @@ from dealproof import deals
 from dealproof.calendar.model import Recipe
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table import solver
-from dealproof.games.table.columns import GolfLayout
+from dealproof.games.table import golf_solver as solver
 from dealproof.games.table.golf import Golf
-from dealproof.games.table.rules import Fits, Position, cards_that_fit, replay
+from dealproof.games.table.rules import Fits, cards_that_fit
 from tests.reference import GOLF_VECTORS
 
 GOLF_GAMES = "golf", "dead-king-golf", "relaxed-golf"
@@ -73,8 +72,12 @@ def test_each_rule_is_said_in_words():
 
 
 def test_the_score_is_the_cards_left_and_then_minus_the_stock():
-    layout = GolfLayout([["3C", "2C"], [], [], [], [], [], []], "9C", ["AC", "5D", "6D"])
-    assert [replay(layout, "S11"[:made], "any-time").golf_score() for made in range(4)] == [2, 2, 1, -2]
+    golf = dealproof.game("golf")
+    deal = golf.practice(1)
+    moves = golf.prove(deal.seed).solution
+    scores = [golf.replay(deal.seed, moves[:made]).score for made in range(len(moves) + 1)]
+    assert scores[:-1] == [35 - made + moves[:made].count("S") for made in range(len(moves))]
+    assert scores[-1] == moves.count("S") - 16 == -9
 
 
 def test_nothing_goes_on_a_dead_king_even_as_the_first_card():
@@ -104,7 +107,8 @@ def test_the_safe_moves_are_those_after_which_the_deal_can_be_cleared(name, rule
     game, chooser = dealproof.game(name), random.Random(player)
     deal = game.practice(number, stock_rule="when-stuck")
     moves = game.prove(deal.seed, stock_rule="when-stuck").solution[: chooser.randrange(15, 52)]
-    position = replay(deal.layout, moves, rule, GAMES[name].fits)
+    position = GAMES[name].start(deal.layout, rule)
+    position.play(moves)
     after = {move: game.solve(deal.seed, moves + move, stock_rule=rule) for move in position.legal_moves()}
     safe = "".join(move for move, advice in after.items() if advice.verdict == "clearable")
     assert game.solve(deal.seed, moves, stock_rule=rule).safe == safe
@@ -127,7 +131,7 @@ def test_the_legal_moves_are_those_that_play_takes():
     for seed in range(40):
         game, rule, moves = GAMES[FAMILY[seed % 4]], ("when-stuck", "any-time")[seed // 20], ""
         layout, chooser = game.lay_out("seeds", seed), random.Random(seed)
-        position = Position(layout, rule, game.fits)
+        position = game.start(layout, rule)
         while legal := position.legal_moves():
             for move in set("1234567S") - set(legal):
                 with pytest.raises(dealproof.BadInput):

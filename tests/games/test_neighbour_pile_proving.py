@@ -4,33 +4,32 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dealproof
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table import solver
-from dealproof.games.table.rules import WRAP, Position, cards_that_fit, replay
-from dealproof.games.table.types import NeighbourPileQuestion
+from dealproof.games.table import golf_solver as solver
 from tests.reference import VECTORS
 
-GAME = GAMES["neighbour-pile"]
+GAME, LIBRARY = GAMES["neighbour-pile"], dealproof.game("neighbour-pile")
 
 seeds = st.integers(0, 2**53 - 1)
 rules = st.sampled_from(["when-stuck", "any-time"])
 
 
 def random_game(seed, rule, player):
-    position, moves, chooser = Position(GAME.lay_out("seeds", seed), rule), "", random.Random(player)
-    while not position.is_finished():
-        columns = enumerate(position.columns, 1)
-        legal = [str(number) for number, cards in columns if cards and cards[-1] in cards_that_fit(WRAP)[position.pile]]
-        if position.stock and (not legal or (rule == "any-time" and chooser.random() < 0.1)):
-            legal = ["S"]
-        moves += chooser.choice(legal)
-        position.play(moves[-1])
-    return moves
+    position, chooser = GAME.start(GAME.lay_out("seeds", seed), rule), random.Random(player)
+    while legal := position.legal_moves():
+        turns_early = "S" in legal and chooser.random() < 0.1
+        position.play("S" if turns_early else chooser.choice([move for move in legal if move != "S"] or "S"))
+    return "".join(position.moves)
 
 
 def ask(seed, moves, rule):
-    return GAME.advise(NeighbourPileQuestion(seed, None, moves, rule))
+    return LIBRARY.solve(seed, moves, stock_rule=rule)
+
+
+def replay(cards, moves, rule):
+    return LIBRARY.replay(cards, moves, stock_rule=rule)
 
 
 @settings(max_examples=60)
@@ -45,7 +44,7 @@ def test_following_the_hints_clears_a_clearable_position(seed, rule, player, len
     while (advice := ask(seed, moves, rule)).solution:
         moves += advice.solution[0]
     assert (advice.verdict, advice.undo) == ("clearable", 0)
-    assert replay(GAME.lay_out("seeds", seed), moves, rule).is_cleared()
+    assert replay(seed, moves, rule).cleared
 
 
 @settings(max_examples=150)
@@ -62,9 +61,9 @@ def test_the_solution_scores_par_and_no_game_beats_the_ceiling(seed, rule):
     proof = GAME.prove(seed, rule)
     if proof.verdict == "clearable":
         end = replay(proof.layout, proof.solution, rule)
-        assert (end.points, end.is_cleared()) == (proof.par, True)
+        assert (end.score, end.cleared) == (proof.par, True)
     for player in range(30):
-        assert replay(proof.layout, random_game(seed, rule, player), rule).points <= proof.ceiling
+        assert replay(proof.layout, random_game(seed, rule, player), rule).score <= proof.ceiling
 
 
 @given(seeds)
@@ -78,17 +77,17 @@ def follow_hints(seed, rule):
     moves = ""
     while solution := ask(seed, moves, rule).solution:
         moves += solution[0]
-    return replay(GAME.lay_out("seeds", seed), moves, rule)
+    return replay(seed, moves, rule)
 
 
 def test_when_stuck_hints_from_the_start_reach_par():
-    assert follow_hints(256, "when-stuck").points == 1540
+    assert follow_hints(256, "when-stuck").score == 1540
 
 
 @pytest.mark.parametrize("vector", VECTORS["neighbour_pile_any_time"])
 def test_any_time_hints_from_the_start_reach_par(vector):
     end = follow_hints(vector["seed"], "any-time")
-    assert (end.points, end.is_cleared()) == (vector["par"], True)
+    assert (end.score, end.cleared) == (vector["par"], True)
 
 
 @pytest.mark.parametrize(
