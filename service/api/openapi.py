@@ -10,11 +10,11 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme, Server
 from litestar.routes import HTTPRoute
 
+from dealproof import __version__
 from dealproof.games.catalogue import GAMES
 from service.api import problems
 from service.api.batch_routes import MEDIA_TYPES
 from service.api.replies import JSON
-from service.api.service_routes import VERSION
 
 Json: TypeAlias = dict[str, Any]
 
@@ -103,7 +103,7 @@ def _schemas(app: Litestar) -> Json:
     request["game"] = {"type": "string", "enum": list(GAMES)}
     request["stock_rule"] = {"anyOf": [{"type": "string", "enum": rules}, {"type": "null"}]}
     _name_games(schemas)
-    _name_column_layouts(schemas)
+    _name_layouts(schemas)
     return dict(sorted(schemas.items()))
 
 
@@ -117,7 +117,7 @@ def _name_games(schemas: Json) -> None:
             field["enum"] = list(dict.fromkeys([*field.get("enum", ()), game.name]))
 
 
-def _name_column_layouts(schemas: Json) -> None:
+def _name_layouts(schemas: Json) -> None:
     """A generated client has a class for each schema, and must be able to send back the layout that it was dealt."""
     empty = schemas["EmptyPileLayout"] = schemas.pop("GivenGolfLayout") | {"title": "EmptyPileLayout"}
     empty["properties"]["pile"] = {"type": "null"}
@@ -130,12 +130,15 @@ def _name_column_layouts(schemas: Json) -> None:
             schema["properties"]["layout"] = {"anyOf": choices}
         elif "GolfLayout" in str(field):
             field |= usual
+        elif "GivenTriPeaksLayout" in str(field):
+            choices = [{"$ref": _SCHEMAS + "TriPeaksLayout"}, *field.get("anyOf", [field])]
+            schema["properties"]["layout"] = {"anyOf": choices}
 
 
 def document(api: Router, root_path: str) -> bytes:
     config = OpenAPIConfig(
         "dealproof",
-        VERSION,
+        __version__,
         description=_ABOUT + _TOKEN,
         servers=[Server(root_path or "/")],
         components=Components(security_schemes={"adminToken": SecurityScheme("http", _TOKEN, scheme="bearer")}),

@@ -43,6 +43,7 @@ def test_the_example_deals_are_real(service):
     for file in (ROOT / "service/api/examples").iterdir():
         examples |= json.loads(file.read_text())
     assert examples["PracticeGolfDeal"] == service.http.get("/v1/golf/practice/1").json()
+    assert examples["PracticeTriPeaksDeal"] == service.http.get("/v1/tripeaks/practice/1").json()
     assert examples["PracticeNeighbourPileDeal"] == service.http.get("/v1/neighbour-pile/practice/1").json()
     assert examples["DatedAccordionRound"] == service.http.get("/v1/accordion/daily/2026-01-01").json()
 
@@ -89,7 +90,8 @@ from dealproof_client import AuthenticatedClient
 from dealproof_client.api.accordion import accordion_daily
 from dealproof_client.api.batches import create_batch, get_batch, get_batch_results
 from dealproof_client.api.neighbour_pile import neighbour_pile_daily
-from dealproof_client.models import BatchRequest, BatchRequestGame, BatchRequestKind, Range
+from dealproof_client.api.tri_peaks import tripeaks_practice, tripeaks_solve
+from dealproof_client.models import BatchRequest, BatchRequestGame, BatchRequestKind, Range, TriPeaksQuestion
 
 client = AuthenticatedClient(sys.argv[1], sys.argv[2])
 request = BatchRequest(BatchRequestGame.NEIGHBOUR_PILE, BatchRequestKind.SEEDS, Range(1, 10), cache=False)
@@ -97,6 +99,8 @@ batch = create_batch.sync(client=client, body=request)
 while batch.status != "finished":
     time.sleep(0.1)
     batch = get_batch.sync(batch.id, client=client)
+layout = tripeaks_practice.sync(1, client=client).layout
+assert tripeaks_solve.sync(client=client, body=TriPeaksQuestion(layout=layout, moves=[-1])).undo == 0
 rows = get_batch_results.sync(batch.id, client=client).splitlines()
 print(neighbour_pile_daily.sync(client=client).seed, len(accordion_daily.sync(client=client).deals), len(rows))
 """

@@ -25,7 +25,7 @@ COMMANDS = [
 @pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
 def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, shown):
     env = environment(PATH=f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", DATA_DIR=tmp_path, DAILY_SECRET="manual")
-    env |= {"TOKEN": TOKEN, "no_proxy": "*"}
+    env |= {"DEALPROOF_CALENDAR": str(tmp_path / "calendar.toml"), "TOKEN": TOKEN, "no_proxy": "*"}
     line = command.replace(ADDRESS, service.url).replace("curl ", "curl -sS ")
     result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
     pattern = ".*".join(map(re.escape, shown.split("…")))
