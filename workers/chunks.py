@@ -1,69 +1,65 @@
 """Proving a batch, one leased chunk at a time."""
 
 import time
-from collections.abc import Iterable, Iterator
-from typing import cast
+from collections.abc import Iterator
+from typing import Any
 
 from redis import RedisError
 
-from dealproof.bulk.rows import Items, as_rows, prove_items, prove_rows
-from dealproof.files.own_layouts import OwnLayout
+from dealproof.bulk.rows import Items, as_rows, prove_items, rows_per_item
 from dealproof.games.catalogue import find_game
 from service.logs import log
-from service.store.batches.plan import pack_rows
-from service.store.batches.scripts import LEASE_SECONDS
-from service.store.batches.stored import StoredBatch
-from service.store.cache.seed_list import store_proofs
+from service.store.batches.stored import NoSuchBatch, StoredBatch
+from service.store.cache import seed_list
+from service.store.cache.entries import store_items
 from service.store.overview import count_proofs
 
+# A job starts no item after this long, which is well within its lease. Another job goes on with the chunk.
+TURN_SECONDS = 2
 
-class ChunkNotNeeded(Exception):
-    """The batch was cancelled or lost, or another worker finished this chunk."""
 
-
-def prove_next_chunk(batch: StoredBatch, holder: str) -> None:
-    """The batch's next job is enqueued first, so that an idle worker can start on it meanwhile."""
-    chunk = batch.claim(holder)
+def prove_next_chunk(batch: StoredBatch) -> None:
+    chunk = batch.claim()
     if chunk is None:
         return
-    batch.enqueue_next_chunk()
+    batch.enqueue_next_chunk()  # So that an idle worker can start on it meanwhile.
     try:
-        _prove_chunk(batch, chunk)
-    except ChunkNotNeeded:
+        _add_rows(batch, chunk)
+    except NoSuchBatch:
         return
-    except RedisError:
-        raise
+    except (RedisError, MemoryError):
+        raise  # These may pass, and the chunk is leased again. Any other error would come back each time.
     except Exception as error:
         log.exception("chunk failed", batch=batch.id, chunk=chunk)
-        batch.release(holder, f"{type(error).__name__}: {error}")
-        batch.enqueue_next_chunk()
+        batch.fail(f"chunk {chunk} failed: {type(error).__name__}: {error}")
+    batch.enqueue_next_chunk()
 
 
-def _prove_chunk(batch: StoredBatch, chunk: int) -> None:
-    plan = batch.plan()
-    game = find_game(plan.game)
-    items = _renewing_lease(batch, chunk, batch.items(plan, chunk))
-    if plan.fills_cache:
-        proved = list(prove_items(game, plan.kind, cast(Iterable[int], items), plan.rule, plan.difficulty))
-        rows = as_rows(game, plan.kind, proved)
+def _add_rows(batch: StoredBatch, chunk: int) -> None:
+    spec, _ = batch.read()
+    game, before = find_game(spec.game), batch.result(chunk)
+    rows_each = rows_per_item(game, spec.kind)
+    left = batch.items(spec, chunk)[before.verdicts.total() // rows_each if before else 0 :]
+    if spec.fills_cache:
+        proved = list(prove_items(game, spec.kind, _for_one_turn(left), spec.rule, spec.difficulty))
+        rows = as_rows(game, spec.kind, proved)
     else:
-        proved, rows = [], prove_rows(game, plan.kind, items, plan.rule, plan.difficulty, plan.figures)
+        proved, rows = [], spec.prove(_for_one_turn(left))
     # Once a batch is purged, its Idempotency-Key can give the same id to other work.
-    if not batch.renew(chunk) or batch.plan() != plan:
-        raise ChunkNotNeeded
+    spec_now, state = batch.read()
+    if state.ended_at or spec_now != spec:
+        return
     # The cache comes first, so that a finished batch's seeds are all there.
-    if proved:
-        store_proofs(batch.client, game, plan.kind, proved, plan.difficulty)
-    if batch.commit(chunk, pack_rows(rows)):
+    store_items(batch.client, game, spec.kind, proved, spec.difficulty)
+    if spec.kind == "seeds":
+        seed_list.add(batch.client, game, (proofs[0] for _, proofs in proved))
+    if batch.commit(chunk, before, rows, is_whole=rows.verdicts.total() == len(left) * rows_each):
         count_proofs(batch.client, game.name, rows.verdicts)
 
 
-def _renewing_lease(batch: StoredBatch, chunk: int, items: Items) -> Iterator[int | OwnLayout]:
-    """The items, renewing the chunk's lease along the way, so that a slow worker is not taken for dead."""
-    renewed = time.monotonic()
+def _for_one_turn(items: Items) -> Iterator[Any]:
+    end = time.monotonic() + TURN_SECONDS
     for item in items:
-        if time.monotonic() - renewed > LEASE_SECONDS / 5:
-            if not batch.renew(chunk):
-                raise ChunkNotNeeded
-            renewed = time.monotonic()
         yield item
+        if time.monotonic() > end:
+            return

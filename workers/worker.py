@@ -6,7 +6,6 @@ import os
 import signal
 import time
 from types import FrameType
-from typing import Any
 
 from redis import Redis, RedisError
 from rq import Queue, Worker, worker_registration
@@ -20,11 +19,9 @@ from service.logs import log
 from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings
 from service.store import faults, queues, server
-from service.store.batches.stored import StoredBatch, drop_expired
+from service.store.batches.stored import drop_expired
 from service.store.connection import connect
 from workers import jobs, planner
-
-MAINTENANCE_SECONDS = 600
 
 
 class ProvingWorker(Worker):
@@ -39,11 +36,11 @@ class ProvingWorker(Worker):
             serializer=JSONSerializer,
             job_monitoring_interval=5,
             worker_ttl=30,
-            work_horse_killed_handler=self._free_chunk,
         )
         self.settings = settings
+        self.own_pid = os.getpid()
         self.was_asked_to_stop = False
-        self.planned_at = self.maintained_at = -math.inf
+        self.planned_at = -math.inf
 
     @property
     def dequeue_timeout(self) -> int:
@@ -61,8 +58,7 @@ class ProvingWorker(Worker):
             planner.plan(self.connection, self.settings)
         except stored.LaterRelease:
             raise StopRequested from None  # `run` then gets the same error, and reports it.
-        if self.planned_at - self.maintained_at >= MAINTENANCE_SECONDS:
-            self.maintained_at = self.planned_at
+        if super().should_run_maintenance_tasks:
             drop_expired(self.connection)
             super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
@@ -84,21 +80,18 @@ class ProvingWorker(Worker):
         self.was_asked_to_stop = True
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
 
-    def fork_work_horse(self, job: Job, queue: Queue) -> None:
-        self.parent_of_horse = os.getpid()
-        super().fork_work_horse(job, queue)
-
     def main_work_horse(self, job: Job, queue: Queue) -> None:
-        die_with(self.parent_of_horse)
+        die_with(self.own_pid)
         # The child lives for one chunk, and collecting would copy its parent's pages for nothing.
         gc.disable()
         super().main_work_horse(job, queue)
 
-    def _free_chunk(self, job: Job, pid: int, status: int, usage: Any) -> None:
-        """A killed child's chunk need not wait for its lease to lapse."""
-        if job.func_name == queues.PROVE_CHUNK.function:
-            cause = f"its process ended with status {os.waitstatus_to_exitcode(status or 0)}"
-            StoredBatch(self.connection, job.args[0]).release(job.id, cause)
+    def prepare_job_execution(self, job: Job, remove_from_intermediate_queue: bool = False) -> None:
+        """RQ makes a started job permanent, and if this worker were killed, its id would keep the work from others."""
+        super().prepare_job_execution(job, remove_from_intermediate_queue)
+        self.connection.expire(job.key, queues.UNIQUE_SECONDS)
+        if job.func_name == "workers.jobs.take_turn":  # Migrates a job that a release before 0.4 left in the queue.
+            job.func_name = queues.PROVE_CHUNK.function
 
 
 def _wait_for_redis(client: Redis, settings: Settings) -> None:

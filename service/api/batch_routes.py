@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import re
-from collections import Counter
 from typing import Annotated, Any, cast
 
 from litestar import Response, Router, delete, get, post
@@ -18,17 +17,17 @@ from redis import Redis
 from dealproof.bulk.rows import Format
 from dealproof.errors import quoted
 from dealproof.games.fields import VERDICTS, Verdict
+from dealproof.parsing import pysol_json
 from service.api.backend import Backend
-from service.api.batch_results import Results, count_rows
+from service.api.batch_results import stream_rows
 from service.api.problems import ProblemError, problem
 from service.api.replies import NO_STORE, documented, uncached
 from service.api.requests import AnyRequest
 from service.store.batches import stored as batches
-from service.store.batches.creation import NewBatch, creation_deadline
-from service.store.batches.plan import Plan
+from service.store.batches.creation import CREATE_SECONDS, create, specify
+from service.store.batches.request import MAX_BODY, BatchRequest
 from service.store.batches.scripts import MAX_UNFINISHED
-from service.store.batches.shapes import MAX_BODY, Batch, BatchRequest
-from service.store.batches.stored import NoSuchBatch, StoredBatch
+from service.store.batches.stored import Batch, NoSuchBatch, StoredBatch
 from service.store.connection import connect
 
 PATH = "/v1/batches"
@@ -65,6 +64,12 @@ def _stored(client: Redis, batch_id: str) -> StoredBatch:
     return StoredBatch(client, batch_id)
 
 
+def _unquoted(key: str) -> str:
+    """The draft standard writes an Idempotency-Key as a quoted string, and many clients leave the quotes off."""
+    inside = re.fullmatch(r'"((?:[^"\\]|\\["\\])+)"', key)
+    return re.sub(r"\\(.)", r"\1", inside[1]) if inside else key
+
+
 @post(
     operation_id="create_batch",
     summary="Have the workers verify many seeds, deals or layouts",
@@ -87,15 +92,18 @@ async def create_batch(
     """
     if key is not None and not re.fullmatch(_KEY_PATTERN, key):
         raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
-    new = await asyncio.to_thread(NewBatch, data, key)
-    deadline = await backend.redis.call(creation_deadline)
+    items = await asyncio.to_thread(data.checked_items)
+    spec, lists = await asyncio.to_thread(specify, data, items)
+    began, _ = await backend.redis.call(Redis.time)
 
     def store(_: Redis) -> Batch:
         # Its own connection waits past the deadline, so that a batch cannot be stored after its request was refused.
-        with connect(backend.settings.redis_url, timeout=5) as patient:
-            return new.store(patient, deadline)
+        with connect(backend.settings.redis_url, timeout=CREATE_SECONDS + 1) as patient:
+            return create(patient, spec, lists, began, key and _unquoted(key))
 
     batch = await backend.redis.call(store)
+    if data.items:
+        batch.items = [pysol_json(item) for item in items if isinstance(item, int)]
     return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"})
 
 
@@ -105,7 +113,7 @@ async def list_batches(
     offset: Annotated[int, QueryParameter(ge=0, le=_MAX_OFFSET, description="How many batches to skip.")] = 0,
     count: Annotated[int, QueryParameter(ge=1, le=100, description="The most batches on a page.")] = 100,
 ) -> Response[BatchPage]:
-    """A batch is kept for seven days after it ends. This list leaves out `items`."""
+    """A batch is kept for seven days after it ends."""
     found, has_more = await backend.redis.call(lambda client: batches.newest(client, offset, count))
     after = f"{backend.settings.root_path}{PATH}?offset={offset + count}&count={count}"
     return uncached(BatchPage(found, after if has_more else None))
@@ -114,7 +122,7 @@ async def list_batches(
 @get("/{id:str}", operation_id="get_batch", summary="A batch's progress", responses=_NO_BATCH)
 async def get_batch(backend: NamedDependency[Backend], id: BatchId) -> Response[Batch]:
     """`done` counts rows, out of `total`. The batch has ended once `ended_at` is set."""
-    return uncached(await backend.redis.call(lambda client: _stored(client, id).describe(with_items=True)))
+    return uncached(await backend.redis.call(lambda client: _stored(client, id).read()[1]))
 
 
 @delete("/{id:str}", operation_id="cancel_batch", summary="Cancel a batch", status_code=200, responses=_NO_BATCH)
@@ -124,7 +132,7 @@ async def cancel_batch(backend: NamedDependency[Backend], id: BatchId) -> Respon
     def cancel(client: Redis) -> Batch:
         batch = _stored(client, id)
         batch.cancel()
-        return batch.describe(with_items=True)
+        return batch.read()[1]
 
     return uncached(await backend.redis.call(cancel))
 
@@ -149,20 +157,13 @@ async def get_batch_results(
         int, QueryParameter(ge=0, le=_MAX_OFFSET, description="To resume: how many of these rows you already have.")
     ] = 0,
 ) -> Stream:
-    """NDJSON, with a NeighbourPileRow, a GolfRow or an AccordionRow on each line, or CSV with the same fields."""
-
-    def look(client: Redis) -> tuple[Batch, Plan]:
-        batch = _stored(client, id)
-        return batch.describe(), batch.plan()
-
-    batch, plan = await backend.redis.call(look)
-    if not batch.has_ended():
+    """NDJSON, with one of the game's rows on each line, such as a GolfRow, or CSV with the same fields."""
+    spec, batch = await backend.redis.call(lambda client: _stored(client, id).read())
+    if not batch.ended_at:
         raise ProblemError(409, f"batch {id} is {batch.status}, with {batch.done} of {batch.total} rows done")
-    only = cast(Verdict | None, verdict)
-    rows = count_rows(Counter({each: getattr(batch, each) for each in VERDICTS}), only)
-    results = Results(backend, id, plan, batch.status == "finished")
+    rows = getattr(batch, verdict or "done")
     return Stream(
-        () if "is_head" in request.scope else results.stream(format, only, offset),
+        () if "is_head" in request.scope else stream_rows(backend, spec, batch, format, cast(Verdict, verdict), offset),
         media_type=MEDIA_TYPES[format],
         headers={"cache-control": NO_STORE, "dealproof-rows": str(max(0, rows - offset))},
     )

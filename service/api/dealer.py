@@ -60,8 +60,7 @@ class Dealer:
             for proof in proofs.values():
                 metrics.count_proof(self.game.name, proof.verdict)
             if old is not None:
-                new = entry.record(proofs)
-                self.redis.in_background(partial(records.replace, field=entry.field, old=old, new=new))
+                self.redis.in_background(partial(records.write, records=[(entry.field, entry.record(proofs))]))
         return answers
 
     async def _load_or_prove(self, entry: CacheEntry[T], record: bytes | None) -> Found[T]:

@@ -59,7 +59,3 @@ def seed_index(game: str, tag: str) -> str:
 def batch(batch_id: str) -> BatchKeys:
     state = f"dealproof:batch:{batch_id}"
     return BatchKeys(state, f"{state}:items", f"{state}:results", f"{state}:leases")
-
-
-def lease(work: str) -> str:
-    return f"dealproof:lease:{work}"

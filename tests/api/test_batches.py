@@ -27,13 +27,16 @@ def listed(service, path):
     return seeds
 
 
-def test_a_batch_echoes_its_request_and_keeps_order_and_repeats(service):
+def test_a_batch_echoes_its_items_only_when_it_is_made_and_keeps_order_and_repeats(service):
     request = {"game": "neighbour-pile", "kind": "seeds", "items": [2817, 2816, 2817], "cache": False}
     answer = service.http.post("/v1/batches", json=request, headers=ADMIN)
     batch_id = answer.json()["id"]
     assert (answer.status_code, answer.headers["location"]) == (202, f"/v1/batches/{batch_id}")
     counts = {"status": "finished", "total": 3, "done": 3, "clearable": 2, "unclearable": 1, "unknown": 0}
-    assert service.wait_until_ended(batch_id).items() >= (request | counts | {"stock_rule": "when-stuck"}).items()
+    assert answer.json().items() >= request.items()
+    del request["items"]
+    polled = service.wait_until_ended(batch_id)
+    assert polled.items() >= (request | counts | {"stock_rule": "when-stuck"}).items() and "items" not in polled
     assert [json.loads(line)["item"] for line in service.results(batch_id).splitlines()] == [2817, 2816, 2817]
     assert service.http.get("/v1/batches?count=1", headers=ADMIN).json()["batches"][0]["id"] == batch_id
 
@@ -113,7 +116,7 @@ def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service
     batch_id = service.submit(kind="pysol", items=[32000, "#032000", "12345678901234567890", "9" * 20, "ms32000"])
     rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
     shown = [32000, 32000, "12345678901234567890", "9" * 20, "ms32000"]
-    assert [row["item"] for row in rows] == service.batch(batch_id)["items"] == shown
+    assert [row["item"] for row in rows] == shown
     assert [row["par"] for row in rows[:3]] == [1660, 1660, 1680]
     assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
 
@@ -159,7 +162,7 @@ def test_one_key_makes_one_batch_however_often_it_is_sent(service):
         answers = list(threads.map(post, ["a key"] * 20))
     ((status, batch_id),) = {(answer.status_code, answer.json()["id"]) for answer in answers}
     assert (status, service.redis.zcard(keys.BATCHES)) == (202, before + 1)
-    assert service.wait_until_ended(batch_id) == post().json()
+    assert service.wait_until_ended(batch_id) | {"items": [1, 2]} == post().json() == post('"a key"').json()
     other = post(items=[2, 1])
     assert other.status_code == 422 and "Idempotency-Key" in other.json()["detail"]
     assert post("another key").json()["id"] != batch_id
@@ -233,4 +236,4 @@ def test_the_memory_estimate_is_above_what_a_batch_takes(tmp_path, game, what):
         service.wait_until_ended(batch_id)
         redis = service.redis
         taken = sum(redis.memory_usage(key, samples=0) or 0 for key in redis.scan_iter("dealproof:*"))
-        assert taken < StoredBatch(redis, batch_id).plan().bytes < 3 * taken
+        assert taken < StoredBatch(redis, batch_id).read()[0].memory < 3 * taken

@@ -1,5 +1,4 @@
-import signal
-import threading
+import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,24 +10,28 @@ from rq import Queue
 from dealproof.bulk.rows import CHUNK_ROWS, Rows
 from service.settings import Settings
 from service.store import keys, queues
+from service.store.batches import creation
 from service.store.batches import stored as batches
-from service.store.batches.creation import CREATE_SECONDS, NewBatch, creation_deadline
-from service.store.batches.plan import pack_rows
+from service.store.batches.request import BatchRequest, Range
 from service.store.batches.scripts import MAX_ATTEMPTS, MAX_UNFINISHED
-from service.store.batches.shapes import BatchRequest, Range
 from service.store.connection import connect
-from workers import planner
+from workers import chunks, planner
 from workers.worker import ProvingWorker
 
-RESULT = pack_rows(Rows(b"rows\n", Counter(clearable=3, unclearable=1)))
+ROWS = Rows(b"rows\n", Counter(clearable=3, unclearable=1))
 
 
 def seeds(count):
     return BatchRequest("neighbour-pile", "seeds", Range(0, count))
 
 
-def create(client, request, key=None):
-    return NewBatch(request, key).store(client, creation_deadline(client))
+def create(client, request, key=None, held_up=0):
+    spec, lists = creation.specify(request, request.checked_items())
+    return creation.create(client, spec, lists, client.time()[0] - held_up, key)
+
+
+def state(batch):
+    return batch.read()[1]
 
 
 @pytest.fixture
@@ -42,37 +45,53 @@ def lapse(batch, chunk):
 
 
 def test_a_leased_chunk_goes_to_nobody_else_until_its_lease_lapses(batch):
-    assert [batch.claim("a"), batch.claim("b"), batch.claim("c")] == [0, 1, None]
+    assert [batch.claim(), batch.claim(), batch.claim()] == [0, 1, None]
     lapse(batch, 0)
-    assert batch.claim("c") == 0
+    assert batch.claim() == 0
 
 
-def test_a_chunk_done_twice_counts_once(batch):
-    batch.claim("a")
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_rows_proved_twice_count_once(batch, is_whole):
+    batch.claim()
     lapse(batch, 0)
-    batch.claim("b")
-    assert [batch.commit(0, RESULT), batch.commit(0, RESULT), batch.renew(0)] == [True, False, False]
-    assert (batch.describe().status, batch.describe().done, batch.describe().clearable) == ("running", 4, 3)
-    batch.commit(batch.claim("a"), RESULT)
-    assert batch.describe().status == "finished" and not batches.unfinished(batch.client)
+    batch.claim()
+    assert [batch.commit(0, None, ROWS, is_whole) for _ in range(2)] == [True, False]
+    assert (state(batch).status, state(batch).done, state(batch).clearable) == ("running", 4, 3)
+    while (chunk := batch.claim()) is not None:
+        batch.commit(chunk, batch.result(chunk), ROWS, is_whole=True)
+    assert state(batch).status == "finished" and not batches.unfinished(batch.client)
+
+
+@pytest.mark.parametrize(("game", "kind"), [("neighbour-pile", "seeds"), ("accordion", "practice"), ("golf", "pysol")])
+def test_a_chunk_that_takes_more_turns_than_it_has_attempts_gives_the_same_rows(redis, monkeypatch, game, kind):
+    request = BatchRequest(game, kind, Range(1, MAX_ATTEMPTS + 2))
+    at_once, in_turns = (batches.StoredBatch(redis, create(redis, request).id) for _ in range(2))
+    while not state(at_once).ended_at:
+        chunks.prove_next_chunk(at_once)
+    monkeypatch.setattr(chunks, "TURN_SECONDS", -1)
+    for turn in range(request.range.count):
+        assert state(in_turns).done == turn * state(in_turns).total // request.range.count
+        chunks.prove_next_chunk(in_turns)
+    assert state(in_turns).status == "finished" and in_turns.result(0) == at_once.result(0)
+    assert json.loads(in_turns.result(0).ndjson.splitlines()[-1])["item"] == request.range.count
 
 
 def test_a_chunk_whose_workers_keep_dying_fails_the_batch(batch):
     for _ in range(MAX_ATTEMPTS):
-        assert batch.claim("a") == 0
+        assert batch.claim() == 0
         lapse(batch, 0)
-    assert batch.claim("a") is None
-    assert (batch.describe().status, batch.describe().error) == (
+    assert batch.claim() is None
+    assert (state(batch).status, state(batch).error) == (
         "failed",
         "chunk 0 failed 8 times: its worker died or lost Redis",
     )
 
 
 def test_a_late_result_does_not_bring_back_a_batch_that_redis_lost(batch):
-    batch.claim("a")
+    batch.claim()
     batch.client.flushall()
-    batch.release("a", "cause")
-    assert not batch.commit(0, RESULT) and batch.client.keys() == []
+    batch.fail("cause")
+    assert not batch.commit(0, None, ROWS, is_whole=True) and batch.client.keys() == []
 
 
 def test_an_expired_batch_leaves_the_list(batch):
@@ -84,25 +103,35 @@ def test_an_expired_batch_leaves_the_list(batch):
 
 
 def test_a_worker_takes_dailies_before_a_batch_that_was_queued_earlier(batch):
-    settings = Settings(daily_secret="secret")
+    settings = Settings(daily_secret="secret", workers=1)
     planner.plan(batch.client, settings)
     job, _ = Queue.dequeue_any(ProvingWorker(batch.client, settings).queues, None, batch.client, serializer="json")
     assert job.func_name == queues.PROVE_DAILIES.function
 
 
 def test_planning_again_adds_no_job_and_a_lost_job_is_queued_again(batch):
-    redis, settings = batch.client, Settings(daily_secret="secret")
+    redis, settings = batch.client, Settings(daily_secret="secret", workers=1)
 
     def plan():
-        queues.release_lease(redis, "planner")
         planner.plan(redis, settings)
         return [job.func_name for name in queues.BY_PRIORITY for job in queues.queue(redis, name).jobs]
 
     first = plan()
-    assert first == [f"workers.jobs.{name}" for name in ["prove_dailies"] * 2 + ["take_turn"] + ["prove_practice"] * 2]
+    assert first == [
+        f"workers.jobs.{name}" for name in ["prove_dailies"] * 2 + ["prove_chunk"] + ["prove_practice"] * 2
+    ]
     assert plan() == first
-    queues.queue(redis, queues.WORK).pop_job_id()
+    lost = f"rq:job:{queues.queue(redis, queues.WORK).pop_job_id()}"
+    assert 0 < redis.ttl(lost) <= queues.UNIQUE_SECONDS
+    redis.pexpire(lost, 0)
     assert sorted(plan()) == sorted(first)
+
+
+def test_a_job_that_has_started_keeps_out_its_twin_only_for_a_while(batch):
+    worker = ProvingWorker(batch.client, Settings(daily_secret="secret"))
+    job, _ = Queue.dequeue_any(worker.queues, None, batch.client, serializer="json")
+    worker.prepare_job_execution(job)
+    assert 0 < batch.client.ttl(job.key) <= queues.UNIQUE_SECONDS
 
 
 @pytest.fixture
@@ -151,17 +180,8 @@ def test_a_key_is_free_again_once_its_batch_has_gone(redis):
 
 def test_a_batch_that_reaches_redis_after_its_deadline_is_not_stored(redis):
     with pytest.raises(RedisError, match="too late"):
-        NewBatch(seeds(1)).store(redis, creation_deadline(redis) - CREATE_SECONDS - 1)
+        create(redis, seeds(1), held_up=creation.CREATE_SECONDS + 1)
     assert redis.keys() == []
-
-
-def test_attempts_that_time_out_while_redis_is_frozen_make_one_batch(redis, redis_server):
-    client = connect(redis_server.url, timeout=0.1)
-    first, deadline = create(client, seeds(1)), creation_deadline(client)
-    redis_server.process.send_signal(signal.SIGSTOP)
-    threading.Timer(0.6, redis_server.process.send_signal, [signal.SIGCONT]).start()
-    second = NewBatch(seeds(2)).store(client, deadline)
-    assert [batch.id for batch in batches.every(redis)] == [first.id, second.id]
 
 
 def test_a_user_without_info_makes_batches_without_the_estimate(limited, redis_server):

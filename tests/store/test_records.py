@@ -1,13 +1,10 @@
-from datetime import date
-
 import pytest
 
-from dealproof.calendar.model import Recipe
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import practice_seed
 from service.store import keys
 from service.store.cache import records
-from service.store.cache.entries import daily_entry, practice_entry, seed_entry
+from service.store.cache.entries import practice_entry, seed_entry
 from service.store.seal import Damaged, seal
 
 NP = GAMES["neighbour-pile"]
@@ -42,14 +39,6 @@ def test_a_deal_record_of_an_unclearable_candidate_is_damaged():
     entry = practice_entry(NP, 11, "when-stuck")
     with pytest.raises(Damaged, match="not proved clearable"):
         entry.load(entry.record({0: NP.prove(practice_seed(11, 0), "when-stuck")}))
-
-
-def test_a_daily_is_replaced_only_by_one_who_saw_what_it_holds(redis):
-    field = daily_entry(NP, date(2026, 1, 1), "when-stuck", Recipe("secret")).field
-    assert records.replace(redis, field, None, b"first")
-    assert not records.replace(redis, field, None, b"second")
-    assert not records.replace(redis, field, b"damaged", b"second")
-    assert records.read(redis, [field]) == [b"first"]
 
 
 def test_a_key_of_the_wrong_type_reads_as_damage_and_is_healed_by_a_write(redis):

@@ -149,7 +149,7 @@ def test_a_damaged_record_is_not_served_but_proved_again_and_logged(tmp_path):
         assert service.results(batch_id) == rows
 
 
-def test_a_chunk_that_always_fails_ends_its_batch_with_the_cause_and_others_go_on(tmp_path):
+def test_a_chunk_that_fails_ends_its_batch_with_the_cause_and_others_go_on(tmp_path):
     with Service(tmp_path, WORKERS=0) as service:
         doomed, other = (
             service.submit(items=list(range(TWO_CHUNKS))),
@@ -158,7 +158,7 @@ def test_a_chunk_that_always_fails_ends_its_batch_with_the_cause_and_others_go_o
         service.redis.hset(keys.batch(doomed).items, "1", b"rubbish")
         with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
             batch = service.wait_until_ended(doomed)
-            assert batch["status"] == "failed" and "chunk 1 failed 8 times: Damaged" in batch["error"]
+            assert batch["status"] == "failed" and "chunk 1 failed: Damaged" in batch["error"]
             assert len(service.results(doomed).splitlines()) == batch["done"] == CHUNK_ROWS
             assert_exactly_once(service, other, TWO_CHUNKS)
 

@@ -27,7 +27,7 @@ def test_deals_lists_and_readyz_work_with_redis_70_ms_away_behind_tls(tmp_path):
         relay.latency = 0.07
         redis.client.script_flush()
         # Each is asked until it is answered, since a busy machine may miss a deadline.
-        assert wait_for(lambda: service.batch(batch_id))["items"] == [1, 2, 3]
+        assert wait_for(lambda: service.batch(batch_id))["done"] == 3
         seeds = wait_for(lambda: service.http.get(f"{NP}/seeds").json().get("seeds"))
         assert [seed["seed"] for seed in seeds] == [1, 2, 3]
         wait_for(lambda: service.http.get("/readyz").json()["status"] == "ready")

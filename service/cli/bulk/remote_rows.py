@@ -17,7 +17,7 @@ from dealproof.games.types import Row
 from dealproof.parsing import pysol_json
 from service.cli import remote
 from service.errors import CannotRun
-from service.store.batches.shapes import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
+from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
 
 BATCHES = "/v1/batches"
 POLL_SECONDS = 0.2

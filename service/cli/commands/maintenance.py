@@ -136,7 +136,8 @@ def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
                     failed += 1
                     print(error)
                     if repair and error is not found:
-                        repaired += records.replace(client, entry.field, record, entry.record(entry.prove()))
+                        records.write(client, [(entry.field, entry.record(entry.prove()))])
+                        repaired += 1
         for batch in batches.every(client):
             for fault in audit_batch(batch):
                 checked += 1

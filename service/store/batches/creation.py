@@ -1,99 +1,96 @@
-"""Making a batch once: in one atomic step, which is safe to repeat and does nothing if it comes too late."""
+"""Making a batch: in one atomic step, which is safe to repeat and does nothing if it comes too late."""
 
 import hashlib
-import re
 import secrets
 import threading
-import time
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import cast
 
+import msgspec
 from redis import Redis, RedisError
-from redis import exceptions as redis_errors
 
+from dealproof.bulk.rows import Items, chunk_size, rows_per_item
 from dealproof.errors import BadInput
-from service.store import keys
-from service.store.batches.plan import Plan, make_plan
-from service.store.batches.scripts import MAX_UNFINISHED
-from service.store.batches.shapes import Batch, BatchRequest
-from service.store.batches.stored import StoredBatch, TooManyBatches, WouldNotFit, as_json, reserved_bytes
+from dealproof.games.catalogue import find_game
+from service.store import server
+from service.store.batches import scripts
+from service.store.batches.request import BatchRequest
+from service.store.batches.spec import Spec
+from service.store.batches.stored import Batch, StoredBatch, TooManyBatches, WouldNotFit, read_many, unfinished
+from service.store.keys import BUCKET, HashField
+from service.store.seal import seal
 
 CREATE_SECONDS = 10
-RETRY_SECONDS = 0.25
-
+# Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
+MEMORY_SHARE = 0.9
+# Users' own layouts may all be slow ones, and workers share a batch by whole chunks.
+_MOST_LAYOUTS_A_CHUNK = 256
+# What Redis spends on a bucket beyond its records: the key, and a member in some of the seed indexes.
+_BUCKET_BYTES = 700
 
 # So that each new batch counts the memory that those before it will take.
 _one_at_a_time = threading.Lock()
 
 
-def _unquoted(key: str) -> str:
-    """The draft standard writes an Idempotency-Key as a quoted string, and many clients leave the quotes off."""
-    quoted = re.fullmatch(r'"((?:[^"\\]|\\["\\])+)"', key)
-    return re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else key
+def specify(request: BatchRequest, items: Items) -> tuple[Spec, list[bytes]]:
+    """The spec, and unless the items are a range, each chunk's items as they are stored."""
+    game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
+    rule, first = game.parse_stock_rule(request.stock_rule), items.start if isinstance(items, range) else None
+    size = chunk_size(game, kind, difficulty, request.figures and rule != game.default_stock_rule)
+    if kind == "layouts":
+        size = min(size, _MOST_LAYOUTS_A_CHUNK)
+    spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows_per_item(game, kind), 0)
+    spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
+    lists = [spec.pack(spec.part(items, chunk)) for chunk in range(spec.chunks)] if first is None else []
+    asked = [game.name, kind, rule, cache, difficulty, first, len(items), *([True] if request.figures else [])]
+    spec.digest = hashlib.sha256(b"".join([msgspec.json.encode(asked), *lists])).hexdigest()[:32]
+    spec.memory = _estimate_memory(spec, items, sum(map(len, lists)))
+    return spec, lists
 
 
-def _id_of(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()[:16]
+def _estimate_memory(spec: Spec, items: Items, list_bytes: int) -> int:
+    row_bytes = spec.rows * find_game(spec.game).row_bytes
+    if spec.kind == "layouts":
+        return row_bytes + 2 * list_bytes  # Each label is stored again in its row.
+    if not spec.fills_cache:
+        return row_bytes + list_bytes
+    buckets = len({item // BUCKET for item in cast(Sequence[int], items)}) if list_bytes else len(items) // BUCKET + 2
+    return 2 * row_bytes + list_bytes + buckets * _BUCKET_BYTES
 
 
-class NewBatch:
-    """A checked request, ready to be stored. Making it asks nothing of Redis.
+def _check_it_fits(client: Redis, spec: Spec) -> None:
+    """A Redis that is already full is left to refuse the batch itself."""
+    about = server.describe(client)
+    if about.used_memory < about.memory_limit:
+        others = read_many(client, unfinished(client))
+        reserved = sum(other.memory * (batch.total - batch.done) // batch.total for other, batch in others)
+        free = max(0, about.memory_limit * MEMORY_SHARE - about.used_memory - reserved)
+        if spec.memory > free:
+            raise WouldNotFit(
+                f"this batch needs about {spec.memory / 1e6:,.1f} MB of Redis memory and {free / 1e6:,.1f} MB are "
+                "free under its limit: ask for fewer items, set cache to false, purge, or raise the limit"
+            )
 
+
+def create(client: Redis, spec: Spec, lists: list[bytes], began: int, key: str | None = None) -> Batch:
+    """Once this returns, the workers see the batch through.
+
+    Nothing is stored later than CREATE_SECONDS after `began`, by Redis's clock, however long it is held up on its way.
     An idempotency key gives the batch its id, so the key lasts exactly as long as the batch.
     """
-
-    def __init__(self, request: BatchRequest, key: str | None = None) -> None:
-        task = request.task()
-        self._id = secrets.token_hex(8) if key is None else _id_of(_unquoted(key))
-        self._released_id = self._id if key is None else _id_of(key)
-        self._plan, self._lists = make_plan(task, request.cache)
-        self._items = as_json(task.items) if request.items else None
-
-    def store(self, client: Redis, deadline: float) -> Batch:
-        """Once this returns, the planner sees the batch through.
-
-        After `deadline`, by Redis's clock, no attempt can store it, however long it was held up on its way.
-        """
-        # Release 0.2.0 took the quotes for part of the key.
-        is_older = self._released_id != self._id and client.exists(keys.batch(self._released_id).state)
-        stored = StoredBatch(client, self._released_id if is_older else self._id)
-        with _one_at_a_time:
-            outcome, *details = self._write(stored, deadline)
-        if outcome != b"stored":
-            raise _refusal(self._plan, outcome, *details)
-        (state,) = details
-        plan, batch = stored.read_state(dict(zip(state[::2], state[1::2], strict=True)))
-        if plan.digest != self._plan.digest:
-            raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
-        if self._items:
-            batch.items = self._items
-        with suppress(RedisError):
-            stored.enqueue_next_chunk()
-        return batch
-
-    def _write(self, stored: StoredBatch, deadline: float) -> list[Any]:
-        """An attempt that gets no answer may have worked, so it is repeated until one is answered or it is too late."""
-        last_attempt = time.monotonic() + CREATE_SECONDS
-        while time.monotonic() < last_attempt:
-            with suppress(redis_errors.TimeoutError, redis_errors.ConnectionError):
-                return stored.write_new(self._plan, self._lists, deadline, reserved_bytes(stored.client))
-            time.sleep(RETRY_SECONDS)
-        return stored.write_new(self._plan, self._lists, deadline, reserved_bytes(stored.client))
-
-
-def creation_deadline(client: Redis) -> float:
-    seconds, microseconds = client.time()
-    return float(seconds + microseconds / 1e6 + CREATE_SECONDS)
-
-
-def _refusal(plan: Plan, outcome: bytes, free: int = 0) -> Exception:
-    if outcome == b"too large":
-        return WouldNotFit(
-            f"this batch needs about {plan.bytes / 1e6:,.1f} MB of Redis memory and {free / 1e6:,.1f} MB are "
-            "free under its limit: ask for fewer items, set cache to false, purge, or raise the limit"
-        )
-    if outcome == b"too many":
-        return TooManyBatches(f"{MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
-    if outcome == b"full":
-        return redis_errors.OutOfMemoryError("Redis is out of memory")
-    return redis_errors.TimeoutError("the batch reached Redis too late, and was not stored")
+    stored = StoredBatch(client, hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8))
+    records: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
+    for chunk, payload in enumerate(lists):
+        records += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
+    with _one_at_a_time:
+        if not client.exists(stored.keys.state):
+            _check_it_fits(client, spec)
+            if not stored.run(scripts.CREATE, began + CREATE_SECONDS, *records):
+                raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
+    held, batch = stored.read()
+    if held.digest != spec.digest:
+        raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
+    with suppress(RedisError):  # The planner would enqueue it too.
+        stored.enqueue_next_chunk()
+    return batch

@@ -1,21 +1,23 @@
 """Batches in Redis. Workers lease chunks one at a time, so a chunk whose worker died is simply leased again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from itertools import chain
+from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
 from redis import Redis
 
-from dealproof.bulk.rows import Items
-from dealproof.games.fields import VERDICTS
+from dealproof.bulk.rows import Items, Rows
+from dealproof.games.fields import VERDICTS, Instant, Kind
 from dealproof.parsing import pysol_json
 from service.logs import log
 from service.store import keys, queues
 from service.store.batches import scripts
-from service.store.batches.plan import Plan, Result, unpack_items
-from service.store.batches.shapes import Batch, Range
+from service.store.batches.request import Item, Range
+from service.store.batches.spec import Result, Spec
 from service.store.connection import run_script
 from service.store.keys import HashField
 from service.store.seal import Damaged, seal, unseal
@@ -33,6 +35,29 @@ class WouldNotFit(Exception):
     pass
 
 
+class Batch(Struct, kw_only=True):
+    """What was asked, and counts of result rows. It never has `layouts`, and has `items` only when it is created."""
+
+    id: str
+    game: str
+    kind: Kind
+    range: Range | UnsetType = UNSET
+    items: list[Item] | UnsetType = UNSET
+    stock_rule: str | None
+    cache: bool
+    difficulty: str | UnsetType = UNSET
+    figures: bool | UnsetType = UNSET
+    status: Literal["queued", "running", "finished", "failed", "cancelled"]
+    total: int
+    done: int = 0
+    clearable: int = 0
+    unclearable: int = 0
+    unknown: int = 0
+    error: Annotated[str, Meta(description="Why the batch failed.")] | None = None
+    created_at: Instant
+    ended_at: Instant | None = None
+
+
 class StoredBatch:
     """A handle on one batch. Making it asks nothing of Redis."""
 
@@ -40,67 +65,44 @@ class StoredBatch:
         self.client = client
         self.id = batch_id
         self.keys = keys.batch(batch_id)
+        self.spec_field = HashField(self.keys.state, "plan")
 
-    def _run(self, script: str, *args: str | bytes | float) -> Any:
-        names = [*self.keys, keys.UNFINISHED, keys.BATCHES]
-        return run_script(self.client, script, names, [self.id, *args])
+    def run(self, script: str, *args: str | bytes | float) -> Any:
+        return run_script(self.client, script, [*self.keys, keys.UNFINISHED, keys.BATCHES], [self.id, *args])
 
-    def _read(self, field: HashField) -> bytes | None:
-        record: Any = self.client.hget(*field)
-        return record  # type: ignore[no-any-return]
+    def _get(self, field: HashField) -> Any:
+        return self.client.hget(*field)
 
-    def write_new(self, plan: Plan, lists: Iterable[bytes], deadline: float, reserved: int) -> list[Any]:
-        """Runs CREATE, and gives its answer."""
-        records: list[str | bytes] = []
-        for chunk, payload in enumerate(lists):
-            records += str(chunk), seal(HashField(self.keys.items, str(chunk)), payload)
-        record = seal(self._plan_field, msgspec.json.encode(plan))
-        return list(self._run(scripts.CREATE, deadline, record, plan.chunks, plan.bytes, reserved, *records))
+    def _result_field(self, chunk: int) -> HashField:
+        return HashField(self.keys.results, str(chunk))
 
-    @property
-    def _plan_field(self) -> HashField:
-        return HashField(self.keys.state, "plan")
+    def read(self) -> tuple[Spec, Batch]:
+        state: Any = self.client.hgetall(self.keys.state)
+        return self.decode(state)
 
-    def _open_plan(self, record: bytes | None) -> Plan:
-        if record is None:
+    def decode(self, state: Mapping[bytes, bytes]) -> tuple[Spec, Batch]:
+        if not state:
             raise NoSuchBatch(f"there is no batch {self.id}: it never existed, has expired, or Redis lost it")
-        return msgspec.json.decode(unseal(self._plan_field, record), type=Plan)
-
-    def plan(self) -> Plan:
-        return self._open_plan(self._read(self._plan_field))
-
-    def read_state(self, state: Mapping[bytes, bytes]) -> tuple[Plan, Batch]:
         try:
-            plan = self._open_plan(state.get(b"plan"))
-            return plan, _as_batch(self.id, plan, state)
+            spec = msgspec.json.decode(unseal(self.spec_field, state.get(b"plan")), type=Spec)
+            return spec, _as_batch(self.id, spec, state)
         except (Damaged, KeyError, ValueError) as error:
             log.error("damaged batch", batch=self.id, cause=str(error))
             raise NoSuchBatch(f"batch {self.id} is damaged in Redis: send it again") from None
 
-    def describe(self, with_items: bool = False) -> Batch:
-        state: Any = self.client.hgetall(self.keys.state)
-        plan, batch = self.read_state(state)
-        if with_items and plan.first is None and plan.kind != "layouts":
-            try:
-                batch.items = as_json(item for chunk in range(plan.chunks) for item in self.items(plan, chunk))
-            except Damaged as error:
-                log.error("damaged record", cause=str(error))
-        return batch
-
-    def items(self, plan: Plan, chunk: int) -> Items:
-        if plan.first is not None:
-            return range(plan.first, plan.first + plan.count)[chunk * plan.chunk_size :][: plan.chunk_size]
+    def items(self, spec: Spec, chunk: int) -> Items:
+        if spec.first is not None:
+            return spec.part(range(spec.first, spec.first + spec.count), chunk)
         field = HashField(self.keys.items, str(chunk))
-        return unpack_items(plan, unseal(field, self._read(field)))
+        return spec.unpack(unseal(field, self._get(field)))
 
     def result(self, chunk: int) -> Result | None:
-        field = HashField(self.keys.results, str(chunk))
-        record = self._read(field)
+        record = self._get(field := self._result_field(chunk))
         return None if record is None else Result(unseal(field, record))
 
     def repair(self, chunk: int, result: Result) -> None:
         """Put back a damaged result of a batch that has ended. It expires with the batch."""
-        field = HashField(self.keys.results, str(chunk))
+        field = self._result_field(chunk)
         left: Any = self.client.ttl(self.keys.state)
         if left > 0:
             pipe = self.client.pipeline()
@@ -110,105 +112,82 @@ class StoredBatch:
 
     def enqueue_next_chunk(self) -> None:
         """Enqueue a job if a chunk is free. A batch has at most one job waiting, so batches share the workers."""
-        if self._run(scripts.HAS_WORK) and not queues.is_waiting(self.client, queues.PROVE_CHUNK, self.id):
-            queues.enqueue(self.client, queues.PROVE_CHUNK, self.id)
+        if (number := self.run(scripts.NEXT_JOB)) is not None:
+            queues.enqueue(self.client, queues.PROVE_CHUNK, f"{self.id}-{number}", self.id)
 
-    def claim(self, holder: str) -> int | None:
+    def claim(self) -> int | None:
         """Lease a chunk: one whose lease has lapsed, or else the next. Fails the batch after too many tries."""
-        chunk: int | None = self._run(scripts.CLAIM, holder)
+        chunk: int | None = self.run(scripts.CLAIM)
         return chunk
 
-    def renew(self, chunk: int) -> bool:
-        """False once the chunk is no longer wanted."""
-        return bool(self._run(scripts.RENEW, chunk))
-
-    def release(self, holder: str, cause: str) -> None:
-        self._run(scripts.RELEASE, holder, cause)
-
-    def commit(self, chunk: int, result: Result) -> bool:
-        counts: list[Any] = [part for pair in result.verdicts.items() for part in pair]
-        record = seal(HashField(self.keys.results, str(chunk)), result.payload)
-        return bool(self._run(scripts.COMMIT, chunk, record, *counts))
+    def commit(self, chunk: int, before: Result | None, rows: Rows, is_whole: bool) -> bool:
+        """Add rows to a chunk, unless it has more than `before` by now. If it is not whole, it is free again."""
+        field = self._result_field(chunk)
+        old, new = seal(field, before.payload) if before else b"", seal(field, (before or Result()).plus(rows).payload)
+        counts: Any = chain(*rows.verdicts.items())
+        return bool(self.run(scripts.COMMIT, chunk, old, new, int(is_whole), *counts))
 
     def cancel(self) -> None:
-        self._run(scripts.CANCEL)
+        self.run(scripts.END, "cancelled")
+
+    def fail(self, cause: str) -> None:
+        self.run(scripts.END, "failed", cause)
 
     def forget(self) -> bool:
-        return bool(self._run(scripts.FORGET))
+        return bool(self.run(scripts.FORGET))
 
 
-def as_json(items: Iterable[object]) -> list[int | str]:
-    """The numbers among the items. Only PySolFC's are ever large enough to become strings."""
-    return [pysol_json(item) for item in items if isinstance(item, int)]
-
-
-def _as_batch(batch_id: str, plan: Plan, state: Mapping[bytes, bytes]) -> Batch:
-    def instant(field: bytes) -> datetime:
-        return datetime.fromtimestamp(int(state[field]), UTC)
-
+def _as_batch(batch_id: str, spec: Spec, state: Mapping[bytes, bytes]) -> Batch:
     counts: dict[str, Any] = {name: int(state.get(name.encode(), 0)) for name in ("done", *VERDICTS)}
     status: Any = state[b"status"].decode()
     return Batch(
         id=batch_id,
-        game=plan.game,
-        kind=plan.kind,
-        range=msgspec.UNSET if plan.first is None else Range(pysol_json(plan.first), plan.count),
-        stock_rule=plan.rule,
-        cache=plan.cache,
-        difficulty=plan.difficulty or msgspec.UNSET,
-        figures=plan.figures or msgspec.UNSET,
+        game=spec.game,
+        kind=spec.kind,
+        range=UNSET if spec.first is None else Range(pysol_json(spec.first), spec.count),
+        stock_rule=spec.rule,
+        cache=spec.cache,
+        difficulty=spec.difficulty or UNSET,
+        figures=spec.figures or UNSET,
         status=status,
-        total=plan.rows,
+        total=spec.rows,
         error=state[b"error"].decode() if b"error" in state else None,
-        created_at=instant(b"created"),
-        ended_at=instant(b"ended") if b"ended" in state else None,
+        created_at=datetime.fromtimestamp(int(state[b"created"]), UTC),
+        ended_at=datetime.fromtimestamp(int(state[b"ended"]), UTC) if b"ended" in state else None,
         **counts,
     )
 
 
+def _handles(client: Redis, ids: Any) -> list[StoredBatch]:
+    return [StoredBatch(client, batch_id.decode()) for batch_id in ids]
+
+
 def unfinished(client: Redis) -> list[StoredBatch]:
-    ids: Any = client.smembers(keys.UNFINISHED)
-    return [StoredBatch(client, batch_id.decode()) for batch_id in sorted(ids)]
-
-
-def reserved_bytes(client: Redis) -> int:
-    """The memory that unfinished batches have yet to take."""
-    batches, pipe, total = unfinished(client), client.pipeline(transaction=False), 0
-    for batch in batches:
-        pipe.hgetall(batch.keys.state)
-    for batch, state in zip(batches, pipe.execute(raise_on_error=False), strict=True):
-        with suppress(NoSuchBatch):
-            plan, progress = batch.read_state(state if isinstance(state, dict) else {})
-            total += plan.bytes - plan.bytes * progress.done // plan.rows
-    return total
+    return _handles(client, client.smembers(keys.UNFINISHED))
 
 
 def every(client: Redis) -> list[StoredBatch]:
-    ids: Any = client.zrange(keys.BATCHES, 0, -1)
-    return [StoredBatch(client, batch_id.decode()) for batch_id in ids]
+    return _handles(client, client.zrange(keys.BATCHES, 0, -1))
+
+
+def read_many(client: Redis, batches: Sequence[StoredBatch]) -> Iterator[tuple[Spec, Batch]]:
+    """In one round trip. Those that have expired or are damaged are left out."""
+    pipe = client.pipeline(transaction=False)
+    for batch in batches:
+        pipe.hgetall(batch.keys.state)
+    for batch, state in zip(batches, pipe.execute(), strict=True):
+        with suppress(NoSuchBatch):
+            yield batch.decode(state)
 
 
 def newest(client: Redis, offset: int, count: int) -> tuple[list[Batch], bool]:
     """A page of batches, newest first, and whether more follow."""
-    ids: Any = client.zrevrange(keys.BATCHES, offset, offset + count)
-    page = [StoredBatch(client, batch_id.decode()) for batch_id in ids[:count]]
-    pipe = client.pipeline(transaction=False)
-    for batch in page:
-        pipe.hgetall(batch.keys.state)
-    found = []
-    for batch, state in zip(page, pipe.execute(), strict=True):
-        try:
-            found.append(batch.read_state(state)[1])
-        except NoSuchBatch:
-            continue
-    return found, len(ids) > count
+    batches = _handles(client, client.zrevrange(keys.BATCHES, offset, offset + count))
+    return [batch for _, batch in read_many(client, batches[:count])], len(batches) > count
 
 
 def drop_expired(client: Redis) -> None:
     """Redis expires a batch's keys; this takes the oldest of such batches off the list."""
-    ids: Any = client.zrange(keys.BATCHES, 0, scripts.MAX_UNFINISHED)
-    pipe = client.pipeline(transaction=False)
-    for batch_id in ids:
-        pipe.exists(keys.batch(batch_id.decode()).state)
-    if gone := [batch_id for batch_id, exists in zip(ids, pipe.execute(), strict=True) if not exists]:
-        client.zrem(keys.BATCHES, *gone)
+    for batch in _handles(client, client.zrange(keys.BATCHES, 0, scripts.MAX_UNFINISHED)):
+        if not client.exists(batch.keys.state):
+            client.zrem(keys.BATCHES, batch.id)

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from redis import Redis
+
 from dealproof import deals
+from dealproof.bulk.rows import Proved
 from dealproof.calendar.model import Recipe
 from dealproof.errors import FailedReplay
 from dealproof.games.fields import Kind, StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.types import Deal, Proof
 from service.store import keys
+from service.store.cache import records
 from service.store.keys import HashField
 from service.store.seal import Damaged, seal, unseal
 
@@ -133,6 +137,12 @@ def daily_entry(game: Patience, day: date, rule: StockRule | None, recipe: Recip
     secret, difficulty, redeals = recipe
     field = HashField(keys.dailies(game.name, rule, secret, difficulty, redeals), day.isoformat())
     return DealEntry(game, rule, field, True, deals.daily(game, day, recipe))
+
+
+def store_items(client: Redis, game: Patience, kind: Kind, proved: Iterable[Proved], difficulty: str | None) -> None:
+    """For seeds and practice numbers proved under the default rule."""
+    entries = ((item_entry(game, kind, item, difficulty), proofs) for item, proofs in proved)
+    records.write(client, ((entry.field, entry.record(proofs)) for entry, proofs in entries))
 
 
 def prove_entries(entries: Iterable[AnyEntry]) -> list[dict[int, Proof]]:

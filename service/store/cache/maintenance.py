@@ -32,14 +32,6 @@ def _bucket_numbers(client: Redis, game: Patience, kind: Kind, difficulty: str |
     return sorted({int(number) for name in names if (number := name.rpartition(b":")[2]).isdigit()})
 
 
-def _fields(client: Redis, key: str) -> dict[str, bytes]:
-    try:
-        held: Any = client.hgetall(key)
-    except ResponseError as error:
-        raise Damaged(f"{key} cannot be read: {error}") from None
-    return {field.decode(errors="replace"): record for field, record in held.items()}
-
-
 def _daily_at(game: Patience, rule: StockRule | None, recipe: Recipe, name: str) -> AnyEntry:
     return daily_entry(game, date.fromisoformat(name), rule, recipe)
 
@@ -64,15 +56,15 @@ def every_record(client: Redis, game: Patience, secrets: Iterable[str]) -> Itera
     """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
     for key, entry_at in _hashes(client, game, secrets):
         try:
-            held = _fields(client, key)
-        except Damaged as error:
-            yield error
+            held: Any = client.hgetall(key)
+        except ResponseError as error:
+            yield Damaged(f"{key} cannot be read: {error}")
             continue
         for name, record in held.items():
             try:
-                yield entry_at(name), record
+                yield entry_at(name.decode()), record
             except ValueError:
-                yield Damaged(f"{key} has a stray field {name!r}")
+                yield Damaged(f"{key} has a stray field {name.decode(errors='replace')!r}")
 
 
 def purge(client: Redis, game: Patience, kind: Kind, items: range, difficulty: str | None = None) -> int:

@@ -10,19 +10,10 @@ from service.store.keys import HashField
 from service.store.seal import is_sound
 
 # A key of another type is damage too, and would refuse every write.
-_HEAL = """
-local kind = redis.call('TYPE', KEYS[1]).ok
-if kind ~= 'hash' and kind ~= 'none' then redis.call('DEL', KEYS[1]) end
+_WRITE = """
+if redis.call('TYPE', KEYS[1]).ok ~= 'hash' then redis.call('DEL', KEYS[1]) end
+redis.call('HSET', KEYS[1], unpack(ARGV))
 """
-_WRITE = _HEAL + "redis.call('HSET', KEYS[1], unpack(ARGV))"
-_REPLACE = (
-    _HEAL
-    + """
-if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
-return 1
-"""
-)
 # One command for any number of fields, since the client spends more on a command than Redis does on a read.
 _READ = """
 local found = {}
@@ -50,7 +41,7 @@ def unsound(client: Redis, fields: Sequence[HashField]) -> dict[HashField, bytes
 
 
 def write(client: Redis, records: Iterable[tuple[HashField, bytes]]) -> None:
-    """For practice deals and seeds, which a new proof may always replace."""
+    """A field's name and key decide its cards, so a new proof may always replace what it holds."""
     buckets: dict[str, list[str | bytes]] = defaultdict(list)
     for field, record in records:
         buckets[field.key] += field.name, record
@@ -58,8 +49,3 @@ def write(client: Redis, records: Iterable[tuple[HashField, bytes]]) -> None:
     for key, pairs in buckets.items():
         run_script(pipe, _WRITE, [key], pairs)
     pipe.execute()
-
-
-def replace(client: Redis, field: HashField, old: bytes | None, new: bytes) -> bool:
-    """Write only if the field still holds `old`. Dailies are written this way, so a sound one stays."""
-    return bool(run_script(client, _REPLACE, [field.key], [field.name, old or b"", new]))

@@ -1,19 +1,15 @@
 """The list of seeds that batches have verified, and its indexes by verdict and difficulty."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from redis import Redis
 
-from dealproof.bulk.rows import Proved
-from dealproof.games.fields import VERDICTS, Kind
+from dealproof.games.fields import VERDICTS
 from dealproof.games.patience import Patience
 from dealproof.games.types import Proof, Summary
 from service.store import keys
-from service.store.cache import records
-from service.store.cache.entries import item_entry
 from service.store.keys import BUCKET
 
 # One scan takes at most this many buckets, so that no filter makes a request slow.
@@ -36,11 +32,12 @@ def every_index(game: Patience) -> list[str]:
     return [keys.seed_index(game.name, tag) for tag in (keys.ALL, *VERDICTS, *game.difficulties)]
 
 
-def index(client: Redis, game: Patience, proofs: Mapping[int, Proof]) -> None:
+def add(client: Redis, game: Patience, proofs: Iterable[Any]) -> None:
+    """Put seeds on the list, once their records are in the cache."""
     buckets: dict[str, dict[Any, int]] = defaultdict(dict)
-    for seed, proof in proofs.items():
+    for proof in proofs:
         for tag in tags(proof):
-            buckets[tag][seed // BUCKET] = seed // BUCKET
+            buckets[tag][proof.seed // BUCKET] = proof.seed // BUCKET
     pipe = client.pipeline(transaction=False)
     for tag, members in buckets.items():
         pipe.zadd(keys.seed_index(game.name, tag), members)
@@ -54,9 +51,14 @@ def _listed_buckets(
     start, size = first // BUCKET, 8
     while True:
         found: Any = client.zrangebyscore(keys.seed_index(game.name, tag), start, "+inf", 0, size)
-        numbers = [int(number) for number in found]
-        held = (each for each in read_buckets(client, game, numbers) if each[0] >= first and not is_hidden(each[0]))
-        yield from (list(bucket) for _, bucket in groupby(held, lambda each: each[0] // BUCKET))
+        numbers, pipe = [int(number) for number in found], client.pipeline(transaction=False)
+        for number in numbers:
+            pipe.hgetall(keys.bucket(game.name, "seeds", number))
+        for number, held in zip(numbers, pipe.execute(raise_on_error=False), strict=True):
+            fields = filter(bytes.isdigit, held if isinstance(held, dict) else ())
+            seeds = sorted((number * BUCKET + int(field), held[field]) for field in fields)
+            if listed := [(seed, record) for seed, record in seeds if seed >= first and not is_hidden(seed)]:
+                yield listed
         if len(numbers) < size:
             return
         start, size = numbers[-1] + 1, min(8 * size, 256)
@@ -75,22 +77,3 @@ def scan(client: Redis, game: Patience, tag: str, first: int, wanted: int, is_hi
             return Scan(found, (found[-1][0] // BUCKET + 1) * BUCKET)
         found += bucket
     return Scan(found, None)
-
-
-def read_buckets(client: Redis, game: Patience, numbers: list[int]) -> Iterable[tuple[int, bytes]]:
-    pipe = client.pipeline(transaction=False)
-    for number in numbers:
-        pipe.hgetall(keys.bucket(game.name, "seeds", number))
-    for number, held in zip(numbers, pipe.execute(raise_on_error=False), strict=True):
-        if isinstance(held, dict):
-            yield from sorted((number * BUCKET + int(at), held[at]) for at in held if at.isdigit())
-
-
-def store_proofs(
-    client: Redis, game: Patience, kind: Kind, proved: Sequence[Proved], difficulty: str | None = None
-) -> None:
-    """For seeds and practice numbers proved under the default rule. Seeds go on the public list too."""
-    entries = ((item_entry(game, kind, item, difficulty), proofs) for item, proofs in proved)
-    records.write(client, ((entry.field, entry.record(proofs)) for entry, proofs in entries))
-    if kind == "seeds":
-        index(client, game, {seed: proofs[0] for seed, proofs in proved})

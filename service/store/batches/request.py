@@ -1,18 +1,18 @@
-"""What a batch is asked to do, and how it stands. These docstrings are public, in openapi.json."""
+"""The request for a batch, and its checks. These docstrings are public, in openapi.json."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
-from dealproof.bulk.rows import Task
+from dealproof.bulk.rows import Items
 from dealproof.errors import BadInput
 from dealproof.files.forms import forms
 from dealproof.files.json_file import MAX_VALUE
 from dealproof.files.own_layouts import OwnLayout, find_items, own_layout
 from dealproof.games.catalogue import GAMES, find_game
-from dealproof.games.fields import ITEM_NAMES, ITEMS, Instant, Kind
+from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
 from dealproof.numbering import MAX_SEED
 from dealproof.parsing import check_series, parse_pysol
 
@@ -22,7 +22,6 @@ MAX_LAYOUTS = 10_000
 # Room for the longest list of the largest numbers, indented, or for the most layouts, unindented.
 MAX_BODY = 4 * 1024 * 1024
 
-Status: TypeAlias = Literal["queued", "running", "finished", "failed", "cancelled"]
 Item: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED)] | Annotated[str, Meta(max_length=64)]
 _BANDS = list(dict.fromkeys(band for game in GAMES.values() for band in game.difficulties))
 Band: TypeAlias = Annotated[str, Meta(extra_json_schema={"enum": _BANDS})]
@@ -72,25 +71,22 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
     layouts: Layouts | None = None
     figures: bool = False
 
-    def task(self) -> Task:
-        """The work asked for, or BadInput naming what is wrong with the request."""
+    def checked_items(self) -> Items:
+        """The numbers or layouts asked for, or BadInput naming what is wrong with the request."""
         game = find_game(self.game)
         game.check_kind(self.kind)
-        rule = game.parse_stock_rule(self.stock_rule)
         game.check_difficulty(self.difficulty)
         if self.difficulty is not None and self.kind != "practice":
             raise BadInput(f"difficulty does not apply to kind {self.kind}: it chooses practice deals")
-        items = self._layouts() if self.kind == "layouts" else self._numbers()
-        return Task(game, self.kind, items, rule, self.difficulty, self.figures)
+        return self._layouts() if self.kind == "layouts" else self._numbers()
 
     def _layouts(self) -> list[OwnLayout]:
         if self.layouts is None or self.range or self.items:
             raise BadInput("kind layouts takes layouts, and neither range nor items")
         game, found = find_game(self.game), list[OwnLayout]()
-        read_json = forms(game).read_json
         for at, raw in enumerate(self.layouts):
             try:
-                for entry in find_items(read_json, _decode_layout(raw)):
+                for entry in find_items(forms(game).read_json, _decode_layout(raw)):
                     found.append(own_layout(game, len(found) + 1, entry))
             except BadInput as error:
                 raise BadInput(f"layout {at + 1}, at `$.layouts[{at}]`: {error}") from None
@@ -122,29 +118,3 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         if item not in (allowed := ITEMS[self.kind]):
             raise BadInput(f"a {ITEM_NAMES[self.kind]} runs from {allowed[0]} to {allowed[-1]}, not {item}")
         return item
-
-
-class Batch(Struct, kw_only=True):
-    """What was asked, and counts of result rows. `layouts` is left out, and in a list of batches so is `items`."""
-
-    id: str
-    game: str
-    kind: Kind
-    range: Range | UnsetType = UNSET
-    items: list[Item] | UnsetType = UNSET
-    stock_rule: str | None
-    cache: bool
-    difficulty: str | UnsetType = UNSET
-    figures: bool | UnsetType = UNSET
-    status: Status
-    total: int
-    done: int = 0
-    clearable: int = 0
-    unclearable: int = 0
-    unknown: int = 0
-    error: Annotated[str, Meta(description="Why the batch failed.")] | None = None
-    created_at: Instant
-    ended_at: Instant | None = None
-
-    def has_ended(self) -> bool:
-        return self.status not in ("queued", "running")
