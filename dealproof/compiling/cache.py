@@ -1,4 +1,8 @@
-"""Numba's cache of compiled kernels, changed so that a damaged or unwritable one costs a compile and nothing more."""
+"""Compiled kernels, kept between runs.
+
+Numba's own cache fails on a damaged file or runs it, refuses a folder that it cannot write, and keeps stale code
+when a helper in another file has changed. With this one, each of those costs a compile and nothing more.
+"""
 
 # mypy: allow-untyped-calls
 
@@ -6,87 +10,58 @@ import hashlib
 import logging
 import os
 import pickle
+import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba.core import caching, serialize
+import numba
+from numba.core import caching, compiler, serialize
 from numba.core.runtime.nrt import rtsys
 from platformdirs import user_cache_path
 
-log = logging.getLogger("dealproof")
-
-_ROOT = Path(__file__).parents[1]
-# All that the solvers import from outside their own packages, directly or not. A test keeps the list whole.
-_SHARED = "compiling/*.py", "cards.py", "errors.py"
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("dealproof")) / "kernels"
+_log_once = cache(logging.getLogger("dealproof").log)
 
 
 def sources(package: Path) -> list[Path]:
-    """The files that can shape the machine code of this package's kernels."""
-    return [*sorted(package.glob("*.py")), *(path for pattern in _SHARED for path in sorted(_ROOT.glob(pattern)))]
+    """The files that can shape the machine code of this package's kernels. A test keeps the list whole."""
+    here = Path(__file__).parent
+    return sorted([*package.glob("*.py"), *here.glob("*.py"), here.with_name("cards.py"), here.with_name("errors.py")])
 
 
 @cache
 def _source_hash(package: Path) -> str:
-    """Numba notices a change only in a kernel's own file, so it would keep stale code for a changed callee."""
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources(package))).hexdigest()[:16]
 
 
-@cache
-def _warn_once(cause: str | None) -> None:
-    log.warning(f"cannot keep the compiled solvers in {cache_folder()}: {cause}. Free it, or set NUMBA_CACHE_DIR.")
+class KernelCache(caching.NullCache):
+    """A file for each signature and processor. zlib's checksum tells a damaged or half-written one."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("dealproof")) / "kernels"
+        source = Path(function.__code__.co_filename)
+        self._stem = self._root / _source_hash(source.parent) / f"{source.stem}.{function.__name__}"
 
-class _Locator(caching.UserProvidedCacheLocator):
-    """Numba's own locators refuse a folder that cannot be written, even if it holds every kernel."""
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / _source_hash(Path(self._py_file).parent))
-
-    @classmethod
-    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
-        return cls(py_func, py_file)
-
-
-class _Checksummed(caching.CompileResultCacheImpl):
-    """zlib's checksum keeps damaged machine code from being run."""
-
-    _locator_classes = [_Locator]  # noqa: RUF012
-
-    def reduce(self, cres: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(cres)))
-
-    def rebuild(self, target_context: Any, payload: bytes) -> Any:
-        return super().rebuild(target_context, pickle.loads(zlib.decompress(payload)))
-
-
-class _ForgivingCache(caching.FunctionCache):
-    _impl_class = _Checksummed
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = repr((signature, context.codegen().magic_tuple(), numba.__version__, sys.implementation.cache_tag))
+        return Path(f"{self._stem}.{hashlib.sha256(key.encode()).hexdigest()[:16]}")
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """None makes Numba compile. Unpickling a damaged file can raise almost any exception."""
+        """None makes Numba compile."""
         try:
-            # Numba's own method first imports its whole compiler, some 10 MB. Compiled code needs only the runtime.
-            rtsys.initialize(target_context)
-            return self._load_overload(sig, target_context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()  # Saving reads the index again, so a damaged one must be replaced first.
-            return None
+            saved = zlib.decompress(self._file(sig, target_context).read_bytes())
+        except (OSError, zlib.error):
+            return _log_once(logging.INFO, "compiling the solvers, which takes some seconds; later starts reuse them")
+        rtsys.initialize(target_context)  # Compiled code needs only Numba's runtime, not its compiler of some 10 MB.
+        return compiler.CompileResult._rebuild(target_context, *pickle.loads(saved))
 
-    def save_overload(self, sig: Any, data: Any) -> None:
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        assert not cres.library.has_dynamic_globals, "a kernel that holds an address cannot run in another process"
         try:
-            super().save_overload(sig, data)
-        except Exception as error:
-            _warn_once(error.strerror if isinstance(error, OSError) else "a damaged file cannot be replaced")
-
-
-def enable_cache(dispatcher: Any) -> None:
-    """What Numba's `cache=True` does with its own class."""
-    dispatcher._cache = _ForgivingCache(dispatcher.py_func)
+            self._stem.parent.mkdir(parents=True, exist_ok=True)
+            self._file(sig, cres.target_context).write_bytes(zlib.compress(serialize.dumps(cres._reduce())))
+        except OSError as error:
+            fault = f"cannot keep the compiled solvers in {self._root}: {error.strerror}"
+            _log_once(logging.WARNING, f"{fault}. Free it, or set NUMBA_CACHE_DIR.")

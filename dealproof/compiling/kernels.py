@@ -1,4 +1,4 @@
-"""Compiling solver kernels with Numba, and keeping the result between runs."""
+"""The decorators that compile the solvers' kernels with Numba."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import extending, types
 
-from dealproof.compiling.cache import enable_cache
+from dealproof.compiling.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 _intrinsic: Callable[..., Any] = extending.intrinsic
@@ -15,8 +15,8 @@ _jitable: Callable[..., Any] = extending.register_jitable
 
 def kernel(function: F) -> F:
     """Loaded from the cache at the first call, or else compiled then."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    enable_cache(dispatcher)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher._cache = KernelCache(function)  # What `cache=True` does with Numba's own class.
     return cast(F, dispatcher)
 
 

@@ -38,11 +38,10 @@ def zero_the_middle(data):
     return data[:middle] + bytes(64) + data[middle + 64 :]
 
 
-@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], zero_the_middle])
-def test_a_damaged_file_costs_one_compile(cache, files, damage):
+def test_a_damaged_file_costs_one_compile(cache, damage):
     assert [compiles(cache), compiles(cache)] == [True, False]
-    (file,) = cache.rglob(files)
+    (file,) = cache.rglob("toy.double.*")
     file.write_bytes(damage(file.read_bytes()))
     assert [compiles(cache), compiles(cache)] == [True, False]
 
