@@ -1,9 +1,9 @@
-"""The API's way to Redis: the store's own code, run in threads on one redis-py client."""
+"""The API's way to Redis: the store's own code, run in threads."""
 
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -19,7 +19,8 @@ from service.store.keys import HashField
 
 T = TypeVar("T")
 
-# For each round trip, so a distant Redis may take many, and a frozen one holds a request up for under half a second.
+THREADS = 16
+# For getting a connection, and then for each round trip, so that a distant Redis may take many.
 TIMEOUT_SECONDS = 0.4
 # After a timeout, Redis is left alone for this long, so that requests do not queue up behind one another to wait.
 REST_SECONDS = 1.5
@@ -39,8 +40,9 @@ class RedisLink:
     """An empty URL means that there is no Redis."""
 
     def __init__(self, url: str) -> None:
-        self._client = connect(url, TIMEOUT_SECONDS) if url else None
-        self._threads = ThreadPoolExecutor(16, thread_name_prefix="redis")
+        # A thread has a client to itself, so that no other can take the connection that it has just opened.
+        self._clients = [connect(url, TIMEOUT_SECONDS) for _ in range(THREADS) if url]
+        self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="redis")
         self._fields: list[HashField] = []
         self._next_read: asyncio.Task[list[bytes | None]] | None = None
         self._resting_until = 0.0
@@ -66,26 +68,40 @@ class RedisLink:
             return [None] * len(fields)
 
     async def call(self, work: Callable[[Redis], T]) -> T:
-        """Raises RedisUnavailable if Redis fails."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._run, work)
+        """Raises RedisUnavailable if Redis fails. Work that has no connection within the timeout is never done."""
+        start: Future[None] = Future()
+        answer = asyncio.get_running_loop().run_in_executor(self._threads, self._run, work, start)
+        await asyncio.wait([answer], timeout=TIMEOUT_SECONDS)
+        if not answer.done() and start.cancel():
+            answer.cancel()  # Its thread goes on connecting, for the sake of later calls.
+            raise self._unavailable(redis.TimeoutError("still connecting"))
+        return await answer
 
     def in_background(self, work: Callable[[Redis], object]) -> None:
         """A write that nobody waits for, and that may fail: the next reader will try it again."""
-        self._threads.submit(self._run, work)
+        self._threads.submit(self._run, work, Future())
 
-    def _run(self, work: Callable[[Redis], T]) -> T:
-        if self._client is None:
+    def _run(self, work: Callable[[Redis], T], start: Future[None]) -> T:
+        if not self._clients:
             raise RedisUnavailable("not installed", "this route needs Redis, and the service is running without it", 60)
         if time.monotonic() < self._resting_until:
             raise RedisUnavailable(faults.NOT_ANSWERING)
+        client = self._clients.pop()
         try:
-            return work(self._client)
+            client.connection_pool.release(client.connection_pool.get_connection())  # Connects, if it has to.
+            if not start.set_running_or_notify_cancel():
+                raise CancelledError
+            return work(client)
         except (RedisError, OSError) as error:
-            if isinstance(error, redis.TimeoutError):
-                self._resting_until = time.monotonic() + REST_SECONDS
-            fault = faults.name_fault(error)
-            self.log_fault(fault, faults.explain(error))
-            raise RedisUnavailable(fault) from None
+            raise self._unavailable(error) from None
+        finally:
+            self._clients.append(client)
+
+    def _unavailable(self, error: RedisError | OSError) -> RedisUnavailable:
+        if isinstance(error, redis.TimeoutError):
+            self._resting_until = time.monotonic() + REST_SECONDS
+        self.log_fault(fault := faults.name_fault(error), faults.explain(error))
+        return RedisUnavailable(fault)
 
     def log_fault(self, fault: str, cause: str) -> None:
         now = time.monotonic()

@@ -1,5 +1,7 @@
 import asyncio
 import signal
+import socket
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -9,7 +11,7 @@ from service.api.redis_link import RedisLink, RedisUnavailable
 from service.store.connection import run_script
 from service.store.keys import HashField
 from tests.harness import RedisServer
-from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url
+from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url, with_options
 
 FIELD, MISSING = HashField("dealproof:some-deals", "1"), HashField("dealproof:some-deals", "2")
 
@@ -67,20 +69,36 @@ def test_reads_that_arrive_together_each_get_their_own_records(redis):
     asyncio.run(scenario())
 
 
+def test_a_request_does_not_wait_for_a_slow_resolver_and_its_work_is_never_done(redis, monkeypatch):
+    resolved, resolve = threading.Event(), socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *args: resolved.wait(60) and resolve(*args))
+
+    async def scenario():
+        async with started(redis.url) as link:
+            with pytest.raises(RedisUnavailable):
+                await link.call(lambda client: client.delete(FIELD.key))
+            assert await link.read([FIELD]) == [None]
+            resolved.set()
+            await wait_until_read(link)
+
+    asyncio.run(scenario())
+
+
 @pytest.mark.slow
-def test_a_distant_redis_behind_tls_answers_the_first_read_and_a_call_of_many_round_trips(tmp_path, monkeypatch):
-    """One round trip fits in the timeout, and three do not. Both are long, so that a busy machine misses neither."""
-    monkeypatch.setattr(redis_link, "TIMEOUT_SECONDS", 0.7)
+def test_a_distant_redis_behind_tls_1_2_connects_and_answers_a_call_of_many_round_trips(tmp_path, monkeypatch):
+    """One round trip fits in the timeout, and the handshake's two do not. Both are long, for a busy machine's sake."""
+    monkeypatch.setattr(redis_link, "TIMEOUT_SECONDS", 0.9)
 
     def many_round_trips(client):
         return [run_script(client, f"return {number}", [], []) for number in range(2)]
 
     async def scenario(url):
         async with started(url) as link:
-            assert await link.read([FIELD, MISSING]) == [b"record", None]
+            assert await link.read([FIELD]) == [None]
+            await wait_until_read(link)
             assert await link.call(many_round_trips) == [0, 1]
 
-    with TlsRedis(tmp_path) as redis, Relay(redis.tls_port, latency=0.25) as relay:
+    with with_options(TlsRedis(tmp_path), "--tls-protocols", "TLSv1.2") as redis, Relay(redis.tls_port, 0.5) as relay:
         redis.client.hset(*FIELD, b"record")
         asyncio.run(scenario(redis.tls_url(relay.port)))
 
