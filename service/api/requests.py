@@ -5,16 +5,13 @@ Litestar alone would take `1.23E+14` for a seed and the last of a repeated param
 
 import datetime as dt
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlencode
 
 import msgspec
 from litestar import Request
-from litestar.constants import RESERVED_KWARGS
 from litestar.datastructures import State
 from litestar.exceptions import ClientException, InternalServerException
 from litestar.handlers import BaseRouteHandler
@@ -28,82 +25,55 @@ AnyRequest: TypeAlias = Request[object, object, State]
 
 # Ignoring one of these would answer another question than the one asked. Other strays, like cache busters, do no harm.
 _OPTIONS = frozenset({"stock_rule", "difficulty", "verdict"})
-
-
-class _DoesNotApply(Exception):
-    """An option that another route takes."""
-
-
-def _parse_choice(text: str, name: str, choices: Sequence[str]) -> str:
-    if text not in choices:
-        raise BadInput(f"{name} must be {' or '.join(choices)} on this route, not {quoted(text)}")
-    return text
+_WANTED = "send plain UTF-8 JSON"
 
 
 @cache
-def _parsers(handler: BaseRouteHandler, kind: type) -> dict[str, Callable[[str], object] | None]:
-    """By parameter: what reads a bounded whole number, a choice or a date. Litestar alone reads any other."""
-    parsers: dict[str, Callable[[str], object] | None] = {}
-    for name, field in handler.parsed_fn_signature.parameters.items():
-        declared = field.kwarg_definition
-        if not isinstance(declared, PathParameter | QueryParameter):
-            if declared is None and name not in RESERVED_KWARGS and name not in handler.resolve_dependencies():
-                parsers[name] = None
-        elif declared.include_in_schema and isinstance(declared, kind):
-            name = declared.name or name
-            if field.annotation is int and declared.ge is not None and declared.le is not None:
-                parsers[name] = partial(parse_whole, name=name, allowed=range(int(declared.ge), int(declared.le) + 1))
-            elif declared.enum and all(isinstance(choice, str) for choice in declared.enum):
-                parsers[name] = partial(_parse_choice, name=name, choices=declared.enum)
-            else:
-                parsers[name] = parse_day if field.annotation is dt.date else None
-    return parsers
+def _declared(handler: BaseRouteHandler, kind: type[PathParameter | QueryParameter]) -> dict[str, Any]:
+    """The route's parameters of that kind, by name. Those that the schema leaves out do not apply to its game."""
+    return {
+        declared.name or name: field
+        for name, field in handler.parsed_fn_signature.parameters.items()
+        if isinstance(declared := field.kwarg_definition, kind) and declared.include_in_schema
+    }
 
 
-def _check_stray(name: str, known: frozenset[str]) -> None:
-    if name in _OPTIONS:
-        raise _DoesNotApply(name)
-    if name not in known and (meant := get_close_matches(re.sub(r"\W", "_", name[:40].lower()), known, 1, 0.85)):
-        raise BadInput(f"there is no query parameter {quoted(name)}: did you mean {meant[0]}?")
+def _parse(name: str, text: str, field: Any) -> object:
+    declared = field.kwarg_definition
+    if field.annotation is int:
+        return parse_whole(text, name, range(declared.ge, declared.le + 1))
+    if declared.enum and text not in declared.enum:
+        raise BadInput(f"{name} must be {' or '.join(declared.enum)} on this route, not {quoted(text)}")
+    return parse_day(text) if field.annotation is dt.date else text
 
 
 @lru_cache(maxsize=256)
 def _checked_query(handler: BaseRouteHandler, query: bytes) -> bytes:
     """The same query, with numbers spelled as Litestar takes them. Most requests have one of a few queries."""
-    parsers, pairs = _parsers(handler, QueryParameter), parse_qsl(query.decode("latin-1"), keep_blank_values=True)
-    counts, checked = Counter(name for name, _ in pairs), []
-    for name, text in pairs:
-        if name not in parsers:
-            _check_stray(name, _OPTIONS.union(parsers))
-        elif parse := parsers[name]:
-            if counts[name] > 1:
+    fields, pairs = _declared(handler, QueryParameter), parse_qsl(query.decode("latin-1"), keep_blank_values=True)
+    for at, (name, text) in enumerate(pairs):
+        if name in fields:
+            if name in dict(pairs[:at]):
                 raise BadInput(f"{name} is given more than once")
-            text = str(parse(text))
-        checked.append((name, text))
-    return urlencode(checked).encode()
+            pairs[at] = name, str(_parse(name, text, fields[name]))
+        elif name in _OPTIONS:
+            raise BadInput(f"the query parameter {name} does not apply to this route")
+        elif meant := get_close_matches(re.sub(r"\W", "_", name[:40].lower()), _OPTIONS.union(fields), 1, 0.85):
+            raise BadInput(f"there is no query parameter {quoted(name)}: did you mean {meant[0]}?")
+    return urlencode(pairs).encode()
 
 
 async def check_parameters(request: AnyRequest) -> None:
     """A `before_request` hook. It refuses what Litestar would misread."""
-    scope, handler = request.scope, request.route_handler
+    scope: Any = request.scope
     try:
         if in_path := scope["path_params"]:
-            parsers = _parsers(handler, PathParameter)
-            parsed: dict[str, Any] = {
-                name: parse(text) if (parse := parsers.get(name)) else text for name, text in in_path.items()
-            }
-            scope["path_params"] = parsed
+            fields = _declared(scope["route_handler"], PathParameter)
+            scope["path_params"] = in_path | {name: _parse(name, in_path[name], fields[name]) for name in fields}
         if scope["query_string"]:
-            scope["query_string"] = _checked_query(handler, scope["query_string"])
-    except _DoesNotApply as error:
-        route = f"{request.method} {scope['path_template']}"
-        raise ProblemError(400, f"the query parameter {error} does not apply to {route}") from None
+            scope["query_string"] = _checked_query(scope["route_handler"], scope["query_string"])
     except BadInput as error:
         raise ProblemError(400, str(error)) from None
-
-
-def _unreadable(cause: object) -> ProblemError:
-    return ProblemError(400, f"the body is not valid JSON: {cause}; send plain UTF-8 JSON")
 
 
 class StrictRequest(AnyRequest):
@@ -111,23 +81,21 @@ class StrictRequest(AnyRequest):
 
     async def body(self) -> bytes:
         if self.headers.get("content-encoding", "").lower() not in ("", "identity"):
-            detail = "a body with a Content-Encoding is not read; send plain UTF-8 JSON"
-            raise ProblemError(415, detail, {"accept-encoding": "identity"})
+            raise ProblemError(415, f"a Content-Encoding is not read; {_WANTED}", {"accept-encoding": "identity"})
         try:
-            body = await super().body()
+            if body := await super().body():
+                return body
         except ClientException:
             limit = self.route_handler.resolve_request_max_body_size()
             raise ProblemError(413, f"the body is over this route's limit of {limit} bytes") from None
         except InternalServerException:
             raise ProblemError(400, "the body was cut short") from None
-        if not body:
-            raise _unreadable("it is empty")
-        return body
+        raise ProblemError(400, f"the body is not valid JSON: it is empty; {_WANTED}")
 
     async def json(self) -> Any:
-        data = self.route_handler.parsed_fn_signature.parameters.get("data")
+        data = self.route_handler.parsed_fn_signature.parameters["data"]
         try:
-            return msgspec.json.decode(await self.body(), type=data.annotation if data else Any)
+            return msgspec.json.decode(await self.body(), type=data.annotation)
         except msgspec.ValidationError as error:
             # Only PySolFC's numbers may be strings, so the message does not suggest one.
             cause = str(error).replace("`int | str`", "`int`")
@@ -135,4 +103,4 @@ class StrictRequest(AnyRequest):
         except RecursionError:  # Only in a batch's layouts, which may carry any fields.
             raise ProblemError(422, "the body does not fit this route: it is nested too deeply") from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise _unreadable(error) from None
+            raise ProblemError(400, f"the body is not valid JSON: {error}; {_WANTED}") from None

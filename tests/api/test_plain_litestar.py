@@ -23,12 +23,12 @@ def test_a_decorators_status_headers_and_cookies_and_plain_parameters_all_work(r
         count: Annotated[int, QueryParameter(name="n", ge=1, le=9)],
         tags: list[str],
         blind: bool = False,
-        verdict: str = "",
+        note: str = "",
     ) -> Response[list]:
-        return reply(request, [count, tags, blind, verdict])
+        return reply(request, [count, tags, blind, note])
 
     router = Router("/", route_handlers=[handler], before_request=check_parameters, request_class=StrictRequest)
     with create_test_client([router], logging_config=None) as client:
-        answer = client.get("/?blind=true&n=07&tags=a&tags=b&verdict=x")
+        answer = client.get("/?blind=true&n=07&tags=a&tags=b&note=x")
     assert (answer.status_code, answer.json()) == (203, [7, ["a", "b"], True, "x"])
     assert (answer.headers["x-mine"], answer.cookies["mine"]) == ("1", "2")
