@@ -8,8 +8,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import resource_tracker
-from pathlib import Path
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
@@ -65,18 +63,6 @@ def join_pool(parent: int, niceness: int) -> None:
     name_process("solver")
     if hasattr(os, "nice"):
         os.nice(niceness)
-
-
-def start_quiet_tracker() -> None:
-    """Spawning starts Python's resource tracker, which reports in plain text what it tidies up after a kill."""
-    log = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-            resource_tracker.ensure_running()
-    finally:
-        os.dup2(log, 2)
-        os.close(log)
 
 
 def kill_pool(pool: ProcessPoolExecutor) -> None:

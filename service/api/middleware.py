@@ -3,12 +3,14 @@
 Litestar's own CORS and Prometheus middleware would double the cost of a request.
 """
 
+from asyncio import current_task
 from time import perf_counter
 from typing import Any
 
 from litestar.types import ASGIApp
 
 from service.api import metrics
+from service.api.solver_pool import CLIENT
 
 _PRIVATE = ("/v1/batches", "/metrics")
 _METHODS = frozenset({"GET", "HEAD", "POST", "DELETE", "OPTIONS"})
@@ -37,6 +39,7 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         began = perf_counter()
+        CLIENT.set((current_task(), receive))
         method = scope["method"] if scope["method"] in _METHODS else "other"
         added = _ALWAYS if scope["path"].startswith(_PRIVATE) else _PREFLIGHT if method == "OPTIONS" else _PUBLIC
 

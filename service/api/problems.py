@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem that names its cause."""
 
+from http.client import responses
 from typing import Annotated
 
 import msgspec
@@ -16,20 +17,8 @@ from service.logs import log
 from service.store.batches.stored import NoSuchBatch, TooManyBatches, WouldNotFit
 
 MEDIA_TYPE = "application/problem+json"
-# Python's own phrases differ from version to version.
-_TITLES = {
-    400: "Bad Request",
-    401: "Unauthorized",
-    404: "Not Found",
-    405: "Method Not Allowed",
-    409: "Conflict",
-    413: "Request Entity Too Large",
-    415: "Unsupported Media Type",
-    422: "Unprocessable Entity",
-    429: "Too Many Requests",
-    500: "Internal Server Error",
-    503: "Service Unavailable",
-}
+# Python's own phrases for the first two differ from version to version, and it has none for nginx's 499.
+_TITLES = responses | {413: "Request Entity Too Large", 422: "Unprocessable Entity", 499: "Client Closed Request"}
 
 
 class Problem(Struct):
@@ -86,7 +75,7 @@ def _as_problem(request: Request[object, object, State], error: Exception) -> Pr
 def answer_problem(request: Request[object, object, State], error: Exception) -> Response[bytes]:
     """An error is never cached: today's 404 for tomorrow's date turns into a deal at midnight."""
     known = _as_problem(request, error)
-    body = Problem("about:blank", _TITLES.get(known.status, "Error"), known.status, known.detail[:600])
+    body = Problem("about:blank", _TITLES[known.status], known.status, known.detail[:600])
     if isinstance(error, BadMove):
         body.move_index = error.index
     headers = {"cache-control": "no-store", **known.headers}

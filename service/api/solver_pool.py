@@ -4,21 +4,25 @@ import asyncio
 import multiprocessing
 import os
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from functools import partial
+from contextvars import ContextVar
 from multiprocessing.context import BaseContext
 from typing import TypeVar, TypeVarTuple
 
+from litestar.types import Receive
+
 from dealproof.games.catalogue import warm_games
-from service.api.problems import try_later
+from service.api.problems import ProblemError, try_later
 from service.logs import log
-from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool, start_quiet_tracker
+from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool
 from service.settings import Settings
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+
+CLIENT: ContextVar[tuple[object, Receive]] = ContextVar("client")
+"""The task that answers the present request, and what tells it that the client has closed the connection."""
 
 
 class SolverPool:
@@ -26,74 +30,69 @@ class SolverPool:
         self._processes = processes
         self._capacity = processes + waiting
         self._niceness = niceness
-        self._pool: ProcessPoolExecutor | None = None
-        self._self_test: Future[None] | None = None
-        self._fault: str | None = None
+        # Work waits for its turn here, because the executor cannot take back what it has queued.
+        self._turns = asyncio.Semaphore(processes)
         self.taken = 0
 
-    def start(self, context: BaseContext = CHILDREN) -> ProcessPoolExecutor:
+    def start(self, context: BaseContext = CHILDREN) -> None:
         """Call it before the server has threads or connections, which a forked process must not inherit."""
-        if context.get_start_method() == "spawn":
-            start_quiet_tracker()
         self._pool = ProcessPoolExecutor(self._processes, context, join_pool, (os.getpid(), self._niceness))
-        self._self_test = self._pool.submit(warm_games)
-        self._self_test.add_done_callback(partial(self._note_result, is_new_pool=True))
-        return self._pool
-
-    def _open(self) -> ProcessPoolExecutor:
-        """A replacement is spawned, since by then it is too late to fork. It loads the solvers for itself."""
-        return self._pool or self.start(multiprocessing.get_context("spawn"))
-
-    def _discard(self, broken: ProcessPoolExecutor) -> None:
-        if self._pool is broken:
-            log.error("a solver process died; starting another")
-            self._pool = None
-
-    def _note_result(self, self_test: Future[None], is_new_pool: bool = False) -> None:
-        """A process that dies is replaced, so its death is a fault only if it never got as far as solving."""
-        error = None if self_test.cancelled() else self_test.exception()
-        if is_new_pool or not isinstance(error, BrokenProcessPool):
-            fault = type(error).__name__ if error else None
-            if fault and fault != self._fault:
-                log.error("the solvers cannot run", cause=repr(error))
-            self._fault = fault
+        self._loading = self._pool.submit(warm_games)
 
     def fault(self) -> str | None:
-        """Why the last self-test failed, if it did. Asking starts the next, so that an idle pool is noticed too."""
-        try:
-            self._test_again()
-        except OSError as error:
-            return f"cannot start a process: {error.strerror}"
-        return self._fault
-
-    def _test_again(self) -> None:
-        pool = self._open()
-        if self._self_test and self._self_test.done():
-            try:
-                self._self_test = pool.submit(warm_games)
-                self._self_test.add_done_callback(self._note_result)
-            except BrokenProcessPool:
-                self._discard(pool)
-                self._open()
+        """Why the solvers could not be loaded, if they could not."""
+        error = self._loading.exception() if self._loading.done() else None
+        return type(error).__name__ if error else None
 
     async def run(self, work: Callable[[*Args], T], *args: *Args) -> T:
-        """Refuses with 503 at once when full. Work whose process was killed is tried once more."""
+        """Refuses with 503 at once when full. Work that is still waiting when its client leaves is dropped."""
         if self.taken >= self._capacity:
             raise try_later("the solvers are busy; prepared deals are still served", 1)
         self.taken += 1
         try:
-            for _ in range(2):
-                pool = self._open()
-                with suppress(BrokenProcessPool):
-                    return await asyncio.wrap_future(pool.submit(work, *args))
-                self._discard(pool)
-            raise try_later("the solver's process died twice on this request", 1)
+            await self._wait_for_turn()
+            try:
+                return await self._solve(work, *args)
+            finally:
+                self._turns.release()
         finally:
             self.taken -= 1
 
+    async def _wait_for_turn(self) -> None:
+        task, receive = CLIENT.get((None, None))
+        # Work in a task of its own may be shared by several clients, so it outlives the one that asked first.
+        if not self._turns.locked() or receive is None or task is not asyncio.current_task():
+            await self._turns.acquire()
+            return
+
+        async def give_up_when_client_leaves() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            patience.reschedule(0)
+
+        watcher = asyncio.create_task(give_up_when_client_leaves())
+        try:
+            async with asyncio.timeout(None) as patience:
+                await self._turns.acquire()
+        except TimeoutError:
+            raise ProblemError(499, "the client left before its turn") from None
+        finally:
+            watcher.cancel()
+
+    async def _solve(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        """Work whose process was killed is tried once more, in a spawned one: by then it is too late to fork."""
+        for _ in range(2):
+            pool = self._pool
+            try:
+                return await asyncio.wrap_future(pool.submit(work, *args))
+            except BrokenProcessPool:
+                if self._pool is pool:
+                    log.error("a solver process died; starting another")
+                    self.start(multiprocessing.get_context("spawn"))
+        raise try_later("the solver's process died twice on this request", 1)
+
     def close(self) -> None:
-        if self._pool is not None:
-            kill_pool(self._pool)
+        kill_pool(self._pool)
 
 
 class SolverPools:
@@ -112,6 +111,4 @@ class SolverPools:
         self.searches.close()
 
     def fault(self) -> str | None:
-        """Why the solvers cannot run, for `/readyz`."""
-        deals, searches = self.deals.fault(), self.searches.fault()
-        return deals or searches
+        return self.deals.fault() or self.searches.fault()

@@ -1,21 +1,18 @@
-"""The data folder: its lock, its secrets and its free space."""
+"""The data folder: its lock and its secrets."""
 
 import os
 import secrets
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from dealproof.errors import BadInput
 from service.errors import CannotRun
-from service.logs import log
 from service.private_files import write_private
 
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
 TIMEZONE = "timezone"
-_LEAST_FREE_BYTES = 64 * 1024
 
 
 @contextmanager
@@ -52,25 +49,3 @@ def make_secret(folder: Path, name: str) -> str:
     secret = secrets.token_hex(32)
     write_private(folder / name, secret + "\n")
     return secret
-
-
-def is_full(folder: Path) -> bool:
-    with suppress(OSError):
-        return shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
-    return False
-
-
-class SpaceWatch:
-    """Logs when the folder's disk fills up. The private Redis cannot, as its own log is on that disk."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._was_full = False
-
-    def check(self) -> None:
-        was_full, self._was_full = self._was_full, is_full(self._folder)
-        if self._was_full and not was_full:
-            log.error(
-                "no space left in the data folder; deals are still served, but the private Redis can store nothing",
-                folder=str(self._folder),
-            )

@@ -54,9 +54,7 @@ def test_a_killed_process_is_replaced_and_is_no_fault(pool):
 @pytest.mark.parametrize(
     ("fails", "fault"), [(partial(int, "x"), "ValueError"), (partial(os._exit, 1), "BrokenProcessPool")]
 )
-def test_a_solver_that_cannot_run_is_a_fault_until_it_can(pool, monkeypatch, fails, fault):
+def test_solvers_that_cannot_be_loaded_are_a_fault(pool, monkeypatch, fails, fault):
     monkeypatch.setattr(solver_pool, "warm_games", fails)
     pool.start()
     assert wait_for(pool.fault) == fault
-    monkeypatch.setattr(solver_pool, "warm_games", os.getpid)
-    wait_for(lambda: pool.fault() is None)

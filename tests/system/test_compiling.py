@@ -1,29 +1,35 @@
+import json
 import signal
 
+from dealproof.games.catalogue import GAMES
 from tests.harness import Running, Service, is_alive, wait_for
 
 NP = "/v1/neighbour-pile"
 
 
-def test_a_first_start_compiles_once_and_says_so_and_a_damaged_cache_costs_the_same(tmp_path):
-    def start_and_count_compiles():
+def test_a_first_start_compiles_in_children_and_says_so_and_a_damaged_file_is_compiled_again(tmp_path):
+    def start_and_see_who_compiles():
+        service.log_file.write_text("")
         with service:
-            for game in "neighbour-pile", "accordion":
+            for game in GAMES:
                 assert service.http.get(f"/v1/{game}/daily").status_code == 200
                 assert service.http.post(f"/v1/{game}/solve", json={"seed": 256}).status_code == 200
             assert service.wait_until_prepared().http.get(f"{NP}/daily?stock_rule=any-time").status_code == 200
             assert service.http.get("/readyz").json()["status"] == "ready"
-        return service.log().count("compiling the solvers")
+            lines = service.log().splitlines()
+            compilers = {json.loads(line)["process"] for line in lines if "compiling the solvers" in line}
+            # One that lived on would keep the compiler's memory.
+            assert not compilers & {service.process.pid, *(process.pid for process in service.family())}
+        assert "Traceback" not in service.log()
+        return compilers
 
     cache = tmp_path / "cache"
-    service = Service(tmp_path, NUMBA_CACHE_DIR=cache, NUMBA_DEBUG_CACHE=1, PYTHONUNBUFFERED=1)
-    assert start_and_count_compiles() == 1
-    assert service.log().count("data saved to") == len(list(cache.rglob("*.nbc")))
-    assert start_and_count_compiles() == 1
+    service = Service(tmp_path, NUMBA_CACHE_DIR=cache)
+    assert start_and_see_who_compiles()
+    assert not start_and_see_who_compiles()
     for file in cache.rglob("when_stuck*"):
         file.write_bytes(b"")
-    assert start_and_count_compiles() == 2
-    assert "Traceback" not in service.log()
+    assert start_and_see_who_compiles()
 
 
 def test_a_stop_does_not_wait_for_the_compiler(tmp_path):

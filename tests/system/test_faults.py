@@ -1,6 +1,8 @@
 import json
 import signal
+import socket
 import time
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -182,3 +184,21 @@ def test_killed_solvers_and_a_killed_api_leave_only_json_in_the_log(tmp_path):
         tracker.parent().kill()
         wait_for(lambda: not is_alive(tracker))
         assert "resource_tracker" not in service.log() and "Traceback" not in service.log()
+
+
+@pytest.mark.parametrize("asked", [f"POST {NP}/solve", f"GET {NP}/practice?first=1000000"])
+def test_waiting_work_is_dropped_when_its_client_leaves(tmp_path, asked):
+    request = f'{asked} HTTP/1.1\r\nHost: here\r\nContent-Length: 13\r\n\r\n{{"seed": 256}}'.encode()
+    with Service(tmp_path, WORKERS=0, SOLVER_QUEUE=4) as service, ExitStack() as clients:
+        for solver in (solvers := service.processes("child solver")):
+            solver.suspend()
+        for _ in range(6):
+            clients.enter_context(socket.create_connection(("127.0.0.1", service.settings["PORT"]))).sendall(request)
+        wait_for(lambda: service.metric("dealproof_requests_total", status="503"))
+        clients.close()
+        wait_for(lambda: service.metric("dealproof_requests_total", status="499") == 4)
+        for solver in solvers:
+            solver.resume()
+        service.http.post(f"{NP}/solve", json={"seed": 1}).raise_for_status()
+        assert service.metric("dealproof_answers_total", source="solver") == 2  # The one that had begun, and this.
+        assert "Traceback" not in service.log()

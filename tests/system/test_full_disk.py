@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import Service, wait_for
+from tests.harness import ADMIN, Service, wait_for
 
 NP = "/v1/neighbour-pile"
+# More than the last page of Redis's file has room for.
+LONG_BATCH = {"game": "accordion", "kind": "seeds", "items": [7**n % 2**53 for n in range(5000)]}
 
 
 def on_small_disk(service, folder, first="true"):
@@ -41,7 +43,10 @@ def test_a_data_folder_that_fills_up_costs_no_deal_and_the_log_says_why(tmp_path
     with on_small_disk(service, service.folder):
         filler = fill(service, service.folder)
         assert_deals_and_counts(service)
-        wait_for(lambda: "no space left in the data folder" in service.log())
+        service.http.post("/v1/batches", json=LONG_BATCH, headers=ADMIN)
+        wait_for(lambda: "cannot save to its disk" in service.http.get("/readyz").json()["redis"])
+        assert "cannot save to its disk" in service.log()
+        assert service.http.get(f"{NP}/daily").status_code == 200
         filler.unlink()
         assert wait_for(lambda: service.http.get("/readyz").json()["status"] == "ready")
 
@@ -53,8 +58,7 @@ def test_the_service_starts_and_deals_on_a_data_folder_that_is_full(tmp_path):
         wait_for(lambda: "no space left in the data folder" in service.log())
 
 
-def test_metrics_files_that_have_no_room_cost_no_deal(tmp_path):
+def test_little_room_for_the_metrics_files_costs_no_deal(tmp_path):
     service = Service(tmp_path, API_PROCESSES=2, WORKERS=0)
     with on_small_disk(service, Path("/dev/shm"), first="head -c 3700000 /dev/zero >filler"):
         assert_deals_and_counts(service)
-        assert "no room for the metrics' files" in service.log()

@@ -13,7 +13,7 @@ from dealproof.calendar.file import read_calendar
 from dealproof.errors import BadInput
 from service.cli import data_folder, startup
 from service.cli.flags import ServeFlags, WorkerFlags
-from service.cli.supervisor import metrics_folder, private_redis
+from service.cli.supervisor import private_redis
 from service.cli.supervisor.preload import preload
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
@@ -55,11 +55,7 @@ def serve(*, flags: ServeFlags | None = None) -> None:
     _refuse_windows()
     settings = (flags or ServeFlags()).settings()
     configure_logging(settings.log_level)
-    with (
-        data_folder.locked(settings.data_dir),
-        metrics_folder.shared_by(settings.api_processes),
-        Supervisor() as supervisor,
-    ):
+    with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
         startup.check_secret_is_shared(settings)
         calendar = read_calendar(settings.calendar_path)
         _check_port(settings)
@@ -91,7 +87,7 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         else:
             print("  calendar      none: to choose each daily's difficulty, see dealproof calendar week")
         sys.stdout.flush()
-        supervisor.run_for_ever(data_folder.SpaceWatch(settings.data_dir).check)
+        supervisor.run_for_ever()
 
 
 def worker(*, flags: WorkerFlags | None = None) -> None:

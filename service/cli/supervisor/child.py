@@ -3,13 +3,14 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from functools import partial
 from socket import SOCK_STREAM, getaddrinfo
+from tempfile import TemporaryDirectory
 
-from service.cli.supervisor import metrics_folder
 from service.errors import CannotRun
 from service.logs import configure_logging, log
-from service.processes import REFUSED, die_with
+from service.processes import IS_LINUX, REFUSED, die_with
 from service.settings import Settings, load_settings
 
 
@@ -18,8 +19,6 @@ def _load_app(parent: int) -> Callable[..., object]:
     die_with(parent)
     settings = load_settings()
     configure_logging(settings.log_level)
-    metrics_folder.reserve_files()
-
     from service.api.app import create_app
 
     return create_app(settings)
@@ -43,7 +42,13 @@ def _run_api(settings: Settings) -> None:
         log_level=LogLevels.warning,
         log_dictconfig={"handlers": {}, "loggers": {"_granian": {"propagate": True}}},
     )
-    server.serve(target_loader=partial(_load_app, os.getpid()), wrap_loader=False)
+    os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
+    with ExitStack() as stack:
+        if settings.api_processes > 1:
+            # They add up their metrics through files mapped into memory. On a full disk, counting would kill them.
+            folder = TemporaryDirectory(prefix="dealproof-", dir="/dev/shm" if IS_LINUX else None)
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(folder)
+        server.serve(target_loader=partial(_load_app, os.getpid()), wrap_loader=False)
 
 
 def run(role: str, environment: Mapping[str, str]) -> None:

@@ -11,13 +11,14 @@ from urllib.parse import quote
 
 from redis import RedisError
 
-from service.cli import data_folder
 from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
+from service.logs import log
 from service.settings import Settings
 from service.store.connection import connect
 
 _LONGEST_SOCKET_PATH = 100
+_LEAST_FREE_BYTES = 64 * 1024
 
 
 def how_to_install() -> str:
@@ -84,8 +85,9 @@ def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
         "maxmemory-policy": "noeviction",
     }
     child = supervisor.start_redis([server, *(part for name in options for part in (f"--{name}", str(options[name])))])
-    # On a full disk the service starts without Redis, and the supervisor keeps trying it.
-    if not supervisor.wait_until_up(child, lambda: _answers(address)) and not data_folder.is_full(files):
-        lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
-        raise CannotRun(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
+    if not supervisor.wait_until_up(child, lambda: _answers(address)):
+        if shutil.disk_usage(files).free >= _LEAST_FREE_BYTES:
+            lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
+            raise CannotRun(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
+        log.error("no space left in the data folder: deals are proved on the spot until Redis can start")
     return address

@@ -107,6 +107,8 @@ class Supervisor:
     def __enter__(self) -> Self:
         # RQ forks for every job, and macOS aborts such a fork unless the worker started with this (rq/rq#1418).
         os.environ.setdefault("OBJC_DISABLE_INITIALIZE_FORK_SAFETY", "YES")
+        # Python's resource tracker would report in plain text, among the JSON lines, what it tidies up after a kill.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, self._ask_to_stop)
@@ -152,10 +154,8 @@ class Supervisor:
             self._sleep(0.02)
         return True
 
-    def run_for_ever(self, *checks: Callable[[], None]) -> None:
+    def run_for_ever(self) -> None:
         while True:
             self._sleep(0.1)
             for each in (*self._redis, *self._others):
                 each.keep_running()
-            for check in checks:
-                check()
