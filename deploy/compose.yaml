@@ -44,6 +44,7 @@ services:
       <<: *settings
       DEALPROOF_ADMIN_TOKEN: ${DEALPROOF_ADMIN_TOKEN:?make one with openssl rand -hex 32}
       DEALPROOF_API_PROCESSES: ${DEALPROOF_API_PROCESSES:-1}
+      # Every origin above the frame, not only its parent: https://example.org,https://portal.example
       DEALPROOF_FRAME_ANCESTORS: ${DEALPROOF_FRAME_ANCESTORS:-}
       DEALPROOF_ROOT_PATH: ${DEALPROOF_ROOT_PATH:-}
       DEALPROOF_SUPPORT_URL: ${DEALPROOF_SUPPORT_URL:-}

@@ -1,5 +1,6 @@
 import re
 import socket
+from contextlib import ExitStack
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from http.client import HTTPResponse
@@ -64,6 +65,23 @@ def test_nginx_keeps_the_no_cache_of_a_daily_that_redis_has_not_confirmed(tmp_pa
         for path in 2 * ["daily", "daily/2026-01-01"]:
             headers = nginx.http.get(f"{NP}/{path}").headers
             assert (headers["cache-control"], headers["dealproof-cache"]) == ("no-cache", "MISS")
+
+
+@pytest.mark.parametrize("path", ["daily", "daily/2026-01-01"])
+def test_no_request_waits_in_nginx_for_another_whose_answer_may_prove_uncacheable(tmp_path, path):
+    def with_any_wait_made_endless(site):
+        return site.replace("server_tokens", "proxy_cache_lock_timeout 1h; proxy_cache_lock_age 1h; server_tokens")
+
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        Nginx(tmp_path, silent.getsockname()[1], with_any_wait_made_endless) as nginx,
+        ExitStack() as connections,
+    ):
+        silent.settimeout(30)
+        for _ in range(3):
+            client = connections.enter_context(socket.create_connection(("127.0.0.1", nginx.port)))
+            client.sendall(f"GET {NP}/{path} HTTP/1.1\r\nHost: here\r\n\r\n".encode())
+            assert path.encode() in connections.enter_context(silent.accept()[0]).recv(1000)
 
 
 def test_nginx_answers_a_practice_deal_again_from_its_cache(nginx, service):
