@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from service.machine import cores
 from tests.harness import ROOT, Service
 
 settings.register_profile(
@@ -11,9 +12,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    """Shared by tests that neither break it nor depend on what else it holds."""
+    """Shared, within one of pytest's processes, by tests that neither break it nor depend on what else it holds."""
     with Service(tmp_path_factory.mktemp("service")) as running:
         yield running.wait_until_prepared()
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of the service spends much of its time waiting."""
+    return min(cores() + 1, 8)
 
 
 @pytest.hookimpl(tryfirst=True)
