@@ -11,7 +11,7 @@ from statistics import fmean
 from dealproof.games.table.proving import board, confirm
 
 from benchmarks.cpu_time import children_seconds
-from dealproof.files.golf_boards import write_board_text
+from dealproof.files.boards import write_board
 from dealproof.games.catalogue import GAMES
 from dealproof.games.table.columns import GolfLayout
 from dealproof.games.table.golf_solver import find_solution, warm
@@ -55,7 +55,7 @@ def _peer_seconds(program: Path, numbers: Sequence[int], game: str = "neighbour-
     layouts = {number: pysol_layout(number) for number in numbers}
     with tempfile.TemporaryDirectory() as folder:
         for number, layout in layouts.items():
-            Path(folder, str(number)).write_text(write_board_text(layout))
+            Path(folder, str(number)).write_text(write_board(layout))
         command = [str(program.absolute()), "--game", "golf", "--quiet", *FLAGS[game], *map(str, numbers)]
         start = children_seconds()
         # It exits with a failure on an unclearable board, so only its output tells.

@@ -4,9 +4,10 @@ import datetime as dt
 import operator
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
-from itertools import starmap
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeAlias
 
@@ -15,15 +16,16 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from dealproof import deals
-from dealproof.bulk.file_task import read_task
+from dealproof.bulk.file_task import FileTask
 from dealproof.bulk.parallel import MAX_JOBS
 from dealproof.bulk.rows import Task, verify_rows
 from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import LAST_DAY, Calendar
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import list_files
-from dealproof.files.own_layouts import FileItem, OwnLayout, own_layout, true_seed
-from dealproof.files.shape_file import with_shape_file
+from dealproof.files.json_file import with_shape_file
+from dealproof.files.own_layouts import OwnLayout, true_seed
+from dealproof.files.records import Reader
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience
@@ -125,8 +127,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
     def prove(self, cards: Cards[Own], *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""
-        patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
-        question = self._question(cards)
+        patience, rule, question = self._searching(effort), self._rule(cards, stock_rule), self._question(cards)
         layout = patience.layout_of(question)
         seed = true_seed(patience, layout, _noted(cards).get("seed")) if question.seed is None else question.seed
         return patience.prove_layout(layout, rule, seed)  # type: ignore[return-value]
@@ -135,12 +136,12 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         self, cards: Cards[Own], moves: Moves, *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1
     ) -> Advice:
         """How to go on after these moves, or how many of them to take back."""
-        question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
+        question = self._question(cards, moves=moves, stock_rule=self._rule(cards, stock_rule))
         return self._searching(effort).advise(question)  # type: ignore[return-value]
 
     def replay(self, cards: Cards[Own], moves: Moves, *, stock_rule: StockRule | None = None) -> Outcome:
         """What these moves score by the rules."""
-        question = self._question(cards, moves=moves, stock_rule=self._patience.parse_stock_rule(stock_rule))
+        question = self._question(cards, moves=moves, stock_rule=self._rule(cards, stock_rule))
         return self._patience.replay(question)  # type: ignore[return-value]
 
     def verify(
@@ -158,27 +159,38 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         """
         if isinstance(many, str | bytes | os.PathLike | Mapping) or not isinstance(many, Iterable):
             raise BadInput("verify takes many seeds or layouts: give a list, a range, or read(path) for a file")
-        task = Task(self._searching(effort), "layouts", (), self._patience.parse_stock_rule(stock_rule), None, figures)
-        return self._verified(task, many, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
+        task = Task(self._searching(effort), "seeds", (), self._rule(None, stock_rule), figures=bool(figures))
+        return self._verified(task, many, stock_rule, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
 
     def read(self, path: FilePath) -> list[Own]:
         """The layouts in a file or folder, in any form that the `verify` command reads. A seed gives its layout.
 
-        Each remembers its label and seed from the file, for `verify` to put in its row.
+        Each remembers the file's label and seed, for its row, and the file's stock rule, which it is played by.
+        A warning names the fields that were not read.
         """
-        patience, layouts = self._patience, list[Any]()
         try:
-            task = read_task(patience, None, list_files([str(Path(path).absolute())]))
+            found = FileTask(Reader(self._patience), list_files([str(Path(path).absolute())]))
         except OSError as error:
             raise BadInput(f"{error.filename}: {error.strerror}") from error
+        for note in found.unread_notes():
+            warnings.warn(note, stacklevel=2)
+        task, layouts = found.task(), list[Any]()
         for place, item in enumerate(task.items):
-            if isinstance(item, int):
-                layouts.append(patience.lay_out("seeds", item))
-                vars(layouts[-1]).update(seed=item, label=task.labels.get(place))
-            elif isinstance(item, OwnLayout):
-                layouts.append(item.layout(patience))
-                vars(layouts[-1]).update(seed=item.claimed_seed, label=item.label)
+            if isinstance(item, OwnLayout):
+                layouts.append(item.layout(task.game))
+                noted = {"seed": item.claimed_seed, "label": item.label}
+            else:
+                layouts.append(task.game.lay_out("seeds", found.seeds[place]))
+                noted = {"seed": found.seeds[place], "label": task.labels.get(place)}
+            vars(layouts[-1]).update(noted, stock_rule=found.reader.named_rule)
         return layouts
+
+    def _rule(self, cards: object, asked: StockRule | None) -> StockRule | None:
+        named = _noted(cards).get("stock_rule")
+        rule = self._patience.parse_stock_rule(named if asked is None else asked)
+        if named not in (None, rule):
+            raise BadInput(f"its file's stock_rule is {named}, not {rule}: to overrule it, give to_dict(layout)")
+        return rule
 
     def _searching(self, effort: SupportsIndex) -> Patience:
         return self._patience.with_effort(_whole(effort, "effort", EFFORTS))
@@ -201,24 +213,28 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     def _item(self, number: int, cards: object) -> int | OwnLayout:
         if type(cards) is int and cards in ITEMS["seeds"]:
             return cards
-        try:
-            question, noted = self._question(cards), _noted(cards)
-            if question.seed is not None:
-                return int(question.seed)
-            own = own_layout(self._patience, number, FileItem(self._patience.layout_of(question)))
-        except BadInput as error:
-            raise BadInput(f"item {number}: {error}") from None
-        own.claimed_seed, own.label = noted.get("seed"), noted.get("label")
-        return own
+        question, noted = self._question(cards), _noted(cards)
+        if question.seed is not None:
+            return int(question.seed)
+        packed = self._patience.pack_layout(self._patience.layout_of(question))
+        return OwnLayout(number, packed, noted.get("seed"), noted.get("label"))
 
-    def _verified(self, task: Task, many: Iterable[object], jobs: int) -> Iterator[dict[str, Any]]:
-        with closing(verify_rows(task, starmap(self._item, enumerate(many, 1)), jobs)) as parts:
-            for rows in parts:
-                yield from msgspec.to_builtins(rows)
+    def _verified(self, task: Task, many: Iterable[object], asked: StockRule | None, jobs: int) -> Iterator[Any]:
+        def checked() -> Iterator[tuple[StockRule | None, int | OwnLayout]]:
+            for number, cards in enumerate(many, 1):
+                try:
+                    yield self._rule(cards, asked), self._item(number, cards)
+                except BadInput as error:
+                    raise BadInput(f"item {number}: {error}") from None
+
+        for rule, group in groupby(checked(), operator.itemgetter(0)):
+            with closing(verify_rows(task._replace(rule=rule), (item for _, item in group), jobs)) as parts:
+                for rows in parts:
+                    yield from msgspec.to_builtins(rows)
 
 
 def _noted(cards: object) -> dict[str, Any]:
-    """The label and seed that `read` found beside a layout."""
+    """The label, seed and stock rule that `read` found beside a layout."""
     return vars(cards) if isinstance(cards, Layout) else {}
 
 

@@ -4,12 +4,15 @@ import json
 import random
 
 from dealproof.cards import DECK
+from dealproof.games.table.shapes import PEAKS
 
 
 def own_layout(number, game="neighbour-pile"):
     cards = random.Random(number).sample(DECK, 52)
     if game == "accordion":
         return {"line": cards}
+    if game == "tripeaks":
+        return {"table": cards[:28], "covered_by": PEAKS, "pile": cards[28], "stock": cards[29:], "wrap": True}
     return {"columns": [cards[start : start + 5] for start in range(0, 35, 5)], "pile": cards[35], "stock": cards[36:]}
 
 

@@ -2,84 +2,77 @@
 
 from array import array
 from collections.abc import Iterable
+from pathlib import Path
 
 from dealproof.bulk.rows import Task
-from dealproof.errors import BadInput
-from dealproof.files.board_json import HAS_MOVES
-from dealproof.files.input_files import InputFile, read_items
-from dealproof.files.own_layouts import FileItem, OwnLayouts, checked_label, own_layout, true_seed
-from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
+from dealproof.errors import BadInput, quoted
+from dealproof.files.input_files import InputFile, read_records
+from dealproof.files.own_layouts import OwnLayouts, own_layout, true_seed
+from dealproof.files.records import MAX_UNREAD, Entry, Reader
+from dealproof.files.text_file import reading
 from dealproof.parsing import parse_seed
 
 MAX_ITEMS = 10_000_000
-
-_MIXED = (
-    "seeds without cards are mixed with layouts that are not their seeds' shuffles here: "
-    "give every row its layout, or verify the seeds in a run of their own"
-)
+MAX_LAYOUT_FILE = 10**9
 
 
-class _Collected:
-    """The entries so far, as seeds and as layouts. Either is None once an entry cannot be had in that form."""
+class FileTask:
+    """The entries so far, both as seeds and as layouts, for as long as every one of them can be had in that form."""
 
-    def __init__(self, game: Patience, *, may_be_seeds: bool) -> None:
-        self.game = game
-        self.may_be_seeds = may_be_seeds
-        self.count = 0
-        self.programs = set[str]()
-        self.labels: dict[int, str] = {}
-        """By place among the seeds, the labels that say more than the seed does."""
-        self.seeds = array("Q") if may_be_seeds else None
-        self.layouts: OwnLayouts | None = OwnLayouts()
+    def __init__(self, reader: Reader, files: Iterable[InputFile]) -> None:
+        self.reader, self.count = reader, 0
+        self.seeds, self.labels, self.layouts = array("Q"), dict[int, str](), OwnLayouts()
+        self.fits = set[str]()
+        """What fits on what in each of the layouts, in words."""
+        for file in files:
+            self._read(file)
 
-    def read(self, file: InputFile) -> None:
-        count_before, is_sized = self.count, False
-        for place, entry in read_items(self.game, file, self.programs, may_be_seeds=self.may_be_seeds):
-            if entry.layout is not None and not is_sized:
-                file.check_size()
-                is_sized = True
-            try:
-                self._add(entry, file.label)
-            except BadInput as error:
-                raise BadInput(f"{place}: {error}") from None
-        if self.count == count_before:
-            raise BadInput("the file holds no seeds or layouts")
+    def task(self) -> Task:
+        """In the files' order, with repeats. Layouts that are all their seeds' shuffles are a task of seeds."""
+        task = Task(self.reader.game, "seeds", self.seeds, self.reader.rule, unread=list(self.reader.unread))
+        if len(self.seeds) == self.count:
+            return task._replace(labels=self.labels)
+        return task._replace(kind="layouts", items=self.layouts)
 
-    def _add(self, entry: FileItem, file_label: str | None) -> None:
+    def unread_notes(self) -> list[str]:
+        names = ", ".join(map(quoted, self.reader.unread)) + (" and more" * (len(self.reader.unread) == MAX_UNREAD))
+        return [f"Not read, so the verdicts take no account of them: {names}."] if names else []
+
+    def _read(self, file: InputFile) -> None:
+        before = self.count
+        with reading(file.name) as stream:
+            is_large = file.name != "-" and Path(file.name).stat().st_size > MAX_LAYOUT_FILE
+            for place, record in read_records(stream):
+                try:
+                    for entry in self.reader.entries(record):
+                        if is_large and entry.layout:
+                            raise BadInput(f"a file of layouts may take {MAX_LAYOUT_FILE:,} bytes; split it")
+                        self._add(entry, file.label)
+                except BadInput as error:
+                    raise BadInput(f"{place}: {error}") from None
+            if self.count == before:
+                raise BadInput("the file holds no seeds or layouts")
+
+    def _add(self, entry: Entry, file_label: str | None) -> None:
+        game, are_all_seeds = self.reader.game, len(self.seeds) == self.count
         self.count += 1
         if self.count > MAX_ITEMS:
             raise BadInput(f"a run may read {MAX_ITEMS:,} seeds or layouts; split it, or use --seeds A..B")
-        if entry.has_moves and not self.may_be_seeds:
-            raise BadInput(HAS_MOVES)
-        if entry.layout is None and self.may_be_seeds:
-            if not entry.seed:
-                raise BadInput("its seed is empty; fill it in or remove the row (for PySolFC deals, use --pysol)")
-            seed: int | None = parse_seed(entry.seed)
-            self.layouts = None
+        if entry.layout:
+            own = own_layout(game, self.count, entry._replace(label=entry.label or file_label))
+            self.layouts.append(own)
+            self.fits.add(game.rule_in_words(entry.layout))
+            seed = true_seed(game, entry.layout, own.claimed_seed) if are_all_seeds else None
+        elif entry.seed:
+            seed = parse_seed(entry.seed)
         else:
-            own = own_layout(self.game, self.count, entry)
-            own.label = file_label if own.label is None else own.label
-            if self.layouts is not None:
-                self.layouts.append(own)
-            seed = None if self.seeds is None else true_seed(self.game, own.layout(self.game), own.claimed_seed)
-        if seed is not None and self.seeds is not None:
+            raise BadInput("its seed is empty; fill it in or remove the row (for PySolFC deals, use --pysol)")
+        if seed is not None:
             self.seeds.append(seed)
             if entry.label not in (None, entry.seed):
-                self.labels[self.count - 1] = checked_label(entry.label) or ""
-        elif self.layouts is None:
-            raise BadInput(_MIXED)
-        else:
-            self.seeds = None
-
-
-def read_task(game: Patience, rule: StockRule | None, files: Iterable[InputFile], *, may_be_seeds: bool = True) -> Task:
-    """In the files' order, with repeats. Layouts that are all their seeds' shuffles are a task of seeds."""
-    collected = _Collected(game, may_be_seeds=may_be_seeds)
-    for file in files:
-        with file.naming_errors():
-            collected.read(file)
-    if collected.seeds is not None:
-        return Task(game, "seeds", collected.seeds, rule, labels=collected.labels)
-    assert collected.layouts is not None
-    return Task(game, "layouts", collected.layouts, rule, programs=frozenset(collected.programs))
+                self.labels[self.count - 1] = entry.label or ""
+        if self.count not in (len(self.seeds), len(self.layouts)):
+            raise BadInput(
+                "seeds without cards are mixed with layouts that are not their seeds' shuffles here: "
+                "give every row its layout, or verify the seeds in a run of their own"
+            )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import closing
 from functools import partial
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -40,17 +40,14 @@ class Task(NamedTuple):
     figures: bool = False
     labels: Mapping[int, str] = MappingProxyType({})
     """For seeds that a file gave with their layouts: the labels beside them, by place from 0."""
-    programs: frozenset[str] = frozenset()
-    """The other programs in whose forms the layouts were written."""
-
-    def parts(self, size: int) -> Iterator[Items]:
-        return (self.items[start : start + size] for start in range(0, len(self.items), size))
+    unread: Sequence[str] = ()
+    """The fields of its files that were not read."""
 
 
 class Proved(NamedTuple):
-    """An item with its proofs, by candidate index (0 unless the item is a practice number)."""
+    """A number or a layout with its proofs, by candidate index (0 unless the item is a practice number)."""
 
-    item: int
+    item: Any
     proofs: dict[int, Proof]
 
 
@@ -67,53 +64,39 @@ def chunk_size(game: Patience, kind: Kind, difficulty: str | None = None, figure
     return CHUNK_ROWS // rows_per_item(game, kind) // game.cost(difficulty, figures)
 
 
-def prove_item(
-    game: Patience, kind: Kind, item: int, rule: StockRule | None, difficulty: str | None = None
-) -> dict[int, Proof]:
-    """Whole proofs, with their figures under `rule`. `difficulty` is for practice numbers."""
-    if kind == "practice":
-        return deals.practice(game, item, difficulty).prove(rule)
-    assert kind != "layouts"
-    return {0: game.prove_layout(game.lay_out(kind, item), rule, item if kind == "seeds" else None)}
-
-
 def prove_items(
     game: Patience,
     kind: Kind,
-    items: Iterable[int],
+    items: Iterable[int | OwnLayout],
     rule: StockRule | None,
     difficulty: str | None = None,
     figures: bool = False,
 ) -> Iterator[Proved]:
-    """Proofs for result rows. Under a rule other than the default, they may lack figures unless `figures` is set."""
-    assert kind != "layouts"
+    """Under a rule other than the default, proofs may lack figures unless `figures` is set."""
     for item in items:
-        if kind == "practice":
-            proofs = prove_item(game, kind, item, game.default_stock_rule, difficulty)
+        if isinstance(item, OwnLayout):
+            layout = item.layout(game)
+            proofs = {0: game.prove_for_row(layout, rule, true_seed(game, layout, item.claimed_seed), figures)}
+        elif kind == "practice":
+            proofs = deals.practice(game, item, difficulty).prove(game.default_stock_rule)
             if rule != game.default_stock_rule:
                 proofs = {at: game.prove_for_row(one.layout, rule, one.seed, figures) for at, one in proofs.items()}
+        elif kind == "pysol":
+            proofs = {0: game.prove_for_row(game.lay_out(kind, item), rule, None, figures)}
         else:
-            proofs = {0: game.prove_for_row(game.lay_out(kind, item), rule, item if kind == "seeds" else None, figures)}
+            proofs = {0: game.prove_for_row(game.lay_out("seeds", item), rule, item, figures)}
         yield Proved(item, proofs)
 
 
-def prove_row(game: Patience, item: int | OwnLayout, rule: StockRule | None, figures: bool) -> Row:
-    """The row of a seed, or of a user's own layout."""
-    if isinstance(item, int):
-        return game.row(game.prove_for_row(game.lay_out("seeds", item), rule, item, figures), "seeds", item)
-    layout = item.layout(game)
-    proof = game.prove_for_row(layout, rule, true_seed(game, layout, item.claimed_seed), figures)
-    row = game.row(proof, "layouts", item.item)
-    row.label = item.label
-    return row
-
-
-def _encoded(rows: list[Row]) -> Rows:
-    return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
-
-
 def as_rows(game: Patience, kind: Kind, proved: Iterable[Proved]) -> Rows:
-    return _encoded([game.row(proof, kind, item) for item, proofs in proved for proof in proofs.values()])
+    rows = list[Row]()
+    for item, proofs in proved:
+        if isinstance(item, OwnLayout):
+            rows.append(game.row(proofs[0], "layouts", item.item))
+            rows[-1].label = item.label
+        else:
+            rows += [game.row(proof, kind, item) for proof in proofs.values()]
+    return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
 
 
 def prove_rows(
@@ -124,9 +107,7 @@ def prove_rows(
     difficulty: str | None = None,
     figures: bool = False,
 ) -> Rows:
-    if kind in ("seeds", "layouts"):
-        return _encoded([prove_row(game, item, rule, figures) for item in items])
-    return as_rows(game, kind, prove_items(game, kind, cast(Iterable[int], items), rule, difficulty, figures))
+    return as_rows(game, kind, prove_items(game, kind, items, rule, difficulty, figures))
 
 
 def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:

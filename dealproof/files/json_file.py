@@ -3,80 +3,58 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import TextIO
 
-from dealproof.files.text_file import fault
+from dealproof.errors import BadInput
+from dealproof.files.text_file import checked_text, fault, reading
+from dealproof.games.patience import Patience
 
 MAX_VALUE = 1_000_000
 
-_SPACE = re.compile(r"[\s\ufeff]*")
-_ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 # A number with a fraction or an exponent stays as it was written, so that it is never rounded into a seed.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=str)
+# What stands between two values, outside an array of objects and inside one. The group enters or leaves the array.
+_GAPS = re.compile(r"[\s\ufeff]*(\[(?=\s*\{))?"), re.compile(r"[\s,]*(\])?")
 
 
-class _Window:
-    """A place in a file, with at least MAX_VALUE characters beyond it in memory, unless the file ends sooner."""
-
-    def __init__(self, start: str, rest: TextIO) -> None:
-        self._text, self._rest, self._at = start, rest, 0
-        self._is_all_read = False
-        self.line = 1
-
-    def _move_to(self, at: int) -> None:
-        self.line += self._text.count("\n", self._at, at)
-        self._at = at
-        if len(self._text) - at <= MAX_VALUE and not self._is_all_read:
-            more = self._rest.read(2 * MAX_VALUE)
-            self._text, self._at, self._is_all_read = self._text[at:] + more, 0, len(more) < 2 * MAX_VALUE
-
-    def peek(self) -> str:
-        """The next character that is not white space, or nothing at the end."""
-        while True:
-            space = _SPACE.match(self._text, self._at)
-            assert space
-            self._move_to(space.end())
-            if not (character := self._text[self._at : self._at + 1]).isspace():
-                return character
-
-    def take(self, character: str) -> bool:
-        if is_next := self.peek() == character:
-            self._move_to(self._at + 1)
-        return is_next
-
-    def is_at_array_of_objects(self) -> bool:
-        return bool(_ARRAY_OF_OBJECTS.match(self._text, self._at))
-
-    def value(self) -> object:
-        try:
-            value, end = _DECODER.raw_decode(self._text, self._at)
-        except json.JSONDecodeError as error:
-            end = len(self._text) if error.msg.startswith("Unterminated") else error.pos
-            if end - self._at <= MAX_VALUE:
-                line = self.line + self._text.count("\n", self._at, error.pos)
-                cause = f"{error.msg.removesuffix(' at')} on line {line}"
-                raise fault(self.line, f"what starts here is not valid JSON: {cause}") from None
-        except (RecursionError, ValueError):
-            raise fault(self.line, "its JSON is nested too deeply, or has a number that is too long") from None
-        if end - self._at > MAX_VALUE:
-            raise fault(self.line, f"one JSON value may take {MAX_VALUE:,} characters; write an object a line")
-        self._move_to(end)
-        return value
+def json_values(stream: TextIO, text: str = "") -> Iterator[tuple[str, object]]:
+    """Each value, with the words that say where it is. `text` is what has been read already."""
+    at, line, entry, is_in_array = 0, 1, 0, False
+    while True:
+        if len(text) - at <= MAX_VALUE and (more := stream.read(2 * MAX_VALUE)):
+            text, at = text[at:] + more, 0
+        if at == len(text):
+            break
+        if (gap := _GAPS[is_in_array].match(text, at)) and gap[0]:
+            end, is_in_array = gap.end(), is_in_array != bool(gap[1])
+        else:
+            value, end = _decode(text, at, line)
+            entry = entry + 1 if is_in_array else 0
+            yield f"line {line}, entry {entry}" if entry else f"line {line}", value
+        line, at = line + text.count("\n", at, end), end
+    if is_in_array:
+        raise fault(line, f"the file is cut short: a comma or ] must follow entry {entry}")
 
 
-def json_values(start: str, rest: TextIO) -> Iterator[tuple[str, object]]:
-    """Each value, with the words that say where it is."""
-    window = _Window(start, rest)
-    while window.peek():
-        if not window.is_at_array_of_objects():
-            yield f"line {window.line}", window.value()
-            continue
-        window.take("[")
-        for place in count(1):
-            window.peek()
-            yield f"line {window.line}, entry {place}", window.value()
-            if not window.take(","):
-                break
-        if not window.take("]"):
-            raise fault(window.line, f"the array is not valid JSON: a comma or ] must follow entry {place}")
+def _decode(text: str, at: int, line: int) -> tuple[object, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, at)
+    except json.JSONDecodeError as error:
+        end = len(text) if error.msg.startswith("Unterminated") else error.pos
+        if end - at <= MAX_VALUE:
+            cause, below = error.msg.removesuffix(" at"), text.count("\n", at, error.pos)
+            raise fault(line, f"what starts here is not valid JSON: {cause} on line {line + below}") from None
+    except (RecursionError, ValueError):
+        raise fault(line, "its JSON is nested too deeply, or has a number that is too long") from None
+    if end - at > MAX_VALUE:
+        raise fault(line, f"one JSON value may take {MAX_VALUE:,} characters; write an object a line")
+    return value, end
+
+
+def with_shape_file(game: Patience, name: str) -> Patience:
+    """The game whose seeds deal the shape in this file."""
+    with reading(name) as stream:
+        values = json_values(stream, checked_text(stream.read(MAX_VALUE)))
+        if not (first := next(values, None)) or next(values, None):
+            raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
+        return game.with_shape(first[1])

@@ -1,14 +1,22 @@
 """The flags that say which seeds or deals a command is about."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from dealproof.bulk.file_task import FileTask
+from dealproof.bulk.parallel import MAX_JOBS
+from dealproof.bulk.rows import Task
 from dealproof.errors import BadInput, quoted
-from dealproof.files.shape_file import with_shape_file
-from dealproof.games.catalogue import DEFAULT_GAME, find_game
+from dealproof.files.input_files import InputFile
+from dealproof.files.json_file import with_shape_file
+from dealproof.files.records import Reader, no_game_chosen
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.patience import EFFORTS, Patience
 from dealproof.parsing import check_series, parse_pysol, parse_whole
+from service.machine import cores
+
+_STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": " The stock turns at any time."}
 
 
 def parse_game(
@@ -23,6 +31,41 @@ def parse_game(
         raise BadInput(f"--stock-rule: {error}") from None
 
 
+def parse_jobs(jobs: int | None) -> int:
+    return cores() if jobs is None else parse_whole(str(jobs), "--jobs", range(1, MAX_JOBS + 1))
+
+
+def parse_task(
+    files: Sequence[InputFile],
+    spans: Mapping[Kind, str | None],
+    *,
+    game: str | None,
+    table: str | None,
+    stock_rule: str | None,
+    difficulty: str | None,
+    effort: int,
+) -> tuple[Task, list[str]]:
+    """What `solve` or `verify` is to prove, and what its user must be told of how that was understood."""
+    chosen, rule = parse_game(game, stock_rule, table=table)
+    is_chosen = game is not None or table is not None
+    span = pick_one(chosen, spans, files[0].name if files else None, "files, seeds, --practice and --pysol")
+    check_difficulty(chosen, span[0] if span else None, difficulty)
+    if span and span[0] == "pysol" and not is_chosen:
+        raise no_game_chosen("PySolFC's numbers", (name for name in GAMES if "pysol" in GAMES[name].kinds))
+    if span:
+        task, fits, notes = Task(chosen, span[0], parse_span(*span), rule, difficulty), set[str](), []
+    else:
+        found = FileTask(Reader(chosen if is_chosen else None, stock_rule), files)
+        task, fits, notes = found.task(), found.fits, found.unread_notes()
+        if len(found.layouts) < found.count:
+            notes.append("A seed means dealproof's shuffle. For the deals of another program, give their layouts.")
+        if table is not None and task.kind == "layouts":
+            raise BadInput("--table is for seeds to deal, and these layouts are not its deals: leave it out")
+    rules = " Or, where a layout says so: ".join(sorted(fits)) or task.game.rule_in_words()
+    task = task._replace(game=task.game.with_effort(parse_whole(str(effort), "--effort", EFFORTS)))
+    return task, [rules + _STOCK.get(task.rule or "", ""), *notes]
+
+
 def pick_one(
     game: Patience, flags: Mapping[Kind, str | None], other: str | None, usage: str
 ) -> tuple[Kind, str] | None:
@@ -31,7 +74,7 @@ def pick_one(
     if len(given) + (other is not None) != 1:
         raise BadInput(f"give exactly one of {usage}")
     if given and given[0][0] not in game.kinds:
-        raise BadInput(f"--{given[0][0]} does not apply to {game.name}")
+        raise BadInput(f"--{given[0][0]} does not apply to {'--table' if game.has_own_shape else game.name}")
     return given[0] if given else None
 
 
@@ -47,7 +90,7 @@ def parse_span(kind: Kind, text: str) -> range:
     try:
         span = range(parse_item(kind, first), parse_item(kind, last if dots else first) + 1)
     except BadInput as error:
-        raise BadInput(f"--{kind} takes a range such as 1..1000: {error}") from None
+        raise BadInput(f"{error}; give one, or a range such as 1..1000") from None
     if not span:
         raise BadInput(f"--{kind} {quoted(text)} runs backwards")
     if kind == "pysol":

@@ -1,36 +1,27 @@
 """Cards and figures on a terminal."""
 
-from typing import cast
+from typing import Any
 
 from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 from rich.console import Console
 from rich.text import Text
 
-from dealproof.bulk.rows import Task
-
-_PLAYS = {
-    "pysol": "These are PySolFC's cards. Its Golf is --game golf, and so is KPat's; "
-    "its Dead King Golf and Relaxed Golf are --game dead-king-golf and relaxed-golf.",
-    "solvitaire": "This is Solvitaire's form. Its Golf is --game golf.",
-    "black-hole-solver": "This is black-hole-solver's form. It plays --game dead-king-golf, or --game golf with "
-    "--queens-on-kings. KPat and PySolFC's Golf play --game golf.",
-}
-_STOCK = {"when-stuck": "The stock turns only when nothing fits.", "any-time": "The stock turns at any time."}
+OTHER_RULE = "Other solvers let the stock be turned while a card fits: for that, use --stock-rule any-time."
 
 
-def rule_in_words(task: Task) -> str:
-    return f"{task.game.rule_in_words()} {_STOCK.get(task.rule or '', '')}".rstrip()
-
-
-def rule_notes(task: Task, unclearable: int, is_game_chosen: bool) -> list[str]:
-    """Why these verdicts may differ from another program's."""
-    notes = []
-    if not is_game_chosen:
-        notes += [_PLAYS[program] for program in _PLAYS if program in (task.kind, *task.programs)]
-    if task.rule == "when-stuck" and unclearable:
-        notes.append("Other solvers let the stock be turned while a card fits: for that, use --stock-rule any-time.")
-    return notes
+def _in_words(name: str, fields: dict[str, Any]) -> str:
+    """A null either does not exist for this deal, or is past the solver's budget."""
+    value, is_dead = fields[name], fields.get("verdict") == "unclearable"
+    if value == "unknown":
+        return "unknown: a higher --effort searches further, and may decide it"
+    if value is not None:
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+    if name == "seed" or (is_dead and name in ("par", "difficulty")):
+        return "none"
+    if name == "difficulty" and fields["chance"] == 0:
+        return "none: chance is 0, as it cannot be cleared without turning the stock while a card fits"
+    return "not worked out: raise --effort"
 
 
 class Terminal(Console):
@@ -42,12 +33,11 @@ class Terminal(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError
 
-    def print_figures(self, shape: object) -> None:
+    def print_figures(self, answer: Struct) -> None:
         """The plain fields of a deal or a proof, which are each game's own."""
-        for name, value in asdict(cast(Struct, shape)).items():
+        for name, value in (fields := asdict(answer)).items():
             if name not in ("game", "solution", "layout", "deals") and value is not UNSET:
-                shown = "none" if value is None else f"{value:.4g}" if isinstance(value, float) else value
-                self.print(f"{name.replace('_', ' '):<12} {shown}")
+                self.print(f"{name.replace('_', ' '):<12} {_in_words(name, fields)}")
 
     def print_layout(self, layout: Struct) -> None:
         text = Text(f"\n{layout}")

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import signal
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,9 +37,17 @@ def _is_standard_output(out: Path) -> bool:
     return out.exists() and os.path.samestat(out.stat(), os.fstat(sys.stdout.fileno()))
 
 
+def _hang_up(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # The shell passes on a second one, which must not cut the tidying short.
+    sys.exit(128 + number)
+
+
 @contextmanager
 def writing(out: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that takes its name only once it is whole."""
+    # A closed terminal removes the draft and cancels any batch, as Ctrl-C does. Under nohup the run goes on.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _hang_up)
     if out is None or _is_standard_output(out):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -64,9 +74,23 @@ def writing(out: Path | None) -> Iterator[BinaryIO]:
 @contextmanager
 def progress(title: str, total: int, is_wanted: bool = True) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, if that is a terminal. It gives the function that advances the bar."""
-    columns, is_shown = (*Progress.get_default_columns(), MofNCompleteColumn()), is_wanted and sys.stderr.isatty()
-    # It is drawn at each step, since a thread to draw it would stop the solvers from being forked.
-    options = {"auto_refresh": False, "transient": True, "redirect_stdout": False, "disable": not is_shown}
-    with Progress(*columns, console=Console(stderr=True), **options) as bar:  # type: ignore[arg-type]
-        task = bar.add_task(title, total=total)
-        yield lambda steps: bar.update(task, advance=steps, refresh=True)
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,  # A thread to draw it would stop the solvers from being forked.
+        transient=True,
+        redirect_stdout=False,
+        disable=not (is_wanted and sys.stderr.isatty()),
+    )
+    task, drawn_at = bar.add_task(title, total=total), 0.0
+
+    def advance(steps: int) -> None:
+        nonlocal drawn_at
+        bar.advance(task, steps)
+        if time.monotonic() > drawn_at + 0.1:
+            bar.refresh()
+            drawn_at = time.monotonic()
+
+    with bar:
+        yield advance

@@ -23,7 +23,12 @@ def connected(url: str, token: str = "") -> Iterator[httpx.Client]:
         with httpx.Client(base_url=with_scheme(url), headers=headers, timeout=60) as client:
             yield client
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise CannotRun(f"cannot reach the service at --url: {error or type(error).__name__}") from None
+        raise CannotRun(f"cannot reach the service at --url: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    """Some of httpx's errors have no text."""
+    return str(error).strip() or type(error).__name__
 
 
 def with_scheme(url: str) -> str:
@@ -39,8 +44,11 @@ def is_this_machine(url: str) -> bool:
 
 def _refusal(answer: httpx.Response) -> str:
     answer.read()
-    is_problem = answer.headers.get("content-type") == "application/problem+json"
-    detail = answer.json()["detail"] if is_problem else answer.reason_phrase
+    try:
+        detail = answer.json()["detail"]
+    except (ValueError, LookupError, TypeError):
+        detail = None
+    detail = detail or httpx.codes.get_reason_phrase(answer.status_code) or "it gave no reason"
     return f"the service answered {answer.status_code}: {detail}"
 
 
@@ -68,7 +76,7 @@ def patiently(send: Callable[[], httpx.Response]) -> Any:
                 return as_json(answer)
             cause, wait = _refusal(answer), answer.headers.get("retry-after", "")
         except httpx.TransportError as error:
-            cause = f"no answer from the service: {error or type(error).__name__}"
+            cause = f"no answer from the service: {_cause(error)}"
         if not has_said:
             print(f"dealproof: {cause}; trying again for {PATIENCE_SECONDS} s", file=sys.stderr)
             has_said = True

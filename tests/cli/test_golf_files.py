@@ -3,11 +3,12 @@
 import csv
 import json
 import os
+import re
 
 import pytest
 
 import dealproof as library
-from tests.harness import assert_refused, dealproof
+from tests.harness import assert_refused
 from tests.own_layouts import ndjson
 from tests.reference import DATA
 
@@ -46,11 +47,14 @@ def test_solvitaires_numbered_ranks_and_an_empty_pile_give_the_same_cards(tmp_pa
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ((BOARDS / "ranks-only.json").read_text(), "its cards are numbers"),
-        (json.dumps(LAYOUT | {"columns": [[{"rank": 1, "suit": "H"}] * 5] * 7}), "its cards are objects"),
+        ((BOARDS / "ranks-only.json").read_text(), "a rank and then a suit.*got `int`"),
+        (
+            json.dumps(LAYOUT | {"columns": [[{"rank": 1, "suit": "H"}] * 5] * 7}),
+            "a rank and then a suit.*got `object`",
+        ),
         ((BOARDS / "decks-one-a-line.txt").read_text(), "does not show how it was dealt"),
         (json.dumps([*LAYOUT["stock"]] * 3 + ["AS"] * 4), "does not show how it was dealt"),
-        ('<?xml version="1.0"?>\n<deal><card rank="1" suit="H"/></deal>', "this is XML"),
+        ('<?xml version="1.0"?>\n<deal><card rank="1" suit="H"/></deal>', "line 1: '<.xml.* is not a seed"),
         (json.dumps({"layout": LAYOUT, "wrap": True}), "neighbour-pile or relaxed-golf"),
         (json.dumps({"deals": [LAYOUT], "queensOnKings": False}), "game dead-king-golf"),
         (json.dumps(LAYOUT | {"rules": {"wrap_ranks": "yes"}}), "not the rule of golf"),
@@ -62,40 +66,36 @@ def test_a_refusal_says_what_was_found_and_what_to_write(tmp_path, text, cause):
         GOLF.read(tmp_path / "file")
 
 
-@pytest.mark.slow
-def test_a_file_without_the_wrap_is_proved_only_as_a_game_without_it():
+def test_a_file_without_the_wrap_is_proved_only_as_a_game_without_it(run):
     text = ndjson([{"layout": LAYOUT, "wrap": False}])
-    assert_refused(dealproof("verify", "-", stdin=text), "golf or dead-king-golf")
-    assert '"unclearable"' in dealproof("verify", "-", "--game", "golf", stdin=text).stdout
+    assert_refused(run("verify", "-", "--game", "neighbour-pile", stdin=text), "golf or dead-king-golf")
+    assert '"unclearable"' in run("verify", "-", "--game", "golf", stdin=text).stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", ["solve", "verify"])
 @pytest.mark.parametrize(
-    ("what", "program"),
-    [
-        ([BOARDS / "kpat-1.board"], "KPat"),
-        ([BOARDS / "solvitaire-golf-41.json"], "Solvitaire"),
-        (["--pysol", "ms1"], "PySolFC"),
-    ],
+    "what",
+    [[BOARDS / "kpat-1.board"], [BOARDS / "solvitaire-golf-41.json"], [BOARDS / "empty-pile.json"], ["--pysol", "ms1"]],
 )
-def test_a_verdict_names_its_rule_and_without_a_game_the_programs_own(command, what, program):
-    plain, chosen = (dealproof(command, *what, *game) for game in ([], ["--game", "golf"]))
-    said = plain.stdout + plain.stderr
-    assert "ace and king are neighbours" in said and program in said and "--game golf" in said
-    said = chosen.stdout + chosen.stderr
-    assert "a king takes only a queen" in said and "--game" not in said
+def test_another_programs_cards_need_a_game_and_their_verdict_names_its_rule(run, command, what):
+    plain, chosen = (run(command, *what, *game) for game in ([], ["--game", "golf"]))
+    assert (plain.returncode, plain.stdout) == (1, "")
+    assert re.search("--game golf .*a king takes only a queen", plain.stderr) and "accordion" not in plain.stderr
+    assert re.search("--game relaxed-golf .*ace and king are neighbours", plain.stderr)
+    assert chosen.returncode == 0 and "a king takes only a queen" in chosen.stdout + chosen.stderr
+
+
+def test_the_summary_counts_clearable_deals_without_a_band(run):
+    result = run("verify", "--game", "golf", "--seeds", "1..100", "--jobs", 1)
+    assert (
+        f"no band {sum(bool(row['solution']) and not row['difficulty'] for row in result.rows)} more" in result.stderr
+    )
+    seed = next(row["seed"] for row in result.rows if row["solution"] and not row["difficulty"])
+    assert "without turning the stock while a card fits" in run("solve", "--game", "golf", "--seed", seed).stdout
 
 
 @pytest.mark.slow
-def test_the_summary_counts_clearable_deals_without_a_band():
-    result = dealproof("verify", "--game", "golf", "--seeds", "1..100")
-    rows = [json.loads(line) for line in result.stdout.splitlines()]
-    assert f"no band {sum(bool(row['solution']) and not row['difficulty'] for row in rows)} more" in result.stderr
-
-
-@pytest.mark.slow
-def test_a_label_is_kept_beside_a_seeds_own_layout_and_solve_keeps_the_seed(service, tmp_path):
+def test_a_label_is_kept_beside_a_seeds_own_layout_and_solve_keeps_the_seed(service, run):
     deals = [{"id": f"={seed}", "seed": seed, "layout": library.to_dict(GOLF.prove(seed).layout)} for seed in (5, 6)]
     text = ndjson([*deals, {"seed": 7}])
     for where in [], ["--url", service.url]:
@@ -103,8 +103,8 @@ def test_a_label_is_kept_beside_a_seeds_own_layout_and_solve_keeps_the_seed(serv
             service.run("verify", "-", "--game", "golf", "--format", "csv", *where, stdin=text).stdout.splitlines()
         )
         assert [(row["item"], row["label"]) for row in rows] == [("5", "'=5"), ("6", "'=6"), ("7", "")]
-    dealt = dealproof("deal", 1, "--format", "json").stdout
-    assert json.loads(dealproof("solve", "-", "--format", "json", stdin=dealt).stdout)["seed"] == 256
+    dealt = run("deal", 1, "--format", "json").stdout
+    assert json.loads(run("solve", "-", "--format", "json", stdin=dealt).stdout)["seed"] == 256
 
 
 @pytest.mark.slow
@@ -112,7 +112,7 @@ def test_a_name_that_is_not_utf_8_is_a_label_like_any_other(service, tmp_path):
     path = tmp_path / os.fsdecode(b"caf\xe9.board")
     path.write_bytes((BOARDS / "kpat-1.board").read_bytes())
     for args in [path], [tmp_path], [tmp_path, "--url", service.url]:
-        assert json.loads(service.run("verify", *args).stdout)["label"] == "caf?.board"
+        assert json.loads(service.run("verify", *args, "--game", "golf").stdout)["label"] == "caf?.board"
 
 
 @pytest.mark.parametrize(
@@ -129,12 +129,11 @@ def test_a_folder_with_a_pipe_or_a_loop_is_refused_at_once(tmp_path, make, cause
         GOLF.read(tmp_path)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("source", ["112249515", "1005616798"])
-def test_effort_decides_the_largest_published_dead_accordion_deals(source):
+def test_effort_decides_the_largest_published_dead_accordion_deals(run, source):
     (line,) = [row for row in (DATA / "accordion-lines.csv").read_text().splitlines() if source in row]
     board, args = line.split(",")[3], ["solve", "-", "--game", "accordion"]
-    assert "higher --effort" in dealproof(*args, stdin=board).stdout
-    result = dealproof(*args, "--effort", 20, "--format", "json", stdin=board)
+    assert "higher --effort" in run(*args, stdin=board).stdout
+    result = run(*args, "--effort", 20, "--format", "json", stdin=board)
     proof = json.loads(result.stdout)
     assert (proof["verdict"], proof["best"]) == ("unclearable", 2) and "positions searched" in result.stderr

@@ -1,45 +1,42 @@
 import json
 import os
 import re
-from string import ascii_letters
 
-import msgspec
 import pytest
 
-from dealproof.bulk.file_task import read_task
-from dealproof.cards import DECK, INDEX
-from dealproof.errors import BadInput
+import dealproof
+from dealproof import BadInput, to_dict
 from dealproof.files import input_files, json_file
-from dealproof.files.forms import forms
-from dealproof.games.catalogue import GAMES
+from dealproof.files.boards import write_board
 from tests.own_layouts import ndjson, own_deals, own_layout
 from tests.reference import DATA
 
-GOLF, ACCORDION = GAMES["neighbour-pile"], GAMES["accordion"]
+pytestmark = pytest.mark.filterwarnings("ignore:Not read")
+
+GOLF, ACCORDION = dealproof.game("neighbour-pile"), dealproof.game("accordion")
 DEALS = own_deals(3)
 LAYOUTS = [deal["layout"] for deal in DEALS]
-BOARDS = [forms(GOLF).write_board(forms(GOLF).read_json(layout)) for layout in LAYOUTS]
+BOARDS = [write_board(dealproof.types.GolfLayout(**layout)) for layout in LAYOUTS]
 LINES = [" ".join(own_layout(number, "accordion")["line"]) for number in (1, 2, 3)]
 
 
-def read_paths(*paths, game=GOLF):
-    return read_task(game, game.default_stock_rule, input_files.list_files(map(str, paths)))
+def cards(layouts):
+    return list(map(to_dict, layouts))
 
 
-def cards(task):
-    assert task.kind == "layouts"
-    return [msgspec.to_builtins(own.layout(task.game)) for own in task.items]
+def labels(layouts):
+    return [row["label"] for row in GOLF.verify(layouts)]
 
 
 def true_deal(seed):
-    return {"seed": seed, "layout": msgspec.to_builtins(GOLF.lay_out("seeds", seed))}
+    return {"seed": seed, "layout": to_dict(GOLF.prove(seed).layout)}
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(text, game=GOLF):
         (tmp_path / "mine").write_bytes(text.encode())
-        return read_paths(tmp_path / "mine", game=game)
+        return game.read(tmp_path / "mine")
 
     return read
 
@@ -55,6 +52,7 @@ FORMS = {
     "indented objects, one after another": "\n".join(json.dumps(deal, indent=4) for deal in DEALS),
     "a page": json.dumps({"deals": DEALS, "next": None}),
     "other spellings": ndjson(LAYOUTS).replace('"T', '"10').lower(),
+    "a table with a cell of JSON": "id;Layout\n" + "".join(f"1;{json.dumps(layout)}\n" for layout in LAYOUTS),
     "boards": "".join(BOARDS),
     "boards with titles": "".join(f"Deal {number}\n{board}\n" for number, board in enumerate(BOARDS)),
     "boards under their numbers": "".join(f"{number}\n{board}" for number, board in enumerate(BOARDS)),
@@ -91,12 +89,11 @@ def test_every_form_gives_the_same_lines_in_order(read, form):
     ],
 )
 def test_boards_are_read_as_programs_print_them(name, game, seeds):
-    task = read_paths(DATA / "boards" / name, game=game)
-    assert cards(task) == [msgspec.to_builtins(game.lay_out("seeds", seed)) for seed in seeds]
+    assert game.read(DATA / "boards" / name) == [game.prove(seed).layout for seed in seeds]
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_json_is_read_across_the_edges_of_the_window(read, monkeypatch, indent):
+def test_json_is_read_across_the_edges_of_what_is_in_memory(read, monkeypatch, indent):
     monkeypatch.setattr(input_files, "START", 50)
     monkeypatch.setattr(json_file, "MAX_VALUE", 1000)
     deals = own_deals(200)
@@ -108,46 +105,35 @@ def test_json_is_read_across_the_edges_of_the_window(read, monkeypatch, indent):
 
 def test_a_label_is_the_first_of_id_name_number_and_seed_or_else_the_files_name(read):
     fields = [{"seed": 4, "number": 3, "name": "b", "id": "a"}, {"seed": 4, "number": 3, "name": "b", "id": None}]
-    fields += [{"seed": 4, "number": 0}, {"seed": 2**64}, {"seed": "abc"}, {"id": 1.5}, {"id": "\ud800"}, {}]
+    fields += [
+        {"seed": 4, "number": 0},
+        {"seed": 2**64},
+        {"seed": "abc"},
+        {"id": 1.5},
+        {"id": "\ud800"},
+        {"level": 7},
+        {},
+    ]
     task = read(ndjson(each | {"layout": LAYOUTS[0]} for each in fields))
-    assert [own.label for own in task.items] == ["a", "b", "0", str(2**64), "abc", "1.5", "?", "mine"]
+    assert labels(task) == ["a", "b", "0", str(2**64), "abc", "1.5", "?", "7", "mine"]
 
 
 def test_a_folder_is_read_in_counting_order_without_its_hidden_files(tmp_path):
     for name, board in zip(["a/2.txt", "a/10.txt", "b.txt", ".DS_Store"], [*BOARDS, "\0"], strict=True):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(board)
-    task = read_paths(tmp_path)
-    assert cards(task) == LAYOUTS and [own.label for own in task.items] == ["a/2.txt", "a/10.txt", "b.txt"]
+    task = GOLF.read(tmp_path)
+    assert cards(task) == LAYOUTS and labels(task) == ["a/2.txt", "a/10.txt", "b.txt"]
 
 
-def test_layouts_that_are_all_their_seeds_shuffles_are_seeds(read):
-    task = read(ndjson([true_deal(9), {"seed": 4}, true_deal(9)]))
-    assert (task.kind, list(task.items)) == ("seeds", [9, 4, 9])
-    round_ = ACCORDION.deal([ACCORDION.prove(seed, None) for seed in (256, 257, 258)], 1)
-    assert list(read(msgspec.json.encode(round_).decode(), ACCORDION).items) == [256, 257, 258]
-    assert read(ndjson([true_deal(9), DEALS[0]])).kind == "layouts"
+def test_layouts_that_are_all_their_seeds_shuffles_are_seeds(run):
+    def items(text):
+        return [(row["kind"], row["item"]) for row in run("verify", "-", "--game", GOLF.name, stdin=text).rows]
 
-
-NOTATIONS = {
-    "cards": " ".join(DECK),
-    "one column of cards": " ".join(DECK[:5]),
-    "cards run together": "".join(DECK),
-    "suit first": " ".join(card[::-1] for card in DECK),
-    "numbers": " ".join(str(INDEX[card]) for card in DECK),
-    "words": " ".join(f"{card[0]} of Spades" for card in DECK),
-}
-
-
-@pytest.mark.parametrize("notation", NOTATIONS)
-@pytest.mark.parametrize(
-    "template",
-    ["seed,cards\n1,\n2,{}\n", 'deck;Seed\n;1\n"{}";2\n', '{{"seed":1}}\n\n{{"seed":2,"deck":"{}"}}'],
-    ids=["table", "table with cards first", "NDJSON"],
-)
-def test_cards_beside_a_seed_are_never_passed_over(read, template, notation):
-    with pytest.raises(BadInput, match=r"line 3: .*(cards beside its seed|no neighbour-pile layout)"):
-        read(template.format(NOTATIONS[notation]))
+    assert items(ndjson([true_deal(9), {"seed": 4}, true_deal(9)])) == [("seeds", 9), ("seeds", 4), ("seeds", 9)]
+    assert items(ndjson([true_deal(9), DEALS[0]])) == [("layouts", 1), ("layouts", 2)]
+    round_ = run("verify", "-", stdin=json.dumps(to_dict(ACCORDION.practice(1))))
+    assert [row["item"] for row in round_.rows] == [256, 257, 258] and "Not read" not in round_.stderr
 
 
 def with_card(number, card):
@@ -163,18 +149,16 @@ FAULTS = {
     "line 2: its JSON is nested too deeply": ndjson(DEALS[:1]) + '{"a":' + "[" * 500_000,
     "line 2: seeds without cards are mixed": ndjson([DEALS[0], {"seed": 2}]),
     "line 3: seeds without cards are mixed": ndjson([{"seed": 2}, true_deal(1), DEALS[0]]),
-    "line 1: .*no neighbour-pile layout, which has columns, pile, stock": ndjson(own_deals(1, "accordion")),
-    "line 1: .*no neighbour-pile layout": ndjson([{"seed": 1, "deck": [{"rank": 1, "suit": 2}] * 52}]),
-    "line 1: .*choose it with --game": ndjson([{"game": "accordion", **DEALS[0]}]),
+    "line 1: .*no neighbour-pile layout, which has only columns, pile, stock": ndjson(own_deals(1, "accordion")),
+    "line 1: it has no seed, and no layout": ndjson([{"deck": [{"rank": 1, "suit": 2}] * 52}]),
+    "line 1: its 'game' is 'accordion', but neighbour-pile": ndjson([{"game": "accordion", **DEALS[0]}]),
+    "line 2: its layout cannot be read": 'seed,layout\n1,{"columns": [\n',
     "line 1: its label has 256 characters": ndjson([{"id": "x" * 256, **DEALS[0]}]),
     "the board at line 10: .*7 columns, not 6": BOARDS[0] + BOARDS[1][:-15] + BOARDS[2],
-    "the board at line 10: .*7 columns, not 8": BOARDS[0] + BOARDS[1] + BOARDS[1][-15:] + BOARDS[2],
-    "the board at line 19: it has no 'Foundations:'": BOARDS[0] + BOARDS[1] + BOARDS[2].splitlines()[0],
-    "line 10: unknown card '12'": BOARDS[0] + "12\n",
+    "the board at line 19: .*repeated": BOARDS[0] + BOARDS[1] + BOARDS[1][-15:] + BOARDS[2],
+    "the board at line 19: it needs .*'Foundations:'": BOARDS[0] + BOARDS[1] + BOARDS[2].splitlines()[0],
+    "a board may take 65,536 characters": BOARDS[0] + "words\n" * 20_000,
     "line 3: .*not 'Talon": "1\n2\n" + BOARDS[0],
-    "line 2: it has cards beside its seed": "seed" + ",c" * 52 + "\n1," + ",".join(DECK),
-    "line 3: it has cards beside its seed": "Deals\nseed,place,card\n1,1,AS\n1,2,7H\n",
-    "line 4: it has cards beside its seed": f"\n\nseed,Layout\n1,{ascii_letters}\n",
     "line 2: JSON starts here": "# mine\n" + json.dumps(DEALS, indent=2),
 }
 LINE_FAULTS = {
@@ -182,7 +166,6 @@ LINE_FAULTS = {
         [LINES[0], LINES[1][3:], LINES[2]]
     ),
     "the board at line 2: the line has 53 cards.*repeated AS": "\n".join([LINES[0], LINES[1] + " AS", LINES[2]]),
-    "line 2: unknown card": "\n".join([LINES[0], LINES[1].replace(" ", ""), LINES[2]]),
 }
 
 
@@ -194,6 +177,6 @@ def test_a_bad_layout_is_refused_with_its_file_its_line_and_its_cause(read, caus
 
 def test_a_file_past_the_limit_is_refused_at_its_first_layout(tmp_path):
     (tmp_path / "huge").write_text(ndjson(DEALS) * 100)
-    os.truncate(tmp_path / "huge", input_files.MAX_LAYOUT_FILE + 1)
-    with pytest.raises(BadInput, match="huge: a file of layouts may take 1,000,000,000 bytes"):
-        read_paths(tmp_path / "huge")
+    os.truncate(tmp_path / "huge", 10**9 + 1)
+    with pytest.raises(BadInput, match="huge: line 1: a file of layouts may take 1,000,000,000 bytes"):
+        GOLF.read(tmp_path / "huge")

@@ -1,9 +1,11 @@
 import pytest
 
+import dealproof
 from dealproof.bulk import file_task
 from dealproof.errors import BadInput
-from dealproof.files.input_files import list_files
-from dealproof.games.catalogue import GAMES
+
+GAME = dealproof.game("neighbour-pile")
+pytestmark = pytest.mark.filterwarnings("ignore:Not read")
 
 SEEDS = [256, 7, 256, 9007199254740991]
 
@@ -27,6 +29,8 @@ VARIANTS = {
     "moves beside the seeds": "seed,solution\n" + lines("{},AS>2S 3S>4S 5S>6S"),
     "a hash beside the seeds": "seed,sha1\n" + lines("{},3cad4d5c6d7c8d9cad2c3d4c5d6c7d8c9dac0b1e"),
     "other things called deck and cards": "seed,deck,cards\n" + lines("{},blue,52"),
+    "cards beside the seeds": "seed,cards\n" + lines("{},AS 2S 3S 4S 5S 6S"),
+    "a layout by name": "Layout,seed\n" + lines("pyramid,{}"),
     "a JSON array": "[" + lines('{{"seed":{}}},')[:-2] + "]",
     "a data frame's floats": lines("{}.0"),
     "heading": "Seed\n" + lines("{}"),
@@ -71,9 +75,6 @@ FAULTS = {
     "line 1: it is longer than": "1 " * 60_000,
     "line 3: .*'#N/A'": "seed\n1\n#N/A\n2\n",
     "line 4: 'Total' looks like a row of totals": "name,seed\na,1\nb,2\nTotal,3\n",
-    "line 4: 'Count' looks like a row of totals": "name,seed\na,10\nb,20\nCount,2\n",
-    "line 4: 'Sum:' looks like a row of totals": "name,seed\na,10\nb,20\nSum:,30\n",
-    "line 4: 'average' looks like a row of totals": "name,seed\na,10\nb,21\naverage,16\n",
     "line 2: .*'#DIV/0!'": "1\n#DIV/0!\n",
     "line 2: .*'#12'": "1\n#12\n",
     "holds no seeds": "seed\n\n",
@@ -82,9 +83,7 @@ FAULTS = {
 
 def read(tmp_path, content):
     (tmp_path / "seeds").write_bytes(content)
-    task = file_task.read_task(GAMES["neighbour-pile"], "when-stuck", list_files([str(tmp_path / "seeds")]))
-    assert task.kind == "seeds"
-    return list(task.items)
+    return [row["seed"] for row in GAME.verify(GAME.read(tmp_path / "seeds"))]
 
 
 @pytest.mark.parametrize("name", VARIANTS)

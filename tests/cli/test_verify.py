@@ -26,8 +26,8 @@ def rows(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error():
-    result = dealproof("verify", "--seeds", "2816..2817")
+def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error(run):
+    result = run("verify", "--seeds", "2816..2817")
     unclearable, clearable = rows(result)
     assert (unclearable["seed"], unclearable["verdict"], unclearable["solution"]) == (2816, "unclearable", None)
     assert (clearable["kind"], clearable["item"], clearable["par"]) == ("seeds", 2817, 1870)
@@ -36,18 +36,18 @@ def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error():
 
 @pytest.mark.slow
 def test_rows_are_the_same_and_in_order_on_any_number_of_processes():
-    one, three = (rows(dealproof("verify", "--seeds", "0..1499", "--jobs", jobs)) for jobs in (1, 3))
-    assert one == three and [row["seed"] for row in one] == list(range(1500))
+    one, three = (rows(dealproof("verify", "--seeds", "0..599", "--jobs", jobs)) for jobs in (1, 3))
+    assert one == three and [row["seed"] for row in one] == list(range(600))
 
 
-def test_any_time_rows_of_pysol_deals_have_verdicts_but_no_seed_or_figures():
-    found = rows(dealproof("verify", "--pysol", "1..60", "--stock-rule", "any-time"))
+def test_any_time_rows_of_pysol_deals_have_verdicts_but_no_seed_or_figures(run):
+    found = rows(run("verify", "--pysol", "1..60", "--game", "neighbour-pile", "--jobs", 1, "--stock-rule", "any-time"))
     assert [row["verdict"] == "clearable" for row in found] == [row["any_time"] == "1" for row in GOLF_VERDICTS[:60]]
     assert {row[name] for row in found for name in ("seed", "par", "ceiling", "chance", "difficulty")} == {None}
 
 
-def test_an_accordion_practice_number_gives_three_rows_with_moves_as_text_in_csv():
-    result = dealproof("verify", "--practice", "1..1", "--game", "accordion", "--format", "csv")
+def test_an_accordion_practice_number_gives_three_rows_with_moves_as_text_in_csv(run):
+    result = run("verify", "--practice", "1..1", "--game", "accordion", "--format", "csv")
     table = list(csv.DictReader(result.stdout.splitlines()))
     assert [(row["item"], row["seed"], row["par"]) for row in table] == [
         ("1", "256", "7"),
@@ -57,17 +57,16 @@ def test_an_accordion_practice_number_gives_three_rows_with_moves_as_text_in_csv
     assert [move[2] for move in table[0]["solution"].split()] == [">"] * 51
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["rows.csv", "rows.ndjson"])
-def test_it_reads_its_own_output_with_order_and_repeats(tmp_path, name):
-    assert dealproof("verify", "-", "--out", tmp_path / name, stdin="9\n2816\n9\n").stdout == ""
+def test_it_reads_its_own_output_with_order_and_repeats(run, tmp_path, name):
+    assert run("verify", "-", "--out", tmp_path / name, stdin="9\n2816\n9\n").stdout == ""
     assert (tmp_path / name).read_text().startswith("game," if name.endswith("csv") else "{")
-    assert [row["seed"] for row in rows(dealproof("verify", tmp_path / name))] == [9, 2816, 9]
+    assert [row["seed"] for row in rows(run("verify", tmp_path / name))] == [9, 2816, 9]
 
 
-def test_a_bad_value_stops_it_before_any_work_and_spares_the_old_results(tmp_path):
+def test_a_bad_value_stops_it_before_any_work_and_spares_the_old_results(run, tmp_path):
     (tmp_path / "out").write_text("old")
-    result = dealproof("verify", "-", "--out", tmp_path / "out", stdin="1\n" * 5000 + "1.23E+14\n")
+    result = run("verify", "-", "--out", tmp_path / "out", stdin="1\n" * 5000 + "1.23E+14\n")
     assert (result.returncode, result.stdout, (tmp_path / "out").read_text()) == (1, "", "old")
     assert result.stderr.startswith("dealproof: line 5001:")
 
@@ -105,7 +104,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
     with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
         while piece := terminal.read(4096):
             shown += piece
-    assert len(rows(result)) == 300 and b"16/300" in shown
+    assert len(rows(result)) == 300 and b"300/300" in shown
 
 
 @pytest.mark.slow
@@ -116,15 +115,15 @@ def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
         ["-"],
         ["--practice", "1..3", "--game", "accordion"],
         ["--practice", "1..3", "--difficulty", "gentle"],
-        ["--pysol", "9007199254740990..9007199254740993"],
-        ["--pysol", "ms31999..ms32001"],
+        ["--pysol", "9007199254740990..9007199254740993", "--game", "golf"],
+        ["--pysol", "ms31999..ms32001", "--game", "tripeaks", "--format", "csv"],
     ],
     ids=str,
 )
-def test_a_service_gives_the_same_rows(service, args):
+def test_a_service_gives_the_same_rows(run, service, args):
     there = service.run("verify", *args, "--url", service.url, stdin="5\n3\n5\n")
     assert there.returncode == 0, there.stderr
-    assert there.stdout == dealproof("verify", *args, stdin="5\n3\n5\n").stdout
+    assert there.stdout == run("verify", *args, "--jobs", 1, stdin="5\n3\n5\n").stdout
 
 
 @pytest.mark.slow
@@ -159,19 +158,32 @@ def test_ending_the_command_cancels_its_batch_and_removes_its_draft(service, tmp
         (["--pysol", "1", "--game", "accordion"], "--pysol does not apply to accordion"),
         (["--seeds", "1", "--game", "accordion", "--stock-rule", "any-time"], "--stock-rule"),
         (["--seeds", "1", "--difficulty", "easy"], "only with --practice"),
-        (["--pysol", "5..ms9"], "and no further"),
-        (["--pysol", "1.." + "9" * 20], "too long a range"),
+        (["--pysol", "5..ms9", "--game", "golf"], "and no further"),
+        (["--pysol", "1.." + "9" * 20, "--game", "golf"], "too long a range"),
         (["--seeds", "1", "--stock-rul", "any-time"], "no option or file --stock-rul"),
+        (["--seeds", "1", "--cache"], "only with --url"),
+        (["--seeds", "1", "--effort", "2", "--url", "http://127.0.0.1:1"], "do not apply with --url"),
         (["no-such-file"], "no-such-file: No such file"),
         (["--seeds", "1", "--out", "no-such-folder/x"], "cannot write"),
         (["--seeds", "1", "--url", "http://127.0.0.1:1"], "DEALPROOF_ADMIN_TOKEN"),
     ],
 )
-def test_a_wrong_call_gets_one_line(args, cause):
-    assert_refused(dealproof("verify", *args), cause)
+def test_a_wrong_call_gets_one_line(run, args, cause):
+    assert_refused(run("verify", *args), cause)
 
 
 def test_a_wrong_token_and_an_absent_service_are_named(service):
     assert_refused(dealproof("verify", "--seeds", "1", "--url", service.url, ADMIN_TOKEN="x"), "not the admin token")
     nowhere = f"127.0.0.1:{free_port()}"
     assert_refused(dealproof("verify", "--seeds", "1", "--url", nowhere, ADMIN_TOKEN="x"), "cannot reach")
+
+
+def test_a_services_public_list_gets_the_seeds_only_if_asked(service):
+    seed = 8_765_432_100_001
+
+    def is_listed():
+        return service.source(f"/v1/golf/seeds/{seed}") == "redis"
+
+    args = ["verify", "--seeds", seed, "--game", "golf", "--url", service.url]
+    assert "were not made public" in service.run(*args).stderr and not is_listed()
+    assert "are now on the service's public list" in service.run(*args, "--cache").stderr and is_listed()

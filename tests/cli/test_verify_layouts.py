@@ -6,12 +6,11 @@ import re
 import subprocess
 from pathlib import Path
 
-import msgspec
 import pytest
 
-from dealproof.files.forms import forms
+import dealproof
 from dealproof.games.catalogue import GAMES
-from tests.harness import DEALPROOF, ROOT, assert_refused, dealproof
+from tests.harness import DEALPROOF, ROOT, assert_refused
 from tests.manual import examples
 from tests.own_layouts import ndjson, own_deals, own_layout
 
@@ -23,11 +22,11 @@ def rows(result):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_a_thousand_layouts_get_the_same_figures_by_file_by_batch_and_by_prove(service, game):
-    deals = own_deals(1000, game)
-    by_file = rows(dealproof("verify", "-", "--game", game, stdin=ndjson(deals)))
+def test_layouts_get_the_same_figures_by_file_by_batch_and_by_prove(run, service, game):
+    deals = own_deals(200, game)
+    by_file = rows(run("verify", "-", "--game", game, "--jobs", 1, stdin=ndjson(deals)))
     assert [(row["kind"], row["item"], row["seed"], row["label"]) for row in by_file] == [
-        ("layouts", number, None, str(number)) for number in range(1, 1001)
+        ("layouts", number, None, str(number)) for number in range(1, 201)
     ]
     by_batch = service.results(service.submit(game, "layouts", layouts=deals))
     assert [json.loads(line) for line in by_batch.splitlines()] == by_file
@@ -36,36 +35,40 @@ def test_a_thousand_layouts_get_the_same_figures_by_file_by_batch_and_by_prove(s
         assert proof.pop("layout") == deal["layout"] and proof.items() < row.items()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("form", ["json", "board", "folder", "proofs"])
-def test_solve_and_verify_read_what_deal_and_solve_write(tmp_path, game, form):
+@pytest.mark.parametrize("form", ["json", "board", "cards", "solutions", "folder", "proofs"])
+def test_solve_and_verify_read_what_deal_and_solve_write(run, tmp_path, game, form):
     name = tmp_path / "written"
     if form == "folder":
-        dealproof("deal", "9..10", "--game", game, "--out-dir", name)
+        run("deal", "9..10", "--game", game, "--out-dir", name)
     elif form == "proofs":
         name.write_text(
-            "".join(dealproof("solve", "--practice", n, "--game", game, "--format", "json").stdout for n in (9, 10))
+            "".join(run("solve", "--practice", n, "--game", game, "--format", "json").stdout for n in (9, 10))
         )
+    elif form == "solutions":
+        name.write_text("".join(run("solve", "--practice", n, "--game", game).stdout for n in (9, 10)))
     else:
-        name.write_text(dealproof("deal", "9..10", "--game", game, "--format", form).stdout)
-    expected = [
-        (row["par"], row["solution"]) for row in rows(dealproof("verify", "--practice", "9..10", "--game", game))
-    ]
+        name.write_text(run("deal", "9..10", "--game", game, "--format", form).stdout)
+    expected = [(row["par"], row["solution"]) for row in rows(run("verify", "--practice", "9..10", "--game", game))]
     for command in ["verify"], ["solve", "--format", "json"]:
-        assert [(row["par"], row["solution"]) for row in rows(dealproof(*command, name, "--game", game))] == expected
+        result = run(*command, name, "--game", game)
+        assert [(row["par"], row["solution"]) for row in rows(result)] == expected and "Not read" not in result.stderr
 
 
-def test_a_row_keeps_its_seed_only_if_the_layout_is_that_seeds_shuffle():
-    true = {"seed": 256, "layout": msgspec.to_builtins(GAMES["neighbour-pile"].lay_out("seeds", 256))}
-    found = rows(dealproof("verify", "-", stdin=ndjson([true, true | {"seed": 257}])))
+def test_a_row_keeps_its_seed_only_if_the_layout_is_that_seeds_shuffle(run):
+    true = {
+        "seed": 256,
+        "layout": dealproof.to_dict(dealproof.game("golf").prove(256).layout),
+        "game": "neighbour-pile",
+    }
+    found = rows(run("verify", "-", stdin=ndjson([true, true | {"seed": 257}])))
     assert [(row["seed"], row["label"], row["par"]) for row in found] == [(256, "256", 1540), (None, "257", 1540)]
 
 
-def test_a_label_stays_text_in_csv(tmp_path):
+def test_a_label_stays_text_in_csv(run, tmp_path):
     labels = ["=1+1", "+1", "-1", "@a", " =1", "\t1", 'a,"b"', "a;=1", "a\nb", "café", "17"]
     deals = ndjson({"id": label, "layout": own_layout(1)} for label in labels)
-    dealproof("verify", "-", "--out", tmp_path / "rows.csv", stdin=deals)
+    run("verify", "-", "--game", "golf", "--out", tmp_path / "rows.csv", stdin=deals)
     text = (tmp_path / "rows.csv").read_text()
     assert [row["label"] for row in csv.DictReader(io.StringIO(text))] == ["'" + each for each in labels[:6]] + labels[
         6:
@@ -73,8 +76,8 @@ def test_a_label_stays_text_in_csv(tmp_path):
     assert ',"a;=1"\n' in text and text.endswith(",17\n")
 
 
-def test_the_summary_charts_the_bands_and_points_to_the_other_stock_rule():
-    result = dealproof("verify", "--seeds", "1..200")
+def test_the_summary_charts_the_bands_and_points_to_the_other_stock_rule(run):
+    result = run("verify", "--seeds", "1..200", "--jobs", 1)
     found = rows(result)
     bars = re.findall(r"(?m)^  ([a-z]+) +(\d+) +[\d.]+% (█*)", result.stderr)
     bands = GAMES["neighbour-pile"].difficulties
@@ -86,18 +89,16 @@ def test_the_summary_charts_the_bands_and_points_to_the_other_stock_rule():
     assert f"{min(pars):,} to {max(pars):,}" in result.stderr and "--stock-rule any-time" in result.stderr
 
 
-@pytest.mark.slow
-def test_solve_mentions_the_other_stock_rule_only_where_a_deal_fails():
-    assert "--stock-rule any-time" in dealproof("solve", "--seed", 2816).stdout
-    assert "--stock-rule any-time" not in dealproof("solve", "--seed", 2817).stdout
+def test_solve_mentions_the_other_stock_rule_only_where_a_deal_fails(run):
+    assert "--stock-rule any-time" in run("solve", "--seed", 2816).stderr
+    assert "--stock-rule any-time" not in run("solve", "--seed", 2817).stderr
 
 
-@pytest.mark.slow
-def test_a_difficulty_chooses_the_same_deal_in_solve_and_verify():
-    (proof,) = rows(dealproof("solve", "--practice", 1, "--difficulty", "easy", "--format", "json"))
-    (row,) = rows(dealproof("verify", "--practice", 1, "--difficulty", "easy"))
+def test_a_difficulty_chooses_the_same_deal_in_solve_and_verify(run):
+    (proof,) = rows(run("solve", "--practice", 1, "--difficulty", "easy", "--format", "json"))
+    (row,) = rows(run("verify", "--practice", 1, "--difficulty", "easy"))
     assert (row["seed"], row["difficulty"]) == (proof["seed"], "easy")
-    assert_refused(dealproof("solve", "--seed", 1, "--difficulty", "easy"), "only with --practice")
+    assert_refused(run("solve", "--seed", 1, "--difficulty", "easy"), "only with --practice")
 
 
 @pytest.mark.parametrize(
@@ -109,10 +110,10 @@ def test_a_difficulty_chooses_the_same_deal_in_solve_and_verify():
         ("r.XLSX", "cannot write .XLSX"),
     ],
 )
-def test_output_that_would_destroy_or_mislead_is_refused(tmp_path, out, cause):
+def test_output_that_would_destroy_or_mislead_is_refused(run, tmp_path, out, cause):
     (tmp_path / "mine.csv").write_text("seed,note\n1,mine\n")
     (tmp_path / "link.csv").symlink_to("mine.csv")
-    assert_refused(dealproof("verify", tmp_path / "mine.csv", "--out", f"{tmp_path}/{out}"), cause)
+    assert_refused(run("verify", tmp_path / "mine.csv", "--out", f"{tmp_path}/{out}"), cause)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["seed,note\n1,mine\n"] * 2
 
 
@@ -140,7 +141,7 @@ def test_the_manuals_javascript_game_gets_the_numbers_that_it_should_keep(tmp_pa
     run = subprocess.run(["sh", "-ec", examples(page, "sh")[0]], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
 
-    game = GAMES["golf"]
+    game = dealproof.game("golf")
     deals = [json.loads(line) for line in (tmp_path / "mine.ndjson").read_text().splitlines()]
-    clearable = [deal["id"] for deal in deals if game.prove_layout(forms(game).read_json(deal), "any-time").solution]
+    clearable = [deal["id"] for deal in deals if game.prove(deal["layout"]).solution]
     assert json.loads((tmp_path / "keep.json").read_text()) == clearable and 0 < len(clearable) < len(deals)

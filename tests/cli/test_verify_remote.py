@@ -1,13 +1,17 @@
 """`verify --url` where one request is not enough: through a proxy that breaks answers, and past a batch's limits."""
 
 import json
+import socket
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import pytest
 
-from tests.harness import ADMIN, dealproof
+from service.cli import remote
+from service.errors import CannotRun
+from tests.harness import ADMIN, assert_refused, dealproof
 from tests.own_layouts import ndjson, own_deals
 
 pytestmark = pytest.mark.slow
@@ -62,7 +66,23 @@ def test_a_request_whose_answer_is_lost_is_repeated_and_makes_one_batch(service)
 def test_layouts_that_are_too_many_or_too_large_for_one_batch_go_as_several(service):
     deals = ndjson(deal | {"id": f"{deal['seed']:0>200}"} for deal in own_deals(10_010))
     before = batch_ids(service)
-    there = service.run("verify", "-", "--url", service.url, stdin=deals)
-    assert there.stdout == dealproof("verify", "-", stdin=deals).stdout
+    there = service.run("verify", "-", "--game", "neighbour-pile", "--url", service.url, stdin=deals)
+    assert there.stdout == dealproof("verify", "-", "--game", "neighbour-pile", stdin=deals).stdout
     assert json.loads(there.stdout.splitlines()[-1])["item"] == 10_010
     assert sorted(service.batch(each)["total"] for each in batch_ids(service) - before) == [10, 5000, 5000]
+
+
+def test_an_error_without_text_is_named_by_its_kind():
+    with pytest.raises(CannotRun, match=r"--url: ReadError$"), remote.connected("127.0.0.1"):
+        raise httpx.ReadError("")
+
+
+def test_a_refusal_without_a_reason_still_has_a_cause(run):
+    def answer(server):
+        with server.accept()[0] as client:
+            client.recv(65536)
+            client.sendall(b"HTTP/1.1 403 \r\ncontent-type: application/problem+json\r\ncontent-length: 2\r\n\r\n{}")
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=answer, args=[server]).start()
+        assert_refused(run("deal", 1, "--url", f"127.0.0.1:{server.getsockname()[1]}"), "answered 403: Forbidden")

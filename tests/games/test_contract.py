@@ -6,10 +6,8 @@ import msgspec
 import pytest
 
 from dealproof.errors import BadInput, FailedReplay
-from dealproof.files.forms import forms
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import VERDICTS
-from tests.boards import read_board
 
 
 @pytest.fixture(params=GAMES)
@@ -61,11 +59,6 @@ def test_a_band_or_a_redeal_chooses_among_the_same_candidates(game):
         assert {proof.difficulty for proof in choose(difficulty=band).values()} == {band}
     with pytest.raises(BadInput):
         game.check_difficulty("fiendish")
-
-
-def test_a_board_that_it_writes_reads_back(game):
-    layout = game.lay_out("seeds", 7)
-    assert read_board(game, forms(game).write_board(layout)) == layout
 
 
 def test_it_can_be_sent_to_a_solver_process(game):

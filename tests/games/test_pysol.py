@@ -2,11 +2,11 @@ import pytest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 
+import dealproof
 from dealproof.errors import BadInput
-from dealproof.files.forms import forms
+from dealproof.files.boards import write_board
 from dealproof.games.catalogue import GAMES
 from dealproof.parsing import parse_pysol, pysol_json
-from tests.boards import read_board
 from tests.reference import DATA
 
 GAME = GAMES["neighbour-pile"]
@@ -20,14 +20,14 @@ def dealt(text):
 
 @pytest.mark.parametrize(("number", "par"), [("32000", 1660), (LONG, 1680)])
 def test_a_number_gets_pysolfcs_cards(number, par):
-    assert dealt(number) == read_board(GAME, (DATA / "boards" / f"pysol-{number}.txt").read_text())
+    assert [dealt(number)] == dealproof.game(GAME.name).read(DATA / "boards" / f"pysol-{number}.txt")
     assert GAME.prove_layout(dealt(number), "when-stuck").par == par
 
 
 @pytest.mark.parametrize("text", ["1", "31999", "32001", "9" * 20, "ms1", "ms32000", f"ms{2**31}", f"ms{2**33 - 1}"])
 def test_other_numbers_get_the_cards_that_pysol_cards_prints(text):
     dealer = Game("golf", int(text.removeprefix("ms")), 2 if text.startswith("ms") else 1)
-    assert forms(GAME).write_board(dealt(text)) == dealer.calc_layout_string(CardRenderer(print_ts=True))
+    assert write_board(dealt(text)) == dealer.calc_layout_string(CardRenderer(print_ts=True))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, quoted
-from dealproof.files.forms import forms
+from dealproof.files.boards import write_board
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.types import Deal, parts
@@ -135,7 +135,7 @@ def _print(game: Patience, deals: Iterator[Deal], format: str) -> None:
         if at:
             print()
         if format == "board":
-            sys.stdout.writelines(forms(game).write_board(part.layout) for part in parts(each))
+            sys.stdout.writelines(write_board(part.layout) for part in parts(each))
         else:
             _print_cards(terminal, game, each)
 

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from dealproof.bulk.rows import Items
 from dealproof.errors import BadInput
-from dealproof.files.forms import forms
 from dealproof.files.json_file import MAX_VALUE
-from dealproof.files.own_layouts import OwnLayout, find_items, own_layout
+from dealproof.files.own_layouts import OwnLayout, own_layout
+from dealproof.files.records import Reader
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
 from dealproof.numbering import MAX_SEED
@@ -84,9 +84,10 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         if self.layouts is None or self.range or self.items:
             raise BadInput("kind layouts takes layouts, and neither range nor items")
         game, found = find_game(self.game), list[OwnLayout]()
+        reader = Reader(game, self.stock_rule or game.default_stock_rule)
         for at, raw in enumerate(self.layouts):
             try:
-                for entry in find_items(forms(game).read_json, _decode_layout(raw)):
+                for entry in reader.entries(_decode_layout(raw)):
                     found.append(own_layout(game, len(found) + 1, entry))
             except BadInput as error:
                 raise BadInput(f"layout {at + 1}, at `$.layouts[{at}]`: {error}") from None

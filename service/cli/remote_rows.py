@@ -5,18 +5,22 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from uuid import uuid4
 
 import httpx
 import msgspec
 
 from dealproof.bulk.rows import CHUNK_ROWS, Items, Task, decode_rows
+from dealproof.errors import BadInput
 from dealproof.files.own_layouts import OwnLayout
 from dealproof.games.patience import Patience
 from dealproof.games.types import Row
 from dealproof.parsing import pysol_json
 from service.cli import remote
+from service.cli.data_folder import ADMIN_TOKEN, read_secret
 from service.errors import CannotRun
+from service.settings import load_settings
 from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
 
 BATCHES = "/v1/batches"
@@ -33,13 +37,18 @@ def _as_json(game: Patience, item: int | OwnLayout) -> object:
     return {"id": item.label, "seed": item.claimed_seed, "layout": item.layout(game)}
 
 
-def _bodies(task: Task, items: Items) -> Iterator[bytes]:
+def _token(url: str, data_dir: Path | None) -> str:
+    """The data folder's token belongs to this machine's service, and is sent to no other."""
+    settings = load_settings({"data_dir": data_dir})
+    if token := settings.admin_token or (remote.is_this_machine(url) and read_secret(settings.data_dir, ADMIN_TOKEN)):
+        return token
+    raise BadInput("batches need the service's admin token: set DEALPROOF_ADMIN_TOKEN")
+
+
+def _bodies(task: Task, items: Items, cache: bool) -> Iterator[bytes]:
     """One request for the items, or several where long labels make it too large."""
     request: dict[str, object] = {"game": task.game.name, "kind": task.kind, "stock_rule": task.rule}
-    if task.difficulty:
-        request["difficulty"] = task.difficulty
-    if task.figures:
-        request["figures"] = True
+    request |= {"difficulty": task.difficulty, "figures": task.figures, "cache": cache}
     if isinstance(items, range):
         request["range"] = {"first": pysol_json(items[0]), "count": len(items)}
     else:
@@ -47,8 +56,8 @@ def _bodies(task: Task, items: Items) -> Iterator[bytes]:
     if len(body := msgspec.json.encode(request)) <= MAX_BODY:
         yield body
     else:
-        yield from _bodies(task, items[: len(items) // 2])
-        yield from _bodies(task, items[len(items) // 2 :])
+        yield from _bodies(task, items[: len(items) // 2], cache)
+        yield from _bodies(task, items[len(items) // 2 :], cache)
 
 
 def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]) -> tuple[str, int]:
@@ -101,13 +110,16 @@ def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
     raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 
-def remote_rows(task: Task, url: str, token: str, advance: Callable[[int], None]) -> Generator[list[Row]]:
+def remote_rows(
+    task: Task, url: str, data_dir: Path | None, cache: bool, advance: Callable[[int], None]
+) -> Generator[list[Row]]:
     """More items than a batch may hold go as several batches, one after another."""
     most = MAX_RANGE if isinstance(task.items, range) else MAX_LAYOUTS if task.kind == "layouts" else MAX_LIST
     earlier = 0
-    with remote.connected(url, token) as client:
+    with remote.connected(url, _token(url, data_dir)) as client:
         client.get("/healthz")  # A wrong address fails at once. From here on, an absent service is waited for.
-        for body in (body for items in task.parts(most) for body in _bodies(task, items)):
+        parts = (task.items[start : start + most] for start in range(0, len(task.items), most))
+        for body in (body for items in parts for body in _bodies(task, items, cache)):
             path, total = _run_batch(client, body, advance)
             lines = _lines(client, path, total)
             while some := list(islice(lines, CHUNK_ROWS)):

@@ -1,0 +1,210 @@
+"""What a record of a file asks for. A record is decoded JSON, or a table's row or a board in that form."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from dealproof.cards import RANKS
+from dealproof.errors import BadInput, quoted
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from dealproof.games.fields import Layout, StockRule
+from dealproof.games.patience import Patience
+from dealproof.games.table.family import TableGame
+
+MAX_LABEL = 255
+MAX_UNREAD = 200
+LABEL_FIELDS = ("id", "name", "number", "seed", "level", "label")
+
+# Each game's type for a user's layout. Its first field, such as `columns`, tells it from the others.
+_FORMS = {name: msgspec.structs.fields(game.types.layout_question)[0].type for name, game in GAMES.items()}
+# What dealproof writes beside a seed or a layout, and works out afresh.
+_OURS = {name for game in GAMES.values() for name in game.types.row.__struct_fields__}
+_OURS |= {"date", "expires_at", "level", "next", "number"}
+# Fields in which programs say what fits: whether the second rank goes on the first.
+_FITS_FIELDS: dict[str, tuple[str, str]] = {
+    **dict.fromkeys(["wrap", "wraps", "wrapranks", "wraparound", "wrapping", "acekingwrap"], ("A", "K")),
+    **dict.fromkeys(["queensonkings", "queenonking"], ("K", "Q")),
+    "holebuildloops": ("A", "K"),
+}
+TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_KNOWN = [*_OURS, *_FITS_FIELDS, *LABEL_FIELDS, *(name for form in _FORMS.values() for name in form.__struct_fields__)]
+_BY_LETTERS = {name.replace("_", ""): name for name in _KNOWN}
+
+
+class Entry(NamedTuple):
+    """One thing to prove: a checked layout, a seed that is not checked yet, or both."""
+
+    layout: Layout | None
+    seed: str = ""
+    label: str | None = None
+
+
+class Claim(NamedTuple):
+    """A field, at any depth, that names the game or a rule."""
+
+    name: str
+    value: str
+    path: str
+
+
+class Reader:
+    """It follows the game and the stock rule that records name, and refuses any that disagree with those asked for.
+
+    All its records must come to one game and rule, which are `game` and `rule` once the first has been read.
+    """
+
+    def __init__(self, game: Patience | None, rule: str | None = None) -> None:
+        self._asked_game, self._asked_rule, self._is_settled = game, rule, False
+        self.game = game or GAMES[DEFAULT_GAME]
+        self.rule: StockRule | None = None
+        self.named_rule: str | None = None
+        self.unread: dict[str, None] = {}
+        """The paths of the fields that were not read, in order."""
+
+    def entries(self, record: object) -> list[Entry]:
+        """The record's own, or one for each of its `deals` if it is a round or a page."""
+        try:
+            return list(self._entries(record, {}, set()))
+        except RecursionError:
+            raise BadInput("its JSON is nested too deeply") from None
+
+    def _entries(self, record: object, labels: dict[str, Any], claims: set[Claim]) -> Iterator[Entry]:
+        named = record.items() if isinstance(record, dict) else [("layout", record)]
+        fields = labels | {_our_name(name): value for name, value in named}
+        if isinstance(deals := fields.get("deals"), list) and deals:
+            labels = {name: fields.pop(name) for name in LABEL_FIELDS if name in fields}
+            del fields["deals"]
+            fields.pop("next", None)
+            claims = self._with_claims(claims, fields)
+            for deal in deals:
+                yield from self._entries(deal, labels, claims)
+            return
+        given = _take_layout(fields)
+        names = (name for name in (["label"] if given is None else LABEL_FIELDS) if fields.get(name) not in (None, ""))
+        seed, label = fields.get("seed"), fields.pop(next(names, "label"), None)
+        fields.pop("seed", None)
+        claims = self._with_claims(claims, fields)
+        self._settle(claims, given)
+        layout = None if given is None else _parse_layout(self.game, given)
+        for claim in claims:
+            if claim.name in _FITS_FIELDS:
+                self._check_fits(claim, layout or self.game.lay_out("seeds", 0))
+        yield Entry(layout, "" if seed is None else str(seed), None if label in (None, "") else as_label(str(label)))
+
+    def _with_claims(self, claims: set[Claim], fields: dict[str, Any]) -> set[Claim]:
+        """Only beside the name of a game is a field such as `par` taken for dealproof's own."""
+        is_ours = "game" in fields or any(claim.name == "game" for claim in claims)
+        paths = [path for path in fields if path in ("game", "stock_rule") or not (is_ours and path in _OURS)]
+        return claims.union(*[self._claims(path, fields[path]) for path in paths])
+
+    def _claims(self, path: str, value: object) -> Iterator[Claim]:
+        if isinstance(value, dict):
+            for name, each in value.items():
+                yield from self._claims(f"{path[-200:]}.{name}", each)
+        elif isinstance(value, list):
+            for each in value:
+                yield from self._claims(path, each)
+        elif value not in (None, ""):
+            name, text = _our_name(path.rpartition(".")[2]), str(value).lower().replace("_", "-").replace(" ", "-")
+            is_game = path == "game" or (name == "game" and text in GAMES)
+            if is_game or name == "stock_rule" or (name in _FITS_FIELDS and text in TRUTH):
+                yield Claim(name, text, path)
+            elif len(self.unread) < MAX_UNREAD:
+                self.unread[path] = None
+
+    def _settle(self, claims: set[Claim], given: object) -> None:
+        said = {claim.name: claim.value for claim in sorted(claims)}
+        if said.get("game", DEFAULT_GAME) not in GAMES:
+            raise BadInput(f"its game {quoted(said['game'])} is none of {', '.join(GAMES)}: change or rename the field")
+        game = self._asked_game or GAMES[said.get("game") or _only_game(given)]
+        rule = game.parse_stock_rule(self._asked_rule or said.get("stock_rule"))
+        for name, value, path in claims:
+            if (asked := {"game": game.name, "stock_rule": rule}.get(name, value)) != value:
+                raise BadInput(f"its {quoted(path)} is {quoted(value)}, but {asked} was asked for: change one of them")
+        if self._is_settled and (game, rule) != (self.game, self.rule):
+            this, before = (" ".join(filter(None, each)) for each in [(game.name, rule), (self.game.name, self.rule)])
+            raise BadInput(f"this is {this}, and those before it are {before}: a run proves one game under one rule")
+        self.game, self.rule, self._is_settled = game, rule, True
+        self.named_rule = said.get("stock_rule", self.named_rule)
+
+    def _check_fits(self, claim: Claim, layout: Layout) -> None:
+        """A file that says what fits is not proved under another rule."""
+        pile, card = _FITS_FIELDS[claim.name]
+
+        def agrees(game: Patience) -> bool:
+            if not isinstance(game, TableGame):
+                return False
+            return (card in game.start(layout, self.rule).fits.ranks_on(RANKS.index(pile))) == TRUTH[claim.value]
+
+        if not agrees(self.game):
+            others = [name for name, form in _FORMS.items() if isinstance(layout, form) and agrees(GAMES[name])]
+            advice = f"choose the game {' or '.join(others)}" if others else "remove it, or give the layout that `wrap`"
+            said = f"its {quoted(claim.path)} is {claim.value}"
+            raise BadInput(f"{said}, which is not the rule of {self.game.name}: {advice}")
+
+
+@lru_cache(maxsize=1024)
+def _our_name(name: str) -> str:
+    """`Stock rule` and `stockRule` are `stock_rule`."""
+    return _BY_LETTERS.get(re.sub(r"[-_ ]", "", name).lower(), name)
+
+
+def as_label(text: str) -> str:
+    if len(text) > MAX_LABEL:
+        raise BadInput(f"its label has {len(text):,} characters, and may have {MAX_LABEL}")
+    # Half of a surrogate pair, from a JSON escape or a file's name, cannot be written as UTF-8.
+    return text.encode(errors="replace").decode()
+
+
+def _take_layout(fields: dict[str, Any]) -> object:
+    """The record's layout, whose fields are taken out of it, or None if it has only a seed."""
+    if isinstance(fields.get("stock"), int) and fields.keys() & {"covered_by", "table"}:
+        raise BadInput("this is a shape, whose stock is a number of cards: give it as --table FILE, with --seeds A..B")
+    if isinstance(piles := fields.pop("tableau piles", None), list) and isinstance(fields.get("stock"), list):
+        # Solvitaire turns the last card of its stock first.
+        fields |= {"columns": piles, "pile": fields.pop("hole", None), "stock": fields["stock"][::-1]}
+    if isinstance(piles := fields.pop("accordion", None), list):
+        # Solvitaire reads a list of cards, and prints a list of piles.
+        fields["line"] = [pile[0] if isinstance(pile, list) and len(pile) == 1 else pile for pile in piles]
+    if isinstance(cell := fields.get("layout"), str) and cell.startswith(("{", "[")):
+        try:
+            fields["layout"] = msgspec.json.decode(cell.encode(errors="replace"))
+        except msgspec.DecodeError as error:
+            raise BadInput(f"its layout cannot be read: {error}") from None
+    if isinstance(fields.get("layout"), dict | list):
+        return fields.pop("layout")
+    for names in (form.__struct_fields__ for form in _FORMS.values()):
+        if isinstance(fields.get(names[0]), list):
+            return {name: fields.pop(name) for name in names if name in fields}
+    if "seed" not in fields:
+        raise BadInput('it has no seed, and no layout with "columns", "table" or "line"; a shape goes after --table')
+    return None
+
+
+def _only_game(given: object) -> str:
+    """A seed is dealproof's own, and has its default. Other cards could come from a program with any rules."""
+    if given is None:
+        return DEFAULT_GAME
+    games = [name for name, form in _FORMS.items() if isinstance(given, dict) and form.__struct_fields__[0] in given]
+    if len(games) != 1:
+        raise no_game_chosen("these cards", games or GAMES)
+    return games[0]
+
+
+def no_game_chosen(cards: str, names: Iterable[str]) -> BadInput:
+    choices = [f"  --game {name:<15} {GAMES[name].rule_in_words()}" for name in names]
+    return BadInput("\n".join([f"say which game {cards} are for, since its rules decide the verdict:", *choices]))
+
+
+def _parse_layout(game: Patience, given: object) -> Layout:
+    form, names = _FORMS[game.name], ", ".join(_FORMS[game.name].__struct_fields__)
+    if isinstance(given, list) and names != "line":
+        raise BadInput(f"a bare deck does not show how it was dealt: write a board, or JSON with {names}")
+    try:
+        return game.parse_layout(msgspec.convert({"line": given} if isinstance(given, list) else given, form))
+    except msgspec.ValidationError as error:
+        cards = 'cards written as a rank and then a suit, such as "AH"'
+        raise BadInput(f"this is no {game.name} layout, which has only {names}, with {cards}: {error}") from None

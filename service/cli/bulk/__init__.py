@@ -1,1 +1,0 @@
-"""What `verify` reads, and the two places where it can prove it: here, or on a service."""

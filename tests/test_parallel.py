@@ -1,0 +1,79 @@
+"""The library's `verify` on several processes: it stops when it is left, and loses no row."""
+
+import signal
+import subprocess
+import sys
+from itertools import count, islice
+
+import psutil
+import pytest
+
+import dealproof
+from tests.harness import is_alive, wait_for
+
+pytestmark = pytest.mark.slow
+
+# With a second thread the workers are spawned, as they are on macOS and Windows, and not forked.
+STARTS = {"forked": "", "spawned": "threading.Thread(target=threading.Event().wait, daemon=True).start()"}
+# The items after the first 33 are slow, so a script that waits for those it has handed out times out.
+SCRIPT = """import itertools, threading, dealproof
+{start}
+easy = {{"table": ["2H"], "covered_by": [[]], "pile": "AH", "stock": []}}
+wide = dealproof.game("tripeaks", table={{"covered_by": [[]] * 64, "stock": 20}})
+many = itertools.chain([easy] * 33, itertools.repeat(1))
+rows = wide.verify(many, jobs=2, effort=20)
+print(len(list(itertools.islice(rows, 33))), flush=True)
+input()
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "how"),
+    [("forked", "its end"), ("forked", signal.SIGINT), ("forked", signal.SIGTERM), ("spawned", signal.SIGKILL)],
+)
+def test_a_script_without_a_main_guard_takes_its_workers_with_it(tmp_path, start, how):
+    (tmp_path / "script.py").write_text(SCRIPT.format(start=STARTS[start]))
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": tmp_path}
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.default_int_handler)}
+    with subprocess.Popen([sys.executable, "script.py"], **options, **heed) as script:
+        assert script.stdout.readline() == "33\n"
+        workers = psutil.Process(script.pid).children()
+        script.stdin.close() if how == "its end" else script.send_signal(how)
+        script.wait(60)
+    assert len(workers) >= 2
+    wait_for(lambda: not any(map(is_alive, workers)), 60)
+
+
+def workers():
+    return [child for child in psutil.Process().children() if "resource_tracker" not in " ".join(child.cmdline())]
+
+
+def test_two_iterators_can_be_open_and_closing_one_ends_its_workers():
+    golf, before = dealproof.game("golf"), set(workers())
+    first, second = golf.verify(count(), jobs=2), golf.verify(count(), jobs=2)
+    expected = list(golf.verify(range(200)))
+    assert list(islice(zip(first, second, strict=True), 100)) == [(row, row) for row in expected[:100]]
+    second.close()
+    assert list(islice(first, 100)) == expected[100:] and len(set(workers()) - before) == 2
+    first.close()
+    assert set(workers()) <= before
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_rows_before_an_error_in_the_input_all_come_out(jobs):
+    def seeds():
+        yield from range(500)
+        raise KeyError("mine")
+
+    rows = []
+    with pytest.raises(KeyError, match="mine"):
+        rows.extend(dealproof.game("neighbour-pile").verify(seeds(), jobs=jobs))
+    assert [row["seed"] for row in rows] == list(range(500))
+
+
+def test_a_killed_worker_is_an_error_and_not_a_wait_for_ever():
+    before, rows = set(workers()), dealproof.game("golf").verify(count(), jobs=2)
+    assert len(list(islice(rows, 50))) == 50
+    (set(workers()) - before).pop().kill()
+    with pytest.raises(ChildProcessError, match="try fewer jobs"):
+        list(rows)
