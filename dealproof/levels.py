@@ -21,7 +21,7 @@ MAX_LEVELS = 20_000
 TOLERANCE = 0.02
 # Seeds are tried in rounds of a few seconds, and a chance that a whole round misses is refused. A round has this many
 # seeds, or on a large table as many as have this many positions between them, times the effort.
-ROUND_SEEDS = 30_000
+ROUND_SEEDS = 100_000
 ROUND_POSITIONS = 200_000_000
 # Seeds that a process takes at once: enough to hide the cost of passing them, and few enough to stop soon.
 _PART = 64
@@ -33,13 +33,13 @@ def make_levels(
     first_seed: int,
     rule: StockRule | None,
     jobs: int,
-    on_found: Callable[[], object] = lambda: None,
+    advance: Callable[[int], object] = lambda levels: None,
 ) -> list[Level]:
     """Only `chance` is worked out for the seeds that are tried, and the whole proof for those that are kept."""
     if not isinstance(game, TableGame):
         raise BadInput(f"{game.name} has no chance to make levels by: choose tripeaks, neighbour-pile or a Golf game")
     wanted = _checked(chances)
-    found = sorted(_find_seeds(game, wanted, first_seed, jobs, on_found), key=lambda each: (-each[0], each[1]))
+    found = sorted(_find_seeds(game, wanted, first_seed, jobs, advance), key=lambda each: (-each[0], each[1]))
     # The easiest seed goes to the easiest level, and so on. That keeps each within the tolerance, and never rises.
     places = sorted(range(len(wanted)), key=lambda place: -wanted[place])
     seeds = [seed for _, (_, seed) in sorted(zip(places, found, strict=True))]
@@ -97,7 +97,7 @@ def _is_near(chance: float, wanted: float) -> bool:
 
 
 def _find_seeds(
-    game: TableGame, wanted: list[float], first_seed: int, jobs: int, on_found: Callable[[], object]
+    game: TableGame, wanted: list[float], first_seed: int, jobs: int, advance: Callable[[int], object]
 ) -> list[tuple[float, int]]:
     """A chance and a seed for each level, in no order. Each seed in turn takes the nearest level that has none."""
     waiting, found = sorted(wanted), list[tuple[float, int]]()
@@ -109,7 +109,7 @@ def _find_seeds(
             if chance and _is_near(chance, nearest := _nearest(waiting, chance)):
                 del waiting[bisect_left(waiting, nearest)]
                 found.append((chance, seed))
-                on_found()
+                advance(1)
                 if not waiting:
                     return found
             if len(seen) == ROUND_SEEDS or positions >= ROUND_POSITIONS * (game.effort or 1):
@@ -128,7 +128,7 @@ def _refuse_if_missed(game: TableGame, waiting: list[float], wanted: list[float]
         nearest = _nearest(reached, worst)
     else:
         worst, nearest = missed[-1], 0
-    stock = "larger" if worst > nearest else "smaller"
+    stock = "smaller" if reached and worst < reached[len(reached) // 2] else "larger"
     dial = "give the table" if game.has_own_shape else "draw a table of your own with"
     others = f" (one of {len(missed):,} such levels)" if len(missed) > 1 else ""
     message = (

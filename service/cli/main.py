@@ -17,6 +17,8 @@ COMMANDS = {
     "calendar": ("calendar:app", "Show the dailies ahead, or change them: a week's bands, one day, or the secret."),
     "solve": ("solve:solve", "Prove a deal, and show its solution move by move."),
     "verify": ("verify:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
+    "levels": ("levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
+    "stock": ("levels:stock", "Show how the size of a table's stock changes the share of deals that can be cleared."),
     "status": (
         "maintenance:status",
         "Show the prepared deals, workers and batches. Exits with 1 if a daily is refused.",
