@@ -5,10 +5,10 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import batches, small_server
+from benchmarks import batches, levels, small_server
 from benchmarks.table import Row, print_table
 
-PARTS = ("start", "idle", "solvers", "rates", "size", "waits")
+PARTS = ("start", "idle", "solvers", "levels", "rates", "size", "waits")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Row]:
@@ -27,6 +27,8 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
         yield from solvers.accordion_rows(options.solvitaire, scale, curves)
         if options.chart and curves:
             solvers.draw_chart(curves, options.chart)
+    if "levels" in options.only:
+        yield from levels.rows()
     if "rates" in options.only:
         yield from batches.rate_rows(scale)
         yield from layouts.rows(scale)

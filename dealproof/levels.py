@@ -18,18 +18,19 @@ from dealproof.games.types import Level, Proof
 from dealproof.numbering import MAX_SEED
 
 MAX_LEVELS = 20_000
-TOLERANCE = 0.02
+WITHIN = 0.02
 # Seeds are tried in rounds of a few seconds, and a chance that a whole round misses is refused. A round has this many
 # seeds, or on a large table as many as have this many positions between them, times the effort.
 ROUND_SEEDS = 100_000
 ROUND_POSITIONS = 200_000_000
 # Seeds that a process takes at once: enough to hide the cost of passing them, and few enough to stop soon.
-_PART = 64
+_PART = 32
 
 
 def make_levels(
     game: Patience,
     chances: Iterable[SupportsFloat],
+    within: float,
     first_seed: int,
     rule: StockRule | None,
     jobs: int,
@@ -39,8 +40,11 @@ def make_levels(
     if not isinstance(game, TableGame):
         raise BadInput(f"{game.name} has no chance to make levels by: choose tripeaks, neighbour-pile or a Golf game")
     wanted = _checked(chances)
-    found = sorted(_find_seeds(game, wanted, first_seed, jobs, advance), key=lambda each: (-each[0], each[1]))
-    # The easiest seed goes to the easiest level, and so on. That keeps each within the tolerance, and never rises.
+    if not is_chance(within) or within > 0.5:
+        raise BadInput(f"within is a fraction of each chance, above 0 and at most 0.5, not {quoted(within)}")
+    found = _find_seeds(game, wanted, within, first_seed, jobs, advance)
+    found.sort(key=lambda each: -each[0])
+    # The easiest seed goes to the easiest level, and so on. Each is then still near, and a falling curve falls.
     places = sorted(range(len(wanted)), key=lambda place: -wanted[place])
     seeds = [seed for _, (_, seed) in sorted(zip(places, found, strict=True))]
     proofs = chain.from_iterable(in_order(partial(_prove, game, rule), _parts(seeds), jobs))
@@ -77,7 +81,8 @@ def _parts(seeds: Sequence[int]) -> Iterable[Sequence[int]]:
 
 
 def _chances(game: TableGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
-    return [(seed, *game.chance(seed)) for seed in seeds]
+    figures = zip(seeds, map(game.chance, seeds), strict=True)
+    return [(seed, chance and rounded(chance), positions) for seed, (chance, positions) in figures]
 
 
 def _prove(game: TableGame, rule: StockRule | None, seeds: Sequence[int]) -> list[Proof]:
@@ -87,57 +92,54 @@ def _prove(game: TableGame, rule: StockRule | None, seeds: Sequence[int]) -> lis
     return proofs
 
 
-def _nearest(ascending: Sequence[float], chance: float) -> float:
+def _around(ascending: list[float], chance: float) -> list[float]:
     at = bisect_left(ascending, chance)
-    return min(ascending[max(0, at - 1) : at + 1], key=lambda other: max(other / chance, chance / other))
+    return ascending[max(0, at - 1) : at + 1]
 
 
-def _is_near(chance: float, wanted: float) -> bool:
-    return abs(chance - wanted) <= TOLERANCE * wanted
+def _miss(chance: float, wanted: float) -> float:
+    return abs(chance - wanted) / wanted
 
 
 def _find_seeds(
-    game: TableGame, wanted: list[float], first_seed: int, jobs: int, advance: Callable[[int], object]
+    game: TableGame, wanted: list[float], within: float, first_seed: int, jobs: int, advance: Callable[[int], object]
 ) -> list[tuple[float, int]]:
     """A chance and a seed for each level, in no order. Each seed in turn takes the nearest level that has none."""
     waiting, found = sorted(wanted), list[tuple[float, int]]()
     seen, positions = list[float | None](), 0
     with closing(in_order(partial(_chances, game), _parts(range(first_seed, MAX_SEED + 1)), jobs)) as parts:
-        for seed, exact, cost in chain.from_iterable(parts):
-            seen.append(chance := exact and rounded(exact))
+        for seed, chance, cost in chain.from_iterable(parts):
+            seen.append(chance)
             positions += cost
-            if chance and _is_near(chance, nearest := _nearest(waiting, chance)):
-                del waiting[bisect_left(waiting, nearest)]
+            if chance and _miss(chance, level := min(_around(waiting, chance), key=partial(_miss, chance))) <= within:
+                del waiting[bisect_left(waiting, level)]
                 found.append((chance, seed))
                 advance(1)
                 if not waiting:
                     return found
             if len(seen) == ROUND_SEEDS or positions >= ROUND_POSITIONS * (game.effort or 1):
-                _refuse_if_missed(game, waiting, wanted, seen)
+                _refuse_if_missed(game, wanted, waiting, within, seen)
                 seen, positions = [], 0
     raise BadInput(f"the seeds end at {MAX_SEED}: give a lower first seed")
 
 
-def _refuse_if_missed(game: TableGame, waiting: list[float], wanted: list[float], seen: list[float | None]) -> None:
-    reached = sorted(filter(None, seen))
-    missed = [chance for chance in waiting if not reached or not _is_near(_nearest(reached, chance), chance)]
+def _refuse_if_missed(
+    game: TableGame, wanted: list[float], waiting: list[float], within: float, seen: list[float | None]
+) -> None:
+    reached = sorted(filter(None, seen)) or [0.0]
+    nearest = {level: min(_around(reached, level), key=partial(_miss, wanted=level)) for level in waiting}
+    missed = [level for level in waiting if _miss(nearest[level], level) > within]
     if not missed:
         return
-    if reached:
-        worst = max(missed, key=lambda chance: max(ratio := _nearest(reached, chance) / chance, 1 / ratio))
-        nearest = _nearest(reached, worst)
-    else:
-        worst, nearest = missed[-1], 0
-    stock = "smaller" if reached and worst < reached[len(reached) // 2] else "larger"
+    worst = max(missed, key=lambda level: _miss(nearest[level], level))
+    others = f", like {len(missed) - 1:,} more," if len(missed) > 1 else ""
     dial = "give the table" if game.has_own_shape else "draw a table of your own with"
-    others = f" (one of {len(missed):,} such levels)" if len(missed) > 1 else ""
+    stock = "smaller" if worst < reached[len(reached) // 2] else "larger"
     message = (
-        f"level {wanted.index(worst) + 1}{others} asks for a chance of {worst:.3g}, and none of {len(seen):,} seeds "
-        f"came within {TOLERANCE:.0%} of it. The nearest was {nearest:.3g}. "
-        f"Change the curve, or {dial} a {stock} stock."
+        f"level {wanted.index(worst) + 1}{others} is out of reach: it asks for a chance of {worst:.3g}, and none of "
+        f"{len(seen):,} seeds came within {within * 100:g}% of it. The nearest was {nearest[worst]:.3g}. "
+        f"Change the curve, allow a wider miss with `within`, or {dial} a {stock} stock."
     )
-    if len(seen) < ROUND_SEEDS or None in seen:
-        message += (
-            f" This table is slow, and {seen.count(None):,} seeds were past the budget: raise effort to try more."
-        )
+    if None in seen or len(seen) < ROUND_SEEDS // 10:
+        message += f" The table is slow, and {seen.count(None):,} seeds were past the budget: raise `effort` for more."
     raise BadInput(message)

@@ -29,7 +29,7 @@ from dealproof.files.records import Reader
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience
-from dealproof.levels import make_levels
+from dealproof.levels import WITHIN, make_levels
 from dealproof.numbering import FIRST_DAY
 from dealproof.parsing import parse_day, parse_pysol, parse_whole
 
@@ -111,19 +111,20 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         self,
         chances: Iterable[SupportsFloat],
         *,
+        within: float = WITHIN,
         first_seed: SupportsIndex = 0,
         stock_rule: StockRule | None = None,
         effort: SupportsIndex = 1,
         jobs: SupportsIndex = 1,
     ) -> list[Level]:
-        """A proved level within 2% of each chance, in order, each from another seed. `jobs` is how many processes.
+        """A proved level near each chance, in order, each from another seed. `jobs` is how many processes.
 
         A chance that the seeds do not reach raises BadInput, with the nearest that was seen.
         """
         patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
         first = _whole(first_seed, "first_seed", ITEMS["seeds"])
         processes = _whole(jobs, "jobs", range(1, MAX_JOBS + 1))
-        return make_levels(patience, chances, first, rule, processes)  # type: ignore[return-value]
+        return make_levels(patience, chances, within, first, rule, processes)  # type: ignore[return-value]
 
     def prove(self, cards: Cards[Own], *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""

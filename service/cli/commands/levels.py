@@ -19,7 +19,7 @@ from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
 from dealproof.games.fields import ITEMS
 from dealproof.games.table.shapes import MAX_STOCK
-from dealproof.levels import MAX_LEVELS, geometric_curve, is_chance, make_levels
+from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
 from service.cli.arguments import parse_game
 from service.cli.flags import Effort, GameFlag, InputFile, StockRuleFlag, TableFlag
@@ -29,14 +29,14 @@ from service.machine import cores
 _Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
 
-def _parse_chance(text: str) -> float:
+def _parse_chance(text: str, name: str = "a chance") -> float:
     """As a spreadsheet shows one, in any country."""
     number = text.strip().replace(",", ".")
     with suppress(ValueError):
         chance = float(number[:-1]) / 100 if number.endswith("%") else float(number)
         if is_chance(chance):
             return chance
-    raise BadInput(f"a chance is above 0 and at most 1, written as 0.25 or 25%, not {quoted(text)}")
+    raise BadInput(f"{name} is above 0 and at most 1, written as 0.25 or 25%, not {quoted(text)}")
 
 
 def _ends(text: str) -> tuple[str, str]:
@@ -70,6 +70,7 @@ def levels(
     game: GameFlag = None,
     table: TableFlag = None,
     stock_rule: StockRuleFlag = None,
+    within: str = f"{WITHIN:.0%}",
     first_seed: _Text = None,
     effort: Effort = 1,
     jobs: int | None = None,
@@ -81,6 +82,7 @@ def levels(
         file: Instead of --count and --chance, a list of chances, or a table with a column called chance.
         count: How many levels to make.
         chance: The chances of the first level and the last, such as 0.8..0.01. Between them the curve is geometric.
+        within: How far a level's chance may be from the one asked for, as a share of that.
         first_seed: Seeds are tried upwards from this one. Default: 0.
         jobs: Processes to use. Default: one for each core.
         format: Default: csv if --out ends in .csv, otherwise ndjson.
@@ -99,7 +101,7 @@ def levels(
     format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
     with writing(path) as stream:
         with progress("Finding levels", len(chances)) as advance:
-            pack = make_levels(chosen, chances, seed, rule, _jobs(jobs), advance)
+            pack = make_levels(chosen, chances, _parse_chance(within, "--within"), seed, rule, _jobs(jobs), advance)
         stream.write(encode_rows(chosen, format, pack, with_header=True))
     ends = f"from a chance of {pack[0].chance:.3g} to {pack[-1].chance:.3g}"
     print(f"{len(pack):,} {chosen.title} level{'s' * (len(pack) > 1)} under {rule}, {ends}.", file=sys.stderr)
