@@ -10,7 +10,6 @@ from redis import Redis
 
 from dealproof.games.patience import Patience
 from service.calendar.live import LiveCalendar
-from service.calendar.stored import LaterRelease
 from service.settings import Settings
 from service.store import keys, queues
 from service.store.batches import stored as batches
@@ -46,11 +45,9 @@ def live_calendar(settings: Settings) -> LiveCalendar:
 
 
 def plan(client: Redis, settings: Settings) -> None:
-    """One round of planning. Raises LaterRelease if one has taken Redis."""
+    """One round of planning."""
     live = live_calendar(settings)
     live.sync(client)
-    if isinstance(live.fault, LaterRelease):
-        raise live.fault
     progress = Progress(client)
     for game in settings.served_games.values():
         plan_dailies(progress, game, live)
@@ -61,9 +58,9 @@ def plan(client: Redis, settings: Settings) -> None:
 
 def plan_dailies(progress: Progress, game: Patience, live: LiveCalendar) -> None:
     client, settings = progress.client, live.settings
-    if live.refusal() or not live.standing:
+    if live.refusal():
         return
-    whole = f"{live.today()} {settings.days_ahead} {live.standing.ours.fingerprinted.digest}"
+    whole = f"{live.today()} {settings.days_ahead} {live.id}"
     if progress.get(game.name) == whole and prepared.is_todays_sound(client, game, settings, live.calendar):
         return
     if days := prepared.days_lacking(client, game, settings, live.calendar, settings.days_ahead):

@@ -14,7 +14,6 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from dealproof.games.catalogue import warm_games
-from service.calendar import stored
 from service.logs import log
 from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings

@@ -3,7 +3,7 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
@@ -111,27 +111,16 @@ class Calendar(Struct, frozen=True, dict=True):
         band = self.days.get(day, {}).get(game.name) or (week[day.weekday()] if week else ANY)
         return Recipe(secret, None if band == ANY else band, self.redeals.get(day, {}).get(game.name, 0))
 
-    def differs_on(self, other: "Calendar", day: date) -> bool:
-        return any(self.recipe("", game, day) != other.recipe("", game, day) for game in GAMES.values())
-
-    def first_difference(self, other: "Calendar") -> date | None:
-        """The first day that the two deal differently.
-
-        It lies within a week of an entry that only one of them has, or of a single day's band, which may hide it.
-        """
-        if self.digest == other.digest and self == other:
-            return None
-        starts = sorted({entry.day for entry in self.entries ^ other.entries}.union(self.days))
-        return next((day for day in _week_from_each(starts) if self.differs_on(other, day)), None)
+    def days_that_differ(self, other: "Calendar", until: date) -> Iterator[date]:
+        """The days, up to and with `until`, on which the two deal any game differently."""
+        first = min((entry.day for entry in self.entries ^ other.entries), default=date.max)
+        for day in map(date.fromordinal, range(first.toordinal(), until.toordinal() + 1)):
+            if any(self.recipe("", game, day) != other.recipe("", game, day) for game in GAMES.values()):
+                yield day
 
     def changes_after(self, day: date) -> list[str]:
         """For people to read. It gives no secret away."""
         return [_in_words(entry) for entry in sorted(entry for entry in self.entries if entry.day > day)]
-
-
-def _week_from_each(starts: list[date]) -> Iterator[date]:
-    for start, following in zip(starts, [*starts[1:], date.max], strict=False):
-        yield from (start + timedelta(n) for n in range(min(8, (following - start).days)))
 
 
 def _in_words(entry: Change) -> str:

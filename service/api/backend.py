@@ -1,15 +1,15 @@
 """What the routes of one API process share."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, TypeVarTuple
 
+from cachetools import LRUCache
 from litestar.di import Provide
 
-from service import clock
 from service.api.redis_link import RedisLink, RedisUnavailable
 from service.api.solver_pool import SolverPools
-from service.calendar.live import LiveCalendar
+from service.calendar.live import LiveCalendar, Standing
 from service.logs import log
 from service.settings import Settings
 
@@ -17,6 +17,8 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 SYNC_SECONDS = 1
+# Each takes one or two kilobytes.
+REMEMBERED = 2048
 
 
 class Backend:
@@ -25,6 +27,8 @@ class Backend:
         self.redis = RedisLink(settings.redis_url)
         self.solvers = SolverPools(settings)
         self.calendar = LiveCalendar(settings)
+        self.memory = LRUCache[Hashable, Any](REMEMBERED)
+        """Encoded dailies and practice deals, under the arguments by which they were asked for."""
         self._syncing = asyncio.Lock()
 
     async def start(self) -> None:
@@ -55,16 +59,13 @@ class Backend:
             except Exception:
                 log.exception("the calendar could not be checked")
 
-    async def calendar_for_dealing(self) -> LiveCalendar:
-        """Before a day's first deal, Redis hears that the day has begun, and any last change is seen."""
-        if self._has_day_turned():
+    async def standing_for_dealing(self) -> Standing:
+        """The files are compared first at midnight and after Redis was away, so that no late change is missed."""
+        if self.calendar.standing.compared_on != self.calendar.today():
             async with self._syncing:
-                if self._has_day_turned():
+                if self.calendar.standing.compared_on != self.calendar.today():
                     await self._sync()
-        return self.calendar
-
-    def _has_day_turned(self) -> bool:
-        return self.calendar.looked_on != clock.today(self.settings.zone)
+        return self.calendar.standing
 
 
 def provide(value: object) -> Provide:

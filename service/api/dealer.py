@@ -2,22 +2,20 @@
 
 import asyncio
 import random
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from dealproof import deals
-from dealproof.games.fields import ITEMS, StockRule
+from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
-from dealproof.games.types import Deal, Proof
-from dealproof.numbering import CANDIDATES
+from dealproof.games.types import Deal
 from service.api import metrics
 from service.api.backend import Backend
 from service.api.replies import Body, encode
 from service.logs import log
 from service.store.cache import records
-from service.store.cache.entries import CacheEntry, Loaded, practice_entry, prove_entries, seed_entry
+from service.store.cache.entries import CacheEntry, Loaded, practice_entry, prove_entries
 from service.store.seal import Damaged
 
 T = TypeVar("T")
@@ -27,8 +25,7 @@ Source: TypeAlias = Literal["memory", "redis", "solver"]
 LEAST_POOL = 1000
 # Numbers drawn at a time for a random deal in a band. The rarest, Dead King Golf's gentle, holds one in a hundred.
 DRAWS = 64
-# Players start at 1. A low number that is asked for again within one such period is kept in memory until its end.
-POPULAR_SECONDS = 60
+# Players start at 1, so numbers up to this one are kept in memory.
 POPULAR_NUMBERS = 1000
 # The most that one request may ask of a solver, in the units of `cost`. It is about half a second.
 MOST_COST = 2000
@@ -46,8 +43,6 @@ class Dealer:
         self.backend = backend
         self.game = game
         self.redis = backend.redis
-        self._popular: dict[tuple[int, StockRule | None, str | None], Body[Deal] | None] = {}
-        self._popular_until = 0.0
 
     async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
         """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
@@ -63,30 +58,24 @@ class Dealer:
                 self.redis.in_background(partial(records.write, records=[(entry.field, entry.record(proofs))]))
         return answers
 
-    async def _load_or_prove(self, entry: CacheEntry[T], record: bytes | None) -> Found[T]:
-        if loaded := _load(entry, record):
-            return Found(loaded.answer, "redis")
-        return Found(await self.prove_again(entry, record), "solver")
-
     async def prove_again(self, entry: CacheEntry[T], record: bytes | None) -> T:
         (answer,) = await self._prove([entry], [record])
         return answer
 
     async def one(self, entry: CacheEntry[T]) -> Found[T]:
         (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
-        return await self._load_or_prove(entry, record)
+        if loaded := _load(entry, record):
+            return Found(loaded.answer, "redis")
+        return Found(await self.prove_again(entry, record), "solver")
 
     async def practice(self, number: int, rule: StockRule | None, difficulty: str | None) -> Found[Body[Deal]]:
-        if (now := time.monotonic()) > self._popular_until:
-            self._popular, self._popular_until = {}, now + POPULAR_SECONDS
-        if body := self._popular.get(key := (number, rule, difficulty)):
+        key = self.game, number, rule, difficulty
+        if body := self.backend.memory.get(key):
             return Found(body, "memory")
-        deal, source = await self.one(practice_entry(self.game, number, rule, difficulty))
+        deal, source = await self.one(practice_entry(*key))
         body = encode(deal)
-        if source == "redis" and key in self._popular:
-            self._popular[key] = body
-        elif source == "redis" and number <= POPULAR_NUMBERS:
-            self._popular[key] = None
+        if source == "redis" and number <= POPULAR_NUMBERS:
+            self.backend.memory[key] = body
         return Found(body, source)
 
     async def page(self, numbers: Sequence[int], difficulty: str | None) -> Found[list[Deal]]:
@@ -103,18 +92,6 @@ class Dealer:
             proved = await self._prove([entries[at] for at in lacking], [held[at] for at in lacking])
             answers.update(zip(lacking, proved, strict=True))
         return Found([answers[at] for at in range(len(entries))], "solver" if lacking else "redis")
-
-    async def proof(self, seed: int, rule: StockRule | None) -> Found[Proof]:
-        """A practice deal's record holds the proof of its seed, so that is the second place to look."""
-        entry = seed_entry(self.game, seed, rule)
-        number, index = divmod(seed, CANDIDATES)
-        if not entry.is_cached or self.game.candidate_count != CANDIDATES or number not in ITEMS["practice"]:
-            return await self.one(entry)
-        practice = practice_entry(self.game, number, rule)
-        record, dealt = await self.redis.read([entry.field, practice.field])
-        if record is None and (loaded := _load(practice, dealt)) and index in loaded.proofs:
-            return Found(loaded.proofs[index], "redis")
-        return await self._load_or_prove(entry, record)
 
     async def random(self, difficulty: str | None, rule: StockRule | None) -> Found[Deal]:
         """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
@@ -140,7 +117,7 @@ class Dealer:
             may_read = False
 
 
-def _first_in_band(game: Patience, numbers: list[int], difficulty: str) -> int | None:
+def _first_in_band(game: Patience, numbers: list[int], difficulty: str | None) -> int | None:
     """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
     bands = (deals.practice(game, number).deal("when-stuck").difficulty for number in numbers)
     return next((number for number, band in zip(numbers, bands, strict=True) if band == difficulty), None)

@@ -16,7 +16,6 @@ from dealproof.games.fields import ITEMS, VERDICTS
 from dealproof.games.patience import Patience
 from dealproof.games.types import Advice, LayoutQuestion, Outcome, Proof, Question
 from dealproof.numbering import MAX_NUMBER, MAX_SEED
-from service import clock
 from service.api import metrics
 from service.api.backend import Backend, provide
 from service.api.dailies import Dailies
@@ -36,6 +35,7 @@ from service.api.problems import problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, encode, uncached
 from service.api.requests import AnyRequest
 from service.api.verified import list_verified
+from service.store.cache.entries import seed_entry
 
 T = TypeVar("T")
 
@@ -46,8 +46,13 @@ _CACHED = [
     documented("Cache-Control", "For `/daily`, never past midnight."),
 ]
 _BUSY = {503: problem("It had to be proved on the spot, and the solvers are busy.")}
-_NO_DAILY = {503: problem("The solvers are busy, or this process has another secret or calendar than its Redis.")}
-_BAD_POSITION = {422: problem("The body does not fit, or a card or a move is wrong. `move_index` says which move.")}
+_NO_DAILY = {503: problem("The solvers are busy, or this machine's secret or calendar contradicts Redis.")}
+_NO_SUCH_DAY = {404: problem("The day is before 2000, or has not begun.")}
+_BAD_POSITION = {
+    422: problem("The body does not fit, or a card or a move is wrong. `move_index` says which move."),
+    **_NO_SUCH_DAY,
+    **_NO_DAILY,
+}
 
 
 def _id(name: str) -> OperationIDCreator:
@@ -75,7 +80,7 @@ async def daily(
 ) -> Response[TodaysDeal]:
     """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
     found, source = await dailies.today(stock_rule or dailies.game.default_stock_rule, difficulty)
-    cache_control, expires = dailies.caching_until_midnight(found)
+    cache_control, expires = found.caching_until_midnight()
     return cacheable(request, found.todays, cache_control, expires | _source(dailies.dealer, source))
 
 
@@ -84,7 +89,7 @@ async def daily(
     operation_id=_id("daily_on"),
     summary="The deal of a day that has begun",
     response_headers=_CACHED,
-    responses={404: problem("The day is before 2000, or has not begun."), **_NO_DAILY},
+    responses=_NO_SUCH_DAY | _NO_DAILY,
 )
 async def daily_on(
     request: AnyRequest,
@@ -96,9 +101,8 @@ async def daily_on(
     difficulty: Difficulty = None,
 ) -> Response[DatedDeal]:
     """Once a day has begun, its cards never change. No route gives a later day's."""
-    clock.check_has_begun(date, dailies.zone)
     found, source = await dailies.on(date, stock_rule or dailies.game.default_stock_rule, difficulty)
-    return cacheable(request, found.dated, dailies.caching_by_date(found), _source(dailies.dealer, source))
+    return cacheable(request, found.dated, found.caching_by_date(), _source(dailies.dealer, source))
 
 
 @get(
@@ -116,7 +120,7 @@ async def practice_page(
     stock_rule: DefaultStockRule = None,
     difficulty: Difficulty = None,
 ) -> Response[DealPage]:
-    """For offline packs. Each deal is the one that `/practice/{number}` gives. A Golf game's page may be short."""
+    """For offline packs. Each deal is the one that `/practice/{number}` gives. A page of costly deals may be short."""
     deals, source = await dealer.page(ITEMS["practice"][first - 1 :][:count], difficulty)
     after = first + len(deals)
     link = _link(request, dealer, first=after, count=count, difficulty=difficulty) if after <= MAX_NUMBER else None
@@ -175,7 +179,7 @@ async def verified_seeds(
     difficulty: Difficulty = None,
     stock_rule: DefaultStockRule = None,
 ) -> Response[SummaryPage]:
-    """In rising order, without the seeds of dailies. A filtered page may be short and still have a `next`."""
+    """In rising order, without the dailies' range. A filtered page may be short and still have a `next`."""
     seeds, resume = await list_verified(dealer, first, count, verdict, difficulty)
     after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
     page = {"seeds": seeds, "next": None if resume is None else after}
@@ -196,7 +200,8 @@ async def proof(
     stock_rule: StockRule = None,
 ) -> Response[Proof]:
     """Its layout, verdict and figures, and a solution that the rules have replayed."""
-    return _for_a_day(request, dealer, await dealer.proof(seed, stock_rule or dealer.game.default_stock_rule))
+    entry = seed_entry(dealer.game, seed, stock_rule or dealer.game.default_stock_rule)
+    return _for_a_day(request, dealer, await dealer.one(entry))
 
 
 @post(
@@ -220,11 +225,12 @@ async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Respon
     summary="A hint, or how many moves to take back",
     status_code=200,
     response_headers=_SOURCE,
-    responses=_BAD_POSITION | _BUSY,
+    responses=_BAD_POSITION,
 )
-async def solve(dealer: NamedDependency[Dealer], data: Question) -> Response[Advice]:
+async def solve(dailies: NamedDependency[Dailies], data: Question) -> Response[Advice]:
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
-    advice = await dealer.backend.search(dealer.game.advise, data)
+    dealer = dailies.dealer
+    advice = await dealer.backend.search(dealer.game.advise, await dailies.by_seed(data))
     metrics.count_proof(dealer.game.name, advice.verdict)
     return uncached(advice, _source(dealer, "solver"))
 
@@ -232,9 +238,9 @@ async def solve(dealer: NamedDependency[Dealer], data: Question) -> Response[Adv
 @post(
     "/replay", operation_id=_id("replay"), summary="The score of some moves", status_code=200, responses=_BAD_POSITION
 )
-async def replay(dealer: NamedDependency[Dealer], data: Question) -> Response[Outcome]:
+async def replay(dailies: NamedDependency[Dailies], data: Question) -> Response[Outcome]:
     """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
-    return uncached(dealer.game.replay(data))
+    return uncached(dailies.game.replay(await dailies.by_seed(data)))
 
 
 def game_router(backend: Backend, game: Patience) -> Router:

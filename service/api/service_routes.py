@@ -1,13 +1,13 @@
 """Routes about the service itself: what it is, whether it is well, and its metrics."""
 
 import datetime as dt
-from importlib.metadata import version
 from typing import Annotated, Literal
 
 from litestar import Response, Router, get
 from litestar.di import NamedDependency
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from dealproof import __version__
 from dealproof.games.fields import Instant
 from service import clock
 from service.api import metrics
@@ -15,12 +15,10 @@ from service.api.backend import Backend
 from service.api.redis_link import RedisUnavailable
 from service.api.replies import NO_STORE, uncached
 from service.calendar.live import CalendarState
-from service.calendar.stored import LaterRelease
 from service.settings import Settings
 from service.store.overview import Overview, survey
 from service.store.server import UnsupportedRedis
 
-VERSION = version("dealproof")
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4"
 
 
@@ -61,8 +59,8 @@ async def _survey(backend: Backend) -> tuple[Overview | None, str]:
         store = await backend.redis.call(lambda client: survey(client, backend.settings, live.calendar))
     except (RedisUnavailable, UnsupportedRedis) as error:
         return None, error.fault
-    if live.has_other_secret() or isinstance(live.fault, LaterRelease):
-        return None, "filled with another secret or by a later release"
+    if live.has_other_secret():
+        return None, "filled with another secret"
     if store.fault:
         backend.redis.log_fault(store.fault, f"Redis is {store.fault}")
     return store, store.fault or "ok"
@@ -74,7 +72,7 @@ async def about(settings: NamedDependency[Settings]) -> Response[About]:
     now = clock.now()
     today, games = clock.day_at(now, settings.zone), list(settings.served_games)
     midnight = clock.start_of(today + clock.DAY, settings.zone)
-    return uncached(About(VERSION, settings.timezone, today, now, games, settings.support_url or None, midnight))
+    return uncached(About(__version__, settings.timezone, today, now, games, settings.support_url or None, midnight))
 
 
 @get("/healthz", operation_id="health", summary="Whether the process is alive")

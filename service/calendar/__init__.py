@@ -1,1 +1,1 @@
-"""Keeping one deal to a date on every machine, and changing the calendar. guard.py has the rules."""
+"""Keeping one deal to a date on every machine, and changing the calendar. live.py has the rules."""

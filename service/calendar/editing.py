@@ -13,6 +13,7 @@ from tomlkit.items import InlineTable
 
 from dealproof.calendar.file import MAX_BYTES, parse_calendar, read_text
 from dealproof.errors import BadInput
+from service.calendar.files import REPLACED
 from service.errors import CannotRun
 from service.private_files import write_private
 
@@ -57,8 +58,7 @@ def set_entry(path: Path, tables: Sequence[str], day: date, value: object) -> No
     table[str(day)] = value
     text = tomlkit.dumps(document)
     if replaced and tables == ["secret"]:
-        # If a clock was wrong, dailies may have been dealt with it.
-        text = f"{text.rstrip()}\n# The secret from {day} was {replaced} until it was replaced.\n"
+        text = f"{text.rstrip()}\n{REPLACED.format(day=day, secret=replaced)} Keep this line.\n"
     # Nothing is written that a service would refuse.
     parse_calendar(text, path.name)
     if len(text.encode()) > MAX_BYTES:

@@ -1,35 +1,33 @@
-"""The calendar that a process deals by: the guard's rules, applied to the files, Redis and the clock."""
+"""The first deal of a day stands. This is where a process compares its files with what Redis knows.
 
-from collections.abc import Callable
+Files that contradict a pin, or lack a secret that Redis has seen, choose no deal from that day on.
+"""
+
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-import msgspec
 from msgspec import Meta, Struct
 from redis import Redis, ResponseError
-from redis.client import Pipeline
 
-from dealproof.calendar.file import parse_calendar, read_text
 from dealproof.calendar.model import Calendar, Recipe
-from dealproof.errors import BadInput
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.games.patience import Patience
+from dealproof.numbering import FIRST_DAY
 from service import clock
-from service.calendar import guard, stored
-from service.calendar.guard import Note, Now, Record
+from service.calendar import identity, pins
+from service.calendar.files import Files, read_files
+from service.calendar.identity import Identity
 from service.errors import CannotRun
 from service.logs import log
-from service.private_files import write_private
 from service.settings import Settings
-from service.store import keys
+from service.store.keys import fingerprint
 
-ACCEPT = "or run dealproof calendar accept"
 OTHER_SECRET = (
-    "the daily secret differs from the one this Redis was filled with, so dailies would change: "
-    f"set DEALPROOF_DAILY_SECRET to the original (calendar new-secret replaces one safely), {ACCEPT}"
+    "the daily secret differs from the one this Redis was filled with, so dailies would change: set "
+    "DEALPROOF_DAILY_SECRET to the original (calendar new-secret replaces one safely), or run dealproof calendar accept"
 )
+_WAYS_OUT = "put the right calendar back or, if this machine's is the right one, run dealproof calendar accept"
 
 
 class DailyRefused(CannotRun):
@@ -42,193 +40,158 @@ class CalendarState(Struct):
     id: Annotated[str, Meta(description="The same wherever the calendar is the same.")]
     week: Annotated[tuple[str, ...], Meta(description="Neighbour Pile's bands this week, Monday first.")] | None
     upcoming: Annotated[list[str], Meta(description="Changes that have not begun.")]
-    problem: Annotated[str, Meta(description="Why the file is not in force, or differs from others'.")] | None
+    problem: Annotated[str, Meta(description="Why the file is not in force, or contradicts Redis.")] | None
 
 
-class _Ours(NamedTuple):
-    calendar: Calendar
-    fingerprinted: Calendar
+class Conflict(NamedTuple):
+    """The first day on which some files cannot be trusted, and why."""
+
+    day: date = date.max
+    reason: str | None = None
 
 
 class Standing(NamedTuple):
     """What the last look found. It is replaced whole, so another thread may read it at any time."""
 
-    ours: _Ours
-    record: Record
-    differs_from: date
-    problem: str | None
+    files: Files
+    """Those in force, which after a wrong edit are the last good ones."""
+    conflict: Conflict
+    wrong_edit: str | None = None
+    identity: Identity = Identity("")
+    compared_on: date | None = None
+    """None unless Redis answered the last look."""
+
+    def recipe(self, daily: pins.Daily) -> Recipe | None:
+        """What to deal it by unless it is pinned. None if only a pin will do."""
+        if daily.day < self.conflict.day:
+            return self.files.calendar.recipe(self.files.secret, *daily)
+        dealt_by = self.identity.calendar.recipe(self.identity.secret, *daily)
+        secret = self.files.secrets.get(dealt_by.secret)
+        return dealt_by._replace(secret=secret) if secret and daily.day <= self.identity.begun else None
 
 
-@lru_cache(maxsize=2)
-def _parse(text: str, name: str, secret: str) -> _Ours:
-    calendar = parse_calendar(text, name)
-    return _Ours(calendar, stored.fingerprinted(calendar, secret))
+@lru_cache(maxsize=8)
+def _first_difference(one: Calendar, other: Calendar, until: date) -> date:
+    return next(one.days_that_differ(other, until), date.max)
 
 
-@lru_cache(maxsize=1)
-def _decode_note(content: bytes) -> Note:
-    return msgspec.json.decode(content, type=Note)
+@lru_cache(maxsize=128)
+def _first_contradicted(client: Redis, files: Files, year: int, version: object) -> date:
+    """A year's pins are read again only when `version` says that they have changed."""
+    return min((daily.day for daily in pins.contradicted(client, files, year)), default=date.max)
 
 
 class LiveCalendar:
-    """Call `sync` before anything else, and again to follow changes."""
+    """It follows the files alone until `sync` is called."""
 
-    def __init__(self, settings: Settings, now: Callable[[], datetime] = clock.now) -> None:
-        self.settings, self._now = settings, now
-        whose = f"{settings.daily_secret} {settings.calendar and settings.calendar_path.resolve()}"
-        self.note_path = settings.data_dir / f"in-use-{keys.fingerprint(whose)[:8]}.json"
-        self.standing: Standing | None = None
-        self.fault: BadInput | stored.LaterRelease | None = None
-        """Why no daily at all can be dealt."""
-        self.looked_on = self.confirmed_on = date.min
-        """The last day on which `sync` ran, and on which Redis answered it."""
-        self._unsaved: Note | None = None
-        self._settled: object = None
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        files = read_files(settings)
+        self.standing = Standing(files, Conflict(FIRST_DAY, files.fault) if files.fault else Conflict())
+        self._has_run = False
+        self._logged: tuple[str | None, str | None] = None, None
 
     def today(self) -> date:
-        return clock.day_at(self._now(), self.settings.zone)
+        return clock.today(self.settings.zone)
 
     @property
     def calendar(self) -> Calendar:
-        return self.standing.ours.calendar if self.standing else Calendar()
+        return self.standing.files.calendar
 
-    def recipe(self, game: Patience, day: date, difficulty: str | None = None) -> Recipe:
-        """Raises DailyRefused unless the calendar in use gives the same one."""
-        if self.fault or (standing := self.standing) is None:
-            raise DailyRefused(self.fault)
-        ours, theirs = standing.ours, standing.record.calendar
-        asked = game, day, difficulty
-        if day >= standing.differs_from and ours.fingerprinted.recipe("", *asked) != theirs.recipe("", *asked):
-            raise DailyRefused(self._why(ours, standing.record))
-        return ours.calendar.recipe(self.settings.daily_secret, *asked)
+    @property
+    def id(self) -> str:
+        return self.standing.files.fingerprinted.digest
 
     def refusal(self) -> str | None:
-        """Why some daily of a day that has begun is refused, if any is."""
-        if self.fault or (standing := self.standing) is None:
-            return str(self.fault) if self.fault else None
-        return self._why(standing.ours, standing.record) if standing.differs_from <= self.today() else None
+        """Why some daily of a day that has begun may be refused."""
+        day, reason = self.standing.conflict
+        return reason if day <= self.today() else None
 
     def problem(self) -> str | None:
-        """A refusal, one that is coming, or why the file is not in force."""
-        return str(self.fault) if self.fault else self.standing.problem if self.standing else None
+        """Why the file is not in force, or else a refusal, or one that is coming."""
+        return self.standing.wrong_edit or self.standing.conflict.reason
 
     def has_other_secret(self) -> bool:
-        standing = self.standing
-        return bool(standing and not guard.same_first_secret(standing.ours.fingerprinted, standing.record.calendar))
+        return self.standing.identity.secret not in ("", fingerprint(self.settings.daily_secret))
 
     def state(self) -> CalendarState | None:
         """None if there is no calendar, and nothing wrong with that."""
         calendar, today = self.calendar, self.today()
         if not calendar and not self.problem():
             return None
-        digest = self.standing.ours.fingerprinted.digest if self.standing else calendar.digest
         week = calendar.week_on(GAMES[DEFAULT_GAME], today)
-        return CalendarState(digest, week, calendar.changes_after(today), self.problem())
+        return CalendarState(self.id, week, calendar.changes_after(today), self.problem())
 
-    def _why(self, ours: _Ours, record: Record) -> str:
-        if not guard.same_first_secret(ours.fingerprinted, record.calendar):
-            return OTHER_SECRET
-        day, path = guard.first_difference(ours.fingerprinted, record.calendar), self.settings.calendar_path
-        what = "the calendar differs from the one" if path.exists() else "there is no calendar file, but one is"
-        when = "" if day == date.max else f", from {day}" + (", which has begun" if day <= self.today() else " on")
-        return f"{what} in use{when}: put that calendar in {path.name}, {ACCEPT}"
-
-    def sync(self, client: Redis | None, *, write: bool = True) -> bool:
-        """Look at the files and at Redis, which is None while it is away. Says whether Redis has the record.
-
-        Without `write` it changes nothing, and shows what a service would make of things.
-        """
-        today, was = self.today(), (self.problem(), self.refusal())
-        # The note is read first. If it were newer than the calendar read, that calendar would look like a change.
-        note = self._read_note()
-        try:
-            ours, file_problem = self._read_file()
-            facts = client and stored.stamp(client), ours, note, today
-            if not (is_shared := bool(client and not self.problem() and not file_problem and facts == self._settled)):
-                note, is_shared = self._settle(client, ours, note, write)
-                self._stand(ours, note.record, file_problem)
-                self._settled = facts if is_shared else None
-            if client or not isinstance(self.fault, stored.LaterRelease):
-                self.fault = None
-        except (BadInput, stored.LaterRelease) as error:
-            self.fault, is_shared = error, False
-        self.looked_on = today
-        if client or not self.settings.redis_url:
-            self.confirmed_on = today
-        if write and was != (self.problem(), self.refusal()):
+    def sync(self, client: Redis | None, *, write: bool = True) -> None:
+        """Look at the files and at Redis, which is None while it is away. Without `write` it changes nothing."""
+        files = read_files(self.settings)
+        standing = self._compare(client, files) if client else self._without_redis(files)
+        if client and write and standing.compared_on and self._tell_redis(client, standing):
+            standing = self._compare(client, files)
+        self.standing = standing
+        if write:
+            self._has_run = True
             self._log()
-        return is_shared
 
-    def _read_file(self) -> tuple[_Ours, str | None]:
-        """A file that cannot be read gives the last good calendar, and the cause."""
+    def _compare(self, client: Redis, files: Files) -> Standing:
+        old, today = self.standing, self.today()
+        if (held := identity.read(client, today)) is None:
+            if old.conflict.reason and (files is old.files or files.fault):
+                # Files that are known to be wrong leave an emptied Redis to other machines.
+                return old._replace(compared_on=None)
+            # A process that outlives Redis's contents knows by which calendar the days so far were dealt.
+            has_dealt = self._has_run and not old.conflict.reason
+            held = Identity.of(old.files, today) if has_dealt else Identity.of(files)
+        new, kept = (self._conflict(client, each, held) for each in (files, old.files))
+        if new.day < kept.day:
+            return Standing(old.files, kept, new.reason, held, today)
+        return Standing(files, new, None, held, today)
+
+    def _conflict(self, client: Redis, files: Files, held: Identity) -> Conflict:
+        if held.secret != fingerprint(files.secret):
+            return Conflict(FIRST_DAY, OTHER_SECRET)
+        if files.fault:
+            return Conflict(FIRST_DAY, files.fault)
+        pinned = (_first_contradicted(client, files, year, (held.epoch, count)) for year, count in held.pin_counts)
+        dealt = min([_first_difference(files.fingerprinted, held.calendar, held.begun), *pinned])
+        if (day := min([dealt, *held.secrets_lacking(files)])) == date.max:
+            return Conflict()
         path = self.settings.calendar_path
-        try:
-            return _parse(read_text(path), path.name, self.settings.daily_secret), None
-        except BadInput as error:
-            if self.standing is None:
-                raise
-            return self.standing.ours, str(error)
+        ours = f"{path.name} does not agree" if path.exists() else "there is no calendar file"
+        known = f"the dailies of {day} were dealt by a calendar" if day == dealt else f"a new secret holds from {day}"
+        return Conflict(day, f"{known}, and {ours}: {_WAYS_OUT}")
 
-    def moment(self, client: Redis | None) -> Now:
-        latest = max(self._now(), datetime.fromtimestamp(client.time()[0], UTC)) if client else self._now()
-        return Now(clock.day_at(latest, self.settings.zone), latest.timestamp())
+    def _without_redis(self, files: Files) -> Standing:
+        """An edit is taken only if no pin and no secret that Redis may hold could contradict it."""
+        old = self.standing._replace(wrong_edit=None, compared_on=None)
+        if old.files.fault:
+            return Standing(files, Conflict(FIRST_DAY, files.fault) if files.fault else Conflict())
+        dealt = _first_difference(files.fingerprinted, old.files.fingerprinted, self.today())
+        day = min([dealt, *Identity.of(old.files).secrets_lacking(files)])
+        if not files.fault and day == date.max:
+            return old._replace(files=files)
+        cause = f"the calendar's last edit changes the dailies from {day}, and without Redis that cannot be checked"
+        return old._replace(wrong_edit=files.fault or f"{cause}: undo it, or restart the service")
 
-    def _settle(self, client: Redis | None, ours: _Ours, old: Note | None, write: bool) -> tuple[Note, bool]:
-        calendar, is_shared = ours.fingerprinted, False
-        note: Note | None = None
-
-        def attempt(pipe: Pipeline) -> None:
-            nonlocal note, is_shared
-            shared, now = stored.read(pipe), self.moment(pipe)
-            note = guard.settle(calendar, old, shared, now, is_redis_away=False)
-            is_shared = note.record == shared
-            pipe.multi()
-            if write and not is_shared and guard.may_write(calendar, note, shared, now):
-                stored.write(pipe, note.record, self.settings.timezone)
-                is_shared = True
-
-        try:
-            if client:
-                client.transaction(attempt, keys.IDENTITY)
-        except ResponseError:
-            if note is None:
-                raise
-            # A Redis that refuses writes has still been compared with.
-            note, is_shared = msgspec.structs.replace(note, is_accepted=bool(old and old.is_accepted)), False
-        if note is None:
-            note = guard.settle(calendar, old, None, self.moment(None), is_redis_away=bool(self.settings.redis_url))
-        if write and note != old:
-            self.save(note)
-        return note, is_shared
-
-    def _stand(self, ours: _Ours, record: Record, file_problem: str | None) -> None:
-        """After an edit that would change a day that has begun, the last good calendar stays in force."""
-        problem = file_problem or (None if ours.fingerprinted == record.calendar else self._why(ours, record))
-        day = guard.first_difference(ours.fingerprinted, record.calendar)
-        if self.standing and day <= self.today():
-            last_day = guard.first_difference(self.standing.ours.fingerprinted, record.calendar)
-            if last_day > self.today():
-                ours, day = self.standing.ours, last_day
-        self.standing = Standing(ours, record, day, problem)
+    def _tell_redis(self, client: Redis, standing: Standing) -> bool:
+        """Whether there was anything to tell. A Redis that refuses writes has still been compared with."""
+        held = standing.identity
+        unseen = set() if standing.conflict.reason else standing.files.fingerprinted.secrets.items() - held.secrets
+        with suppress(ResponseError):
+            if not held.epoch:
+                identity.claim(client, held, self.settings.timezone)
+            elif unseen:
+                identity.add_secrets(client, unseen)
+        return bool(unseen or not held.epoch)
 
     def _log(self) -> None:
-        if refusal := self.refusal():
+        refusal, problem = self.refusal(), self.problem()
+        if (refusal, problem) == self._logged:
+            return
+        self._logged = refusal, problem
+        if refusal:
             log.error("refusing to deal dailies", cause=refusal)
-        elif problem := self.problem():
+        elif problem:
             log.warning("calendar refused", cause=problem)
         else:
             log.info("the calendar is in force again")
-
-    def _read_note(self) -> Note | None:
-        with suppress(OSError, msgspec.DecodeError):
-            return self._unsaved or _decode_note(self.note_path.read_bytes())
-        return None
-
-    def save(self, note: Note) -> None:
-        """Where the data folder cannot be written, the note lasts as long as the process."""
-        try:
-            self.settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_private(self.note_path, msgspec.json.encode(note).decode())
-            self._unsaved = None
-        except OSError:
-            self._unsaved = note

@@ -12,7 +12,19 @@ from service.private_files import write_private
 
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
+# What `serve` last ran with, for later commands.
 TIMEZONE = "timezone"
+ADDRESS = "address"
+CALENDAR_PATH = "calendar-path"
+
+
+class InUse(CannotRun):
+    """A service is running on the folder."""
+
+
+def has_served(folder: Path) -> bool:
+    """`serve` writes these files only once it has a daily secret."""
+    return any((folder / name).exists() for name in (TIMEZONE, ADMIN_TOKEN))
 
 
 @contextmanager
@@ -29,7 +41,7 @@ def locked(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise CannotRun(f"another dealproof serve is already using the data folder {folder}") from None
+            raise InUse(f"another dealproof serve is already using the data folder {folder}") from None
         os.register_at_fork(after_in_child=lock.close)  # A forked child would hold the lock too.
         yield
 

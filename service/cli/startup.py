@@ -1,17 +1,19 @@
 """What a command settles before it runs or joins a service: the secrets, the time zone, and whose Redis it is."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from redis import Redis, RedisError
 
 from dealproof.errors import BadInput
-from service.calendar import stored
-from service.calendar.live import ACCEPT, OTHER_SECRET, LiveCalendar
+from service.calendar import identity
+from service.calendar.live import OTHER_SECRET, LiveCalendar
 from service.cli import data_folder
-from service.cli.data_folder import ADMIN_TOKEN, DAILY_SECRET, TIMEZONE, read_secret
+from service.cli.data_folder import ADDRESS, ADMIN_TOKEN, CALENDAR_PATH, DAILY_SECRET, TIMEZONE, read_secret
 from service.cli.flags import FolderFlags
 from service.cli.supervisor import private_redis
+from service.cli.supervisor.supervisor import Supervisor
 from service.errors import CannotRun
 from service.logs import log
 from service.private_files import write_private
@@ -26,17 +28,39 @@ def redis_url(settings: Settings) -> str:
     return settings.redis_url or (private_redis.url(settings.data_dir) if has_own else "")
 
 
+@contextmanager
+def own_redis_running(settings: Settings) -> Iterator[None]:
+    """While the service is stopped, a command that must ask or tell its private Redis runs that for a moment."""
+    with ExitStack() as stack:
+        if not settings.redis_url and redis_url(settings) and (program := private_redis.find_server()):
+            with suppress(data_folder.InUse):
+                stack.enter_context(data_folder.locked(settings.data_dir))
+                private_redis.start(stack.enter_context(Supervisor()), program, settings)
+        yield
+
+
 def _recorded(settings: Settings, field: str) -> str:
     """Empty if Redis does not answer."""
     if url := redis_url(settings):
         with suppress(RedisError), connect(url, timeout=2) as client:
-            return stored.read_fields(client).get(field, "")
+            return identity.read_field(client, field)
     return ""
 
 
 def last_timezone(settings: Settings) -> str:
     """The one that the service last ran in. Empty if that is not known."""
     return read_secret(settings.data_dir, TIMEZONE).strip() or _recorded(settings, "timezone")
+
+
+def with_timezone(settings: Settings, flags: FolderFlags) -> Settings:
+    """The service's last time zone stays until another is given, since another moves midnight."""
+    last = None if flags.gives_timezone() else last_timezone(settings)
+    return replace(settings, timezone=last or settings.timezone)
+
+
+def with_calendar(settings: Settings) -> Settings:
+    """A command that names no calendar means the service's."""
+    return replace(settings, calendar=settings.calendar or read_secret(settings.data_dir, CALENDAR_PATH))
 
 
 def kept_secret(settings: Settings) -> str:
@@ -67,23 +91,26 @@ def check_secret_is_shared(settings: Settings) -> None:
         )
 
 
+def as_last_served(flags: FolderFlags) -> Settings:
+    """What the flags and the environment leave out is taken from the data folder."""
+    settings = with_calendar(with_timezone(flags.settings(), flags))
+    return replace(settings, daily_secret=kept_secret(settings), redis_url=redis_url(settings))
+
+
 def settings_of_service(flags: FolderFlags) -> Settings:
     """Settings for a command that joins a running service."""
-    settings = flags.settings()
-    check_secret_is_shared(settings)
-    settings = replace(settings, daily_secret=kept_secret(settings))
-    if not settings.redis_url and not (settings.daily_secret and private_redis.socket_path(settings.data_dir).exists()):
+    check_secret_is_shared(given := flags.settings())
+    settings = as_last_served(flags)
+    if not given.redis_url and not (settings.daily_secret and private_redis.socket_path(settings.data_dir).exists()):
         raise CannotRun(
             f"no service is running on the data folder {settings.data_dir}: start dealproof serve, "
             "or set DEALPROOF_REDIS_URL and DEALPROOF_DAILY_SECRET"
         )
-    timezone = settings.timezone if flags.gives_timezone() else last_timezone(settings) or settings.timezone
-    return replace(settings, redis_url=redis_url(settings), timezone=timezone)
+    return settings
 
 
 def look_at_calendar(client: Redis, settings: Settings) -> LiveCalendar:
-    """Changes nothing. Refuses a Redis that belongs to another secret or to a later release."""
-    stored.read_fields(client)
+    """Changes nothing. Refuses a Redis that belongs to another secret."""
     live = LiveCalendar(settings)
     live.sync(client, write=False)
     if live.has_other_secret():
@@ -97,24 +124,27 @@ def claim_store(settings: Settings, *, is_serving: bool) -> None:
         with connect(settings.redis_url, timeout=1) as client:
             if warning := server.describe(client).warning():
                 log.warning(warning)
-            look_at_calendar(client, settings)
-            if (last := stored.read_fields(client).get("timezone", settings.timezone)) != settings.timezone:
+            if identity.read_field(client, "secret") not in ("", keys.fingerprint(settings.daily_secret)):
+                raise CannotRun(OTHER_SECRET)
+            if (last := identity.read_field(client, "timezone")) not in ("", settings.timezone):
                 log.warning(
                     "the time zone differs from the one this Redis was last served in, so days turn at another time",
                     timezone=settings.timezone,
                     filled_under=last,
                 )
-            server.try_commands(client)
+            server.try_write(client)
             if is_serving:
                 client.hset(keys.IDENTITY, "timezone", settings.timezone)
     except RedisError as error:
         log.warning("Redis cannot be used yet; deals are proved on the spot meanwhile", cause=faults.explain(error))
 
 
-def note_timezone(settings: Settings) -> None:
-    """For commands that are run while the service is stopped. A full disk does not stop the start."""
-    with suppress(OSError):
-        write_private(settings.data_dir / TIMEZONE, settings.timezone + "\n")
+def note_settings(settings: Settings) -> None:
+    """For later commands and starts. A full disk does not stop this one."""
+    calendar = settings.calendar and settings.calendar_path.absolute()
+    for name, value in {TIMEZONE: settings.timezone, ADDRESS: settings.local_address, CALENDAR_PATH: calendar}.items():
+        with suppress(OSError):
+            write_private(settings.data_dir / name, f"{value}\n")
 
 
 def make_daily_secret(settings: Settings) -> str:
@@ -127,10 +157,11 @@ def make_daily_secret(settings: Settings) -> str:
 def with_secrets(settings: Settings) -> Settings:
     """For `serve`, which makes those that the environment and the data folder lack."""
     secret = kept_secret(settings)
-    if not secret and _recorded(settings, "secret"):
+    if not secret and (data_folder.has_served(settings.data_dir) or _recorded(settings, "secret")):
         raise CannotRun(
-            "the daily secret that this data was filled with is missing, and a new one would change every daily: "
-            f"restore {settings.data_dir / DAILY_SECRET}, set DEALPROOF_DAILY_SECRET, {ACCEPT}"
+            "this data folder has dealt before, but its daily secret is missing, and a new one would change every "
+            f"daily: restore {settings.data_dir / DAILY_SECRET}, set DEALPROOF_DAILY_SECRET, "
+            "or run dealproof calendar accept --yes to make a new one"
         )
     secret = secret or make_daily_secret(settings)
     token = settings.admin_token or read_secret(settings.data_dir, ADMIN_TOKEN)

@@ -8,8 +8,6 @@ import re
 from redis import RedisError
 from redis.exceptions import AuthenticationError, AuthenticationWrongNumberOfArgsError
 
-OLDEST_VERSION = "6.2"
-
 # Each of these completes "Redis is …".
 NOT_ANSWERING = "not answering"
 OUT_OF_MEMORY = "out of memory"

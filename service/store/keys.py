@@ -43,6 +43,10 @@ def dailies(game: str, rule: StockRule | None, secret: str, difficulty: str | No
     return f"{plain}:{difficulty or 'any'}:{redeals}" if difficulty or redeals else plain
 
 
+def pins(year: int) -> str:
+    return f"dealproof:pins:{year}"
+
+
 def bucket(game: str, kind: Kind, number: int | str, difficulty: str | None = None) -> str:
     return f"dealproof:{game}:{kind}-{difficulty}:{number}" if difficulty else f"dealproof:{game}:{kind}:{number}"
 

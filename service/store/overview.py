@@ -62,7 +62,7 @@ def live_workers(client: Redis) -> list[WorkerState]:
 
 def _fault(client: Redis) -> str | None:
     try:
-        server.try_commands(client)
+        server.try_write(client)
     except ResponseError as error:
         return faults.name_fault(error)
     return None

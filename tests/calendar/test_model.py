@@ -1,79 +1,16 @@
+"""What a calendar file means, asked through the library."""
+
 from datetime import date, timedelta
 
 import pytest
-from dealproof.games.table.proving import GENTLE_WEEK
-from hypothesis import given
-from hypothesis import strategies as st
 
-from dealproof.calendar.file import BANDS, parse_calendar
-from dealproof.calendar.model import Calendar
-from dealproof.errors import BadInput
-from dealproof.games.catalogue import GAMES
-from service.store.cache.entries import daily_entry, practice_entry
+import dealproof
 from tests.reference import CALENDAR_VECTORS as VECTORS
 
-NP, ACCORDION = GAMES["neighbour-pile"], GAMES["accordion"]
+NP = "neighbour-pile"
+BANDS = "gentle", "easy", "medium", "hard", "expert"
 MONDAY = date.fromisoformat(VECTORS["daily_seed"]["date"])
-
-
-def seeds(calendar, game=NP, day=MONDAY, difficulty=None):
-    entry = daily_entry(game, day, game.default_stock_rule, calendar.recipe(VECTORS["secret"], game, day, difficulty))
-    return [proof.seed for proof in entry.prove().values()]
-
-
-@pytest.mark.parametrize("rule", NP.stock_rules)
-def test_practice_deals_by_difficulty_are_the_reference_ones(rule):
-    for number, bands in VECTORS["practice_seed"].items():
-        for band, seed in bands.items():
-            entry = practice_entry(NP, int(number), rule, band)
-            deal = entry.answer(entry.prove())
-            assert (deal.seed, deal.difficulty, deal.number) == (seed, band, int(number))
-
-
-@pytest.mark.parametrize("band", BANDS)
-def test_a_band_gives_the_reference_daily_whether_asked_for_or_set_by_the_week(band):
-    expected = [VECTORS["daily_seed"][band]]
-    assert seeds(Calendar(), difficulty=None if band == "any" else band) == expected
-    assert seeds(Calendar(weeks={MONDAY - timedelta(3): (band, *["hard"] * 6)})) == expected
-
-
-def test_redealt_dailies_are_the_reference_ones():
-    expected = VECTORS["redealt_seed"]
-    once = Calendar(redeals={MONDAY: {NP.name: 1, ACCORDION.name: 1}})
-    assert seeds(once) == [expected["any, redealt once"]]
-    assert seeds(once, ACCORDION) == expected["accordion, redealt once"]
-    twice = Calendar(weeks={MONDAY: ("easy",) * 7}, redeals={MONDAY: {NP.name: 2}})
-    assert seeds(twice) == [expected["easy, redealt twice"]]
-    assert seeds(twice, ACCORDION) == seeds(Calendar(), ACCORDION)
-    assert seeds(twice, difficulty="easy") == [VECTORS["daily_seed"]["easy"]]
-
-
-def test_a_new_secret_holds_from_its_day_for_both_games_and_every_band():
-    calendar = Calendar(secrets={MONDAY: "another"})
-    for how in {}, {"game": ACCORDION}, {"difficulty": "easy"}:
-        assert seeds(calendar, **how) != seeds(Calendar(), **how)
-        assert seeds(calendar, day=MONDAY - timedelta(1), **how) == seeds(Calendar(), day=MONDAY - timedelta(1), **how)
-    assert "another" not in f"{calendar} {calendar.recipe('x', NP, MONDAY)} {calendar.changes_after(date.min)}"
-
-
-days = st.dates(MONDAY, MONDAY + timedelta(20))
-calendars = st.builds(
-    Calendar,
-    st.dictionaries(days, st.tuples(*[st.sampled_from(["any", "any", "easy"])] * 7), max_size=2),
-    st.dictionaries(days, st.sampled_from("ab"), max_size=1),
-    st.dictionaries(days, st.just({NP.name: 1}), max_size=1),
-    st.fixed_dictionaries({"golf": st.dictionaries(days, st.sampled_from([GENTLE_WEEK, ("easy",) * 7]), max_size=2)}),
-    st.dictionaries(days, st.sampled_from([{NP.name: "easy"}, {"golf": "easy"}, {NP.name: "any"}]), max_size=8),
-)
-
-
-@given(calendars, calendars)
-def test_the_first_difference_is_the_first_day_dealt_differently(one, other):
-    every = (MONDAY + timedelta(n) for n in range(-1, 40))
-    differing = (day for day in every if one.differs_on(other, day))
-    assert one.first_difference(other) == next(differing, None)
-
-
+SUNDAY, TUESDAY = MONDAY - timedelta(1), MONDAY + timedelta(1)
 GOOD = """# ours
 [week]
 2027-01-04 = ["Gentle", "easy", "easy", "medium", "medium", "hard", "any"]
@@ -86,30 +23,69 @@ GOOD = """# ours
 """
 
 
-def test_each_game_has_its_own_week_and_a_day_overrides_it():
-    text = f"[week]\n{MONDAY} = {['hard'] * 7}\n[week.golf]\n{MONDAY} = {['any'] * 7}\n[day.golf]\n{MONDAY} = 'Expert'"
-    calendar = parse_calendar(text, "f")
-    bands = {
-        name: [calendar.recipe("", game, MONDAY + timedelta(n)).difficulty for n in (-1, 0, 1)]
-        for name, game in GAMES.items()
-    }
-    assert bands[NP.name] == [None, "hard", "hard"] and bands["accordion"] == [None] * 3
-    assert bands["golf"] == ["medium", "expert", None] and bands["relaxed-golf"] == ["medium", "gentle", "easy"]
-    assert parse_calendar(text.replace("[week]", "[week.neighbour-pile]"), "f") == calendar
+@pytest.fixture
+def daily(tmp_path):
+    def deal(text="", game=NP, day=MONDAY, **options):
+        (tmp_path / "calendar.toml").write_bytes(text.encode())
+        return dealproof.game(game).daily(day, secret=VECTORS["secret"], calendar=tmp_path / "calendar.toml", **options)
+
+    return deal
 
 
-def test_case_7_comparing_long_calendars_looks_at_few_days(monkeypatch):
-    weeks = {MONDAY + timedelta(7 * n): ("easy", "hard")[n % 2 :][:1] * 7 for n in range(14_000)}
-    last, looked, differs_on = max(weeks), [], Calendar.differs_on
-    monkeypatch.setattr(Calendar, "differs_on", lambda *args: looked.append(1) or differs_on(*args))
-    assert Calendar(weeks).first_difference(Calendar(weeks | {last: GENTLE_WEEK})) == last and len(looked) == 1
+@pytest.mark.parametrize("rule", ["when-stuck", "any-time"])
+def test_practice_deals_by_difficulty_are_the_reference_ones(rule):
+    for number, bands in VECTORS["practice_seed"].items():
+        for band, seed in bands.items():
+            deal = dealproof.game(NP).practice(int(number), difficulty=band, stock_rule=rule)
+            assert (deal.seed, deal.difficulty, deal.number) == (seed, band, int(number))
 
 
-def test_a_file_gives_its_changes_whatever_its_line_endings_and_case():
-    week = ("gentle", "easy", "easy", "medium", "medium", "hard", "any")
-    expected = Calendar({MONDAY: week}, {MONDAY: "0123456789abcdef-hush"}, {MONDAY: {"accordion": 2}})
-    assert parse_calendar(GOOD, "f") == parse_calendar(GOOD.replace("\n", "\r\n"), "f") == expected
-    assert parse_calendar("", "f") == Calendar()
+@pytest.mark.parametrize("band", [*BANDS, "any"])
+def test_a_band_gives_the_reference_daily_whether_asked_for_or_set_by_the_week(daily, band):
+    asked = daily(difficulty=None if band == "any" else band)
+    by_week = daily(f"[week]\n{MONDAY - timedelta(3)} = {[band, *['hard'] * 6]}")
+    assert asked.seed == by_week.seed == VECTORS["daily_seed"][band]
+
+
+def test_redealt_dailies_are_the_reference_ones(daily):
+    expected = VECTORS["redealt_seed"]
+    once = f"[redeal.{NP}]\n{MONDAY} = 1\n[redeal.accordion]\n{MONDAY} = 1"
+    assert daily(once).seed == expected["any, redealt once"]
+    assert [deal.seed for deal in daily(once, "accordion").deals] == expected["accordion, redealt once"]
+    twice = f"[week]\n{MONDAY} = {['easy'] * 7}\n[redeal.{NP}]\n{MONDAY} = 2"
+    assert daily(twice).seed == expected["easy, redealt twice"]
+    assert daily(twice, "accordion") == daily("", "accordion")
+    assert daily(twice, difficulty="easy").seed == VECTORS["daily_seed"]["easy"]
+
+
+@pytest.mark.parametrize("how", [{}, {"game": "accordion"}, {"game": "golf"}, {"difficulty": "easy"}])
+def test_a_new_secret_holds_from_its_day_for_every_game_and_band(daily, how):
+    text = f"[secret]\n{MONDAY} = 'another-secret-of-some-length'"
+    assert [daily(text, day=day, **how) == daily(day=day, **how) for day in (SUNDAY, MONDAY, TUESDAY)] == [1, 0, 0]
+
+
+def test_each_game_has_its_own_week_and_a_day_overrides_it(daily):
+    def bands(game):
+        return [daily(text, game, day).difficulty for day in (SUNDAY, MONDAY, TUESDAY)]
+
+    text = f"[week]\n{MONDAY} = {['hard'] * 7}\n[week.golf]\n{MONDAY} = {['gentle'] * 7}\n"
+    text += f"[day.golf]\n{MONDAY} = 'Expert'"
+    assert bands(NP) == [daily(day=SUNDAY).difficulty, "hard", "hard"]
+    assert bands("golf") == ["medium", "expert", "gentle"] and bands("relaxed-golf") == ["medium", "gentle", "easy"]
+    assert daily(text, "accordion") == daily("", "accordion")
+    assert daily(text.replace("[week]", f"[week.{NP}]")) == daily(text)
+
+
+def test_any_leaves_a_golf_day_to_chance(daily):
+    text = f"[week.golf]\n{MONDAY} = {['any'] * 7}"
+    mondays = (MONDAY + timedelta(7 * n) for n in range(10))
+    assert len({daily(text, "golf", day).difficulty for day in mondays}) > 1
+
+
+@pytest.mark.parametrize("game", [NP, "accordion"])
+def test_a_file_means_the_same_whatever_its_line_endings_and_case(daily, game):
+    saved_otherwise = "\ufeff" + GOOD.replace("\n", "\r\n").replace("Gentle", "gentle")
+    assert daily(GOOD, game) == daily(saved_otherwise, game) != daily("", game)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +110,7 @@ def test_a_file_gives_its_changes_whatever_its_line_endings_and_case():
         ("= 2\n", "= [2", 9, "not valid TOML"),
     ],
 )
-def test_a_wrong_file_is_refused_by_line_and_cause_without_its_secret(old, new, line, cause):
-    with pytest.raises(BadInput, match=rf"line {line}\b") as refusal:
-        parse_calendar(GOOD.replace(old, new), "calendar.toml")
+def test_a_wrong_file_is_refused_by_line_and_cause_without_its_secret(daily, old, new, line, cause):
+    with pytest.raises(dealproof.BadInput, match=rf"line {line}\b") as refusal:
+        daily(GOOD.replace(old, new))
     assert cause in str(refusal.value) and "hush" not in str(refusal.value)

@@ -18,7 +18,8 @@ LATER = TODAY + timedelta(10)
 
 @pytest.fixture
 def run(tmp_path):
-    return lambda *args, **settings: dealproof(*args, **{"DATA_DIR": tmp_path, "DAILY_SECRET": "secret", **settings})
+    usual = {"DATA_DIR": tmp_path, "DAILY_SECRET": "secret", "CALENDAR": tmp_path / "calendar.toml"}
+    return lambda *args, **settings: dealproof(*args, **usual | settings)
 
 
 def lines(result):
@@ -76,7 +77,7 @@ def test_a_redeal_is_picked_from_a_list_and_can_be_taken_back(run, tmp_path, gam
 @pytest.mark.parametrize(
     "text",
     ["", "redeal = {accordion = {2030-01-01 = 1}}\nweek = {}\nday = {}\n", "redeal.accordion.2030-01-01 = 1\n"],
-    ids=["none", "case 7, braces", "dots"],
+    ids=["none", "braces", "dots"],
 )
 def test_each_kind_of_entry_is_added_to_a_file_in_any_style(run, tmp_path, text):
     (tmp_path / "calendar.toml").write_text(text)
@@ -96,7 +97,7 @@ def test_each_kind_of_entry_is_added_to_a_file_in_any_style(run, tmp_path, text)
     assert [day["difficulty"] for day in shown[1:]] == [*["hard"] * 9, "gentle", *["hard"] * 3]
 
 
-def test_case_5_no_secret_is_destroyed_and_a_day_begun_in_either_zone_stays(run, tmp_path):
+def test_no_secret_is_destroyed_and_a_day_begun_in_either_zone_stays(run, tmp_path):
     said = run("calendar", "new-secret", "--from", LATER).stdout
     (first,) = parse_calendar((tmp_path / "calendar.toml").read_text(), "").secrets.values()
     run("calendar", "new-secret", "--from", LATER)
@@ -139,6 +140,19 @@ def test_a_change_says_where_a_later_one_takes_over_and_keeps_the_folders_owner(
 def test_a_refused_command_names_its_cause_and_writes_nothing(run, tmp_path, args, cause):
     assert_refused(run(*args), cause)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", [["new-secret"], ["week"], ["redeal", LATER], ["accept", "--yes"]])
+def test_a_change_in_a_folder_where_no_service_has_run_is_refused_by_the_folders_name(run, tmp_path, command):
+    folder = tmp_path / "forgotten"
+    assert_refused(run("calendar", *command, DATA_DIR=folder, CALENDAR=None), f"has run on the data folder {folder}")
+    assert not folder.exists()
+
+
+def test_a_calendar_that_is_already_in_the_folder_can_be_changed(run, tmp_path):
+    (tmp_path / "calendar.toml").write_text("")
+    assert run("calendar", "week", CALENDAR=None).returncode == 0
+    assert "gentle" in (tmp_path / "calendar.toml").read_text()
 
 
 def test_a_wrong_file_stops_every_command_that_needs_it_and_stays_as_it_is(run, tmp_path):

@@ -16,7 +16,7 @@ WRITES = {
     "a command": lambda client: client.hset("dealproof:x", "a", "b"),
     "a script": lambda client: run_script(client, "redis.call('HSET', KEYS[1], 'a', 'b')", ["dealproof:x"], []),
     "a transaction": lambda client: client.pipeline().hset("dealproof:x", "a", "b").execute(),
-    "the trial": server.try_commands,
+    "the trial": server.try_write,
 }
 
 
@@ -59,19 +59,6 @@ def test_the_survey_writes_nothing_and_needs_no_info(redis, redis_server):
     assert redis.keys() == []
 
 
-@pytest.mark.parametrize(
-    ("rules", "lack"),
-    [("~* +@all -blpop", "BLPOP"), ("~* +@all -multi", "MULTI"), ("~dealproof:* +@all", "to a key")],
-)
-def test_the_trial_names_the_permission_that_is_missing_and_writes_nothing(redis, redis_server, rules, lack):
-    with connect(user_url(redis_server, rules)) as client:
-        with pytest.raises(RedisError) as refusal:
-            server.try_commands(client)
-        assert client.ping()
-    assert faults.name_fault(refusal.value) == f"{faults.NO_PERMISSION} ({lack})"
-    assert redis.keys() == []
-
-
 def test_each_fault_has_one_name_however_the_write_is_made(tmp_path):
     with RedisServer(tmp_path) as redis:
         assert faults_of_writes(user_url(redis, "~* +@all -@write")) == {faults.NO_PERMISSION}
@@ -98,9 +85,3 @@ def test_a_redis_older_than_the_oldest_supported_is_refused_by_its_version(redis
     monkeypatch.setattr(server, "OLDEST_VERSION", "99.0")
     with pytest.raises(server.UnsupportedRedis, match=r"Redis is version \d.* Redis 99.0 or later"):
         server.describe(redis)
-
-
-def test_without_info_a_redis_that_lacks_the_commands_of_6_2_is_refused(tmp_path):
-    without = "--rename-command", "INFO", "", "--rename-command", "LMOVE", ""
-    with with_options(RedisServer(tmp_path), *without) as redis, pytest.raises(server.UnsupportedRedis, match="older"):
-        server.describe(redis.client)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 from datetime import UTC, date, datetime, timedelta
 
@@ -8,7 +9,7 @@ import pytest
 from dealproof.games.catalogue import warm_games
 from dealproof.numbering import DAILY_SEEDS, daily_seed
 from service.store import keys
-from tests.harness import RedisServer, Service, assert_refused, midnight_in, wait_for
+from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, midnight_in, wait_for
 from tests.reference import SECRET
 
 NP = "/v1/neighbour-pile"
@@ -78,7 +79,7 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
 
 def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_back(tmp_path):
     with RedisServer(tmp_path) as redis:
-        redis.client.hset(keys.IDENTITY, mapping={"secret": keys.fingerprint("right"), "format": 1, "timezone": "UTC"})
+        redis.client.hset(keys.IDENTITY, mapping={"secret": keys.fingerprint("right")})
         redis.process.send_signal(signal.SIGSTOP)
         with Service(tmp_path, REDIS_URL=redis.url) as service:
             unconfirmed = service.http.get(f"{NP}/daily")
@@ -91,34 +92,8 @@ def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_bac
             assert ready["status"] == "degraded" and "secret differs" in ready["dailies"]
             assert "refusing to deal dailies" in service.log()
             assert_refused(service.run("deal"), "secret differs")
-            wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
+            wait_for(lambda: service.source(f"{NP}/practice/1") != "solver")
             assert redis.client.keys("*:daily:*") == []
-
-
-def test_a_wrong_edit_is_reported_and_accept_ends_the_refusal_of_a_lost_calendar(tmp_path):
-    path = tmp_path / "calendar.toml"
-    path.write_text(f"[week]\n2026-01-01 = {['gentle'] * 7}\n")
-    with Service(tmp_path, CALENDAR=path, WORKERS=0) as service:
-        daily = service.http.get(f"{NP}/daily").json()
-        assert daily["difficulty"] == "gentle" and "calendar week" not in service.log()
-        path.write_text(path.read_text().replace("gentle", "gentel"))
-        wait_for(lambda: service.http.get("/readyz").json()["status"] == "degraded")
-        assert "line 2: 'gentel' is not a band" in service.http.get("/readyz").json()["calendar"]["problem"]
-        assert "calendar refused" in service.log() and service.http.get(f"{NP}/daily").json() == daily
-        service.stop()
-        path.unlink()
-        service.start()
-        assert "no calendar file" in service.http.get(f"{NP}/daily").json()["detail"]
-        assert service.http.get(f"{NP}/practice/1").is_success
-        assert_refused(service.run("calendar", "week"), "no calendar file")
-        status = service.run("status")
-        assert status.returncode == 1 and "no calendar file" in status.stdout
-        assert service.http.get(f"{NP}/daily/2025-12-31").is_success
-
-        assert_refused(service.run("calendar", "accept"), f"2026-01-01 to {daily['date']}: add --yes")
-        assert service.run("calendar", "accept", "--yes").returncode == 0
-        wait_for(lambda: service.http.get(f"{NP}/daily").is_success)
-        assert service.run("status").returncode == 0
 
 
 @pytest.mark.parametrize("secret", ["another", None], ids=["changed", "lost"])
@@ -136,13 +111,46 @@ def test_accept_lets_a_stopped_service_start_with_another_secret(tmp_path, secre
         assert service.run("status").returncode == 0
 
 
-def test_case_6_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp_path):
+def test_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp_path):
     with RedisServer(tmp_path) as redis, Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
-        assert service.run("calendar", "week").stderr == ""
         redis.process.send_signal(signal.SIGSTOP)
-        assert "Redis is not answering" in service.run("calendar", "day", "tomorrow", "easy").stderr
+        assert "Redis is not answering" in service.run("calendar", "new-secret").stderr
+        assert_refused(service.run("calendar", "accept"), "Redis is not answering")
         redis.process.send_signal(signal.SIGCONT)
-        wait_for(lambda: redis.client.hget(keys.IDENTITY, "format") == b"1+calendar+games")
+        wait_for(lambda: any(name.startswith(b"secret ") for name in redis.client.hkeys(keys.IDENTITY)))
+
+
+def test_a_folder_that_has_dealt_does_not_start_with_a_new_secret_when_its_redis_is_lost_too(tmp_path):
+    with Service(tmp_path, DAILY_SECRET=None, ADMIN_TOKEN=TOKEN, WORKERS=0) as service:
+        before = service.http.get(f"{NP}/daily").json()
+        service.stop()
+        shutil.rmtree(service.folder / "redis")
+        (service.folder / "daily-secret").unlink()
+        assert_refused(service.run("serve"), "set DEALPROOF_DAILY_SECRET, or run dealproof calendar accept")
+        assert not (service.folder / "daily-secret").exists()
+        assert service.run("calendar", "accept", "--yes").returncode == 0
+        assert service.start().http.get(f"{NP}/daily").json()["seed"] != before["seed"]
+
+
+def test_commands_and_restarts_keep_to_what_the_service_was_started_with(tmp_path):
+    def zone():
+        return service.http.get("/v1/service").json()["timezone"]
+
+    calendar = tmp_path / "elsewhere.toml"
+    with Service(tmp_path, TIMEZONE="Asia/Tokyo", CALENDAR=calendar, WORKERS=0) as service:
+        bare = {"DATA_DIR": service.folder, "DAILY_SECRET": SECRET}
+        assert f"{service.url}/play/" in dealproof("calendar", "redeal", "tomorrow", "--list", **bare).stdout
+        assert dealproof("calendar", "new-secret", **bare).returncode == 0 and "[secret]" in calendar.read_text()
+        draft = tmp_path / "draft.toml"
+        draft.write_text(calendar.read_text())
+        assert dealproof("calendar", "new-secret", CALENDAR=draft, **bare).returncode == 0
+        assert service.run("status").returncode == 0
+        service.stop()
+        del service.env["DEALPROOF_TIMEZONE"]
+        assert service.start() and zone() == "Asia/Tokyo"
+        service.stop()
+        service.command += "--timezone", "UTC"
+        assert service.start() and zone() == "UTC"
 
 
 def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path):

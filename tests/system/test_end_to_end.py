@@ -10,7 +10,6 @@ PREPARED = [
     f"{NP}/daily?stock_rule=any-time",
     f"{NP}/practice/1",
     f"{NP}/practice/10000",
-    f"{NP}/seeds/2817",
 ]
 PREPARED += [f"{NP}/daily?difficulty=gentle", f"{NP}/practice/1000?difficulty=expert"]
 PREPARED += ["/v1/accordion/daily", "/v1/accordion/practice/10000"]
@@ -51,12 +50,12 @@ def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
         assert service.http.get("/readyz").json()["workers"] == 1
 
 
-def test_anonymous_requests_add_nothing_to_redis_and_jobs_are_json(tmp_path):
+def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
     with Service(tmp_path, WORKERS=0) as service:
-        held = service.redis.keys()
         for path in "daily", "daily/2020-01-01", "practice/77", "practice?first=500", "practice/random", "seeds/9":
             assert service.source(f"{NP}/{path}") == service.source(f"/v1/accordion/{path}") == "solver"
-        assert service.redis.keys() == held == [keys.IDENTITY.encode()]
+        years = 2020, service.http.get("/v1/service").json()["today"][:4]
+        assert set(map(bytes.decode, service.redis.keys())) == {keys.IDENTITY, *map(keys.pins, years)}
 
         batch_id = service.submit(items=[1])
         (job,) = service.redis.keys("rq:job:*")

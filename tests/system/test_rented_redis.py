@@ -1,9 +1,8 @@
-import json
 import re
 
 import pytest
 
-from service.store import faults, server
+from service.store import faults
 from tests.harness import ADMIN, ROOT, TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, wait_for
 from tests.reference import SECRET
 from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url, with_options
@@ -31,7 +30,7 @@ def test_deals_lists_and_readyz_work_with_redis_70_ms_away_behind_tls(tmp_path):
         seeds = wait_for(lambda: service.http.get(f"{NP}/seeds").json().get("seeds"))
         assert [seed["seed"] for seed in seeds] == [1, 2, 3]
         wait_for(lambda: service.http.get("/readyz").json()["status"] == "ready")
-        wait_for(lambda: service.source(f"{NP}/practice/1") == "redis")
+        wait_for(lambda: service.source(f"{NP}/seeds/1") == "redis")
 
 
 def test_each_fault_is_named_in_readyz_the_503_and_both_logs_while_deals_go_on(tmp_path):
@@ -65,28 +64,20 @@ def documented_rules():
     return re.search(r"ACL SETUSER dealproof on >\S+ (.*)", (ROOT / "docs" / "operations.md").read_text())[1]
 
 
-def test_the_documented_acl_allows_every_command_of_the_trial(tmp_path):
+def test_the_documented_acl_allows_all_that_the_service_needs(tmp_path):
     with RedisServer(tmp_path) as redis:
-        status = dealproof(
-            "status", "--format=json", REDIS_URL=user_url(redis, documented_rules()), DAILY_SECRET=SECRET
-        )
-        assert json.loads(status.stdout)["redis"]["fault"] is None
-
-
-def test_the_commands_of_the_trial_are_all_that_the_service_needs(tmp_path):
-    names = {f"script|{words[1]}" if words[0] == "SCRIPT" else words[0] for part in server.TRIAL for words in part}
-    with RedisServer(tmp_path) as redis:
-        url = user_url(redis, "~dealproof:* ~rq:* " + " ".join(f"+{name}" for name in names))
+        url = user_url(redis, documented_rules())
         with Service(tmp_path, REDIS_URL=url) as service:
             batch_id = service.wait_until_prepared().submit(**BATCH)
             assert len(service.results(batch_id).splitlines()) == 3
-            for path in f"{NP}/seeds", "/v1/batches", "/metrics":
+            for path in f"{NP}/seeds", f"{NP}/daily", "/v1/batches", "/metrics":
                 service.http.get(path, headers=ADMIN).raise_for_status()
-            for command in ["status"], ["audit"], ["purge", "--seeds", "1..3"], ["purge", "--batch", batch_id]:
+            purges = ["purge", "--seeds", "1..3"], ["purge", "--batch", batch_id]
+            for command in ["status"], ["audit"], ["calendar", "new-secret"], ["calendar", "accept"], *purges:
                 assert service.run(*command).returncode == 0
             assert service.http.get("/readyz").json()["status"] == "ready"
         refused = {entry["object"].partition("|")[0] for entry in redis.client.acl_log(128)}
-        assert refused <= {"info", "client"} and "CLIENT" not in service.log()
+        assert refused <= {"client"} and "CLIENT" not in service.log()
 
 
 def test_an_eviction_policy_is_a_warning(tmp_path):

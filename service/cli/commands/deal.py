@@ -67,9 +67,10 @@ def _dailies(wanted: Wanted, source: "DailySource", ahead: bool) -> Iterator[Dea
     if last > source.today and not ahead:
         raise BadInput(f"there is no daily for {last} yet: that day has not begun in {settings.timezone} (see --ahead)")
     for day in map(Date.fromordinal, days):
-        dealt: Any = source.draw(wanted.game, day, wanted.difficulty).deal(wanted.rule)
+        dealt: Any = source.deal(wanted.game, day, wanted.rule, wanted.difficulty)
+        if day == first:
+            source.warn_of_problem()
         if day == max(first, source.today + clock.DAY):
-            source.warn_if_out_of_date()
             print(
                 f"dealproof: warning: the days from {day} have not begun; publishing them gives them away",
                 file=sys.stderr,

@@ -100,7 +100,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
             "dailies_refused": live.refusal(),
         }
         print(msgspec.json.encode(report).decode())
-        return 1 if live.refusal() else 0
+        return 1 if live.problem() else 0
     terminal = Terminal()
     terminal.width = max(terminal.width, 120)
     limit = f"of {store.memory_limit / 2**20:,.0f} MB" if store.memory_limit else "with no limit"
@@ -113,7 +113,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     _print_table(terminal, "Workers", workers)
     columns = "id", "game", "kind", "status", "done", "total", "error"
     _print_table(terminal, "Batches", [{name: getattr(batch, name) for name in columns} for batch in newest])
-    return 1 if live.refusal() else 0
+    return 1 if live.problem() else 0
 
 
 def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:

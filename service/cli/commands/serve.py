@@ -53,7 +53,8 @@ def _refuse_windows() -> None:
 
 def serve(*, flags: ServeFlags | None = None) -> None:
     _refuse_windows()
-    settings = (flags or ServeFlags()).settings()
+    flags = flags or ServeFlags()
+    settings = flags.settings()
     configure_logging(settings.log_level)
     with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
         startup.check_secret_is_shared(settings)
@@ -67,10 +68,10 @@ def serve(*, flags: ServeFlags | None = None) -> None:
                     f"redis-server is not on PATH: {private_redis.how_to_install()}. "
                     "Meanwhile deals are proved on the spot, and batches are unavailable."
                 )
-        settings = startup.with_secrets(settings)
+        settings = startup.with_timezone(startup.with_secrets(settings), flags)
         if settings.redis_url:
             startup.claim_store(settings, is_serving=True)
-        startup.note_timezone(settings)
+        startup.note_settings(settings)
         supervisor.run_unless_stopped(partial(preload, "granian.server", "litestar", "workers.worker"))
         api = supervisor.start("api", settings.as_environment())
         if not supervisor.wait_until_up(api, lambda: _answers(settings)):
