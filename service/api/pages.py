@@ -31,8 +31,10 @@ _TYPES = mimetypes.MimeTypes()
 _TYPES.add_type("application/javascript", ".js")  # Later versions of Python say text/javascript.
 
 
-def _load(path: Path, root_path: str) -> Body[bytes]:
+def _load(path: Path, root_path: str, game: str = "") -> Body[bytes]:
     content = path.read_bytes().replace(b'<base href="/">', f'<base href="{root_path}/">'.encode())
+    if game:  # Chat programs run no scripts, so a link's preview has to name its game in the page itself.
+        content = content.replace(b"Patience", game.encode())
     media_type = _TYPES.guess_type(path.name)[0] or "application/octet-stream"
     # Litestar adds the charset to text/… by itself.
     return tagged(content, f"{media_type}; charset=utf-8" if media_type == "application/javascript" else media_type)
@@ -64,14 +66,15 @@ def browser_not_found(settings: Settings) -> Callable[[AnyRequest, Exception], R
 def page_handlers(settings: Settings, openapi_json: Callable[[str], bytes]) -> list[HTTPRouteHandler]:
     root_path = settings.root_path
     client = {f"/static/{path.relative_to(_WEB)}": path for path in _WEB.rglob("*") if path.is_file()}
-    client |= dict.fromkeys(["/", *(f"/play/{name}" for name in GAMES)], _WEB / "index.html")
+    client |= dict.fromkeys(["/", "/levels"], _WEB / "index.html")
     client_files = {address: _load(path, root_path) for address, path in client.items()}
+    client_files |= {f"/play/{name}": _load(_WEB / "index.html", root_path, GAMES[name].title) for name in GAMES}
     client_headers = _headers(_POLICY, settings.framing_origins)
     docs = {f"/docs/{name}": Path(str(files("swagger_ui"))) / "static" / name for name in _SWAGGER_FILES}
     docs |= {"/docs": _DOCS / "index.html", "/docs/start.js": _DOCS / "start.js"}
     load_docs_file = cache(_load)  # Swagger UI is large, and most processes are never asked for it.
 
-    @get(["/", "/play/{game:str}", "/static/{file:path}"])
+    @get(["/", "/levels", "/play/{game:str}", "/static/{file:path}"])
     async def client_file(request: AnyRequest) -> Response[bytes]:
         if body := client_files.get(request.scope["path"].rstrip("/") or "/"):
             return cacheable(request, body, NO_CACHE, client_headers)

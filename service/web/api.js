@@ -49,7 +49,9 @@ async function dealSeeds(game, seeds, rule) {
   throw new Unclearable(`Seed ${seeds[0]} cannot be cleared in ${game.title} ${turning}.`, rule);
 }
 
+/** For a source with its own `layout`, the answer is that layout's proof, whatever the verdict. */
 export function getDeal(game, source, rule) {
+  if ("layout" in source) return request(`${game.name}/prove`, { body: { layout: source.layout, stock_rule: rule } });
   if (source.seeds) return dealSeeds(game, source.seeds, rule);
   const path = source.date ? `daily/${source.date}` : `practice/${source.number}`;
   return request(`${game.name}/${path}`, { query: { difficulty: source.difficulty, stock_rule: rule } });
@@ -59,8 +61,8 @@ export const getRandom = (game, difficulty) => request(`${game.name}/practice/ra
 
 export const getProof = (game, seed, rule) => request(`${game.name}/seeds/${seed}`, { query: { stock_rule: rule } });
 
-const askAbout = (route) => (game, seed, moves, rule) =>
-  request(`${game.name}/${route}`, { body: { seed, moves: game.toApi(moves), stock_rule: rule } });
+const askAbout = (route) => (game, { seed, layout }, moves, rule) =>
+  request(`${game.name}/${route}`, { body: { ...(seed === null ? { layout } : { seed }), moves: game.toApi(moves), stock_rule: rule } });
 
 export const solve = askAbout("solve");
 export const replay = askAbout("replay");

@@ -37,4 +37,8 @@ export function refresh(element, ...children) {
 export const figure = (label, value, attributes = {}) =>
   h("div", {}, h("dt", {}, label), h("dd", attributes, String(value ?? "–")));
 
+/** A figure from the solver. If there `isOne` and it is null, it was past the solver's budget. */
+export const provedFigure = (label, value, isOne = true) =>
+  value === null && isOne ? figure(label, "not worked out", { class: "unknown" }) : figure(label, value);
+
 export const bestFigure = (game, best) => figure(["Best", h("small", {}, game.dealsInRound > 1 ? " all rounds" : " all deals")], best);

@@ -34,6 +34,7 @@ export function addressOf(path, query = {}) {
 }
 
 export const HOME = addressOf(".");
+export const LEVELS = addressOf("levels");
 
 /** The parts of this page's path after the prefix. */
 export const ownPath = () => location.pathname.slice(HOME.length).split("/").filter(Boolean);

@@ -9,6 +9,7 @@ import { footer } from "./footer.js";
 import { findGame } from "./games/catalogue.js";
 import { showHome } from "./home/page.js";
 import { startControls } from "./input/controls.js";
+import { createLevelsPage } from "./levels/page.js";
 import { BadLink, HOME, isDate, linkTo, ownPath } from "./links.js";
 import { showPlay } from "./play/page.js";
 import { applySettings } from "./settings.js";
@@ -54,10 +55,12 @@ let service = null;
 try {
   service = await getService();
   setClock(service);
+  const showLevels = createLevelsPage(root, service);
   const path = ownPath();
   const game = path.length === 2 && path[0] === "play" && findGame(path[1]);
   if (path.length === 0) await showHome(root, service);
   else if (game) await showPlay(root, service, game);
+  else if (path.join() === "levels") showLevels();
   else showMistyped(service, path);
 } catch (error) {
   if (error instanceof BadLink) showTrouble(service, "No such deal", error.message);

@@ -30,6 +30,10 @@ export function dealIn(elements) {
       { duration: 180, delay: (index * 320) / elements.length, easing: EASE, fill: "backwards" }));
 }
 
+export function turnUp(card) {
+  if (!isStill()) card.animate({ scale: ["0 1", "1 1"] }, { duration: 220, easing: "ease-out" });
+}
+
 export function shake(element) {
   if (!isStill()) element.animate({ rotate: ["0deg", "-4deg", "4deg", "-2deg", "0deg"] }, 240);
 }

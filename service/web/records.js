@@ -1,5 +1,20 @@
 // Saved games and results. Each has a key of its own, so that two tabs never overwrite each other's.
-// Anything that does not have the expected shape is passed over. docs/client.md describes the format.
+// Anything that does not have the expected shape is passed over. A release may add fields, so those marked * may be missing.
+//
+// A save is at save/{game}/{deal}, where {deal} is the source's key:
+//   id, at                 names one game; its last change, in milliseconds since 1970
+//   source, seed           see links.js; the first deal's seed, without which the save is of other cards and is ignored
+//   rule, par*             the stock rule, absent for Accordion; the par that goes with it
+//   moves                  a list for each deal begun, of "S" and columns or places as text, or of {card, onto}
+//   hints, hinted*         how many were given; a hash of each one's position
+//   begun*, warned*        the date of the first move; whether the warning was on during play
+//   ended, over            End was used on the present deal; the whole game is finished
+//   finish*, finishHelp*   the moves of the present deal's best finish, or null; its {hints, warned}
+//   bests*                 for each rule, a save of the best finished game of these cards, and of the best clear
+//
+// A result is at result/{game}/{id}. Beside id, at, source, rule and begun*, it has:
+//   scores, cleared        the best score of each deal finished; how many of those deals were cleared
+//   also*                  [{rule, scores}], if the game was finished under the other rule too
 
 import { dateAt } from "./clock.js";
 import { isDate, isSource, sourceKey } from "./links.js";
@@ -8,7 +23,7 @@ import { read, readAll, remove, write } from "./storage.js";
 
 /** Per game, besides the unfinished ones. Those and the results are never dropped. */
 const SAVES_KEPT = 100;
-/** Releases before 0.3 did not note when a game was begun. It is taken to be this long before its last change. */
+/** A record with no `begun` is taken to have been begun this long before its last change. */
 const GAME_LENGTH_MS = 3_600_000;
 const LAST_TIME = Date.UTC(9999, 0);
 
@@ -27,7 +42,7 @@ const dateBegun = ({ begun, at }) => (isDate(begun) ? begun : dateAt(at - GAME_L
 const isRecord = (game, record) =>
   typeof record?.id === "string" && isSource(game, record.source) && hasRule(game, record) && isCount(record.at) && record.at < LAST_TIME;
 
-/** Null if the value is not a save. Fields that earlier releases did not write may be missing. */
+/** Null if the value is not a save. */
 function asSave(game, save) {
   if (!isRecord(game, save) || !isListOf(save.moves, Array.isArray, game.dealsInRound) || !isCount(save.hints)) return null;
   return {
@@ -37,7 +52,6 @@ function asSave(game, save) {
     hinted: listOrNone(save.hinted),
     finish: Array.isArray(save.finish) ? save.finish : null,
     finishHelp: isCount(save.finishHelp?.hints) ? helpIn(save.finishHelp) : null,
-    pending: hasPar(game, save.pending) ? save.pending : null,
     bests: listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => hasPar(game, best)),
   };
 }
@@ -53,13 +67,7 @@ const saveKey = (game, source) => `save/${game.name}/${sourceKey(source)}`;
 const resultKey = (game, id) => `result/${game.name}/${id}`;
 const saves = (game) => latestFirst(readAll(`save/${game.name}/`).map((save) => asSave(game, save)));
 
-export function loadSave(game, source) {
-  const save = asSave(game, read(saveKey(game, source)));
-  // Release 0.2 moved a finished game to a rule that was chosen afterwards. Its result names the true one.
-  const finishedUnder = save?.over && read(resultKey(game, save.id))?.rule;
-  const own = finishedUnder && finishedUnder !== save.rule && save.bests.find(({ rule }) => rule === finishedUnder);
-  return own ? { ...save, rule: own.rule, par: own.par, pending: { rule: save.rule, par: save.par } } : save;
-}
+export const loadSave = (game, source) => asSave(game, read(saveKey(game, source)));
 
 export const results = (game) => latestFirst(readAll(`result/${game.name}/`).map((result) => asResult(game, result)));
 

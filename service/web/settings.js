@@ -18,7 +18,7 @@ export function applySettings() {
   document.documentElement.classList.toggle("four-colours", setting("four-colours"));
 }
 
-/** Each game has its own. Neighbour Pile's has the key that it had when no other game had a stock. */
+/** Each game has its own. Neighbour Pile's is stored under a key without the game's name. */
 export const ruleSetting = (game) => (game.name === "neighbour-pile" ? "stock-rule" : `stock-rule/${game.name}`);
 
 /** The stock rule for a new game; undefined for a game that has none. */

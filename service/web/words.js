@@ -2,6 +2,8 @@
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+export const percent = (share) => share.toLocaleString("en-GB", { style: "percent", maximumSignificantDigits: 3 });
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** A daily's date is the service's, so it is formatted with no regard to the device's time zone. */
@@ -18,7 +20,8 @@ export const ruleName = (game, rule) => rule !== game.stockRules?.[0] && capital
 
 export const streakWords = ({ current, longest }) => `Streak: ${count(current, "day")} · Longest: ${longest}`;
 
-export function dealName({ date, number, seeds, difficulty }) {
+export function dealName({ date, number, seeds, difficulty, label }) {
+  if (label) return label;
   if (seeds) return `Seed ${seeds[0]}${seeds.length > 1 ? ` and ${seeds.length - 1} more` : ""}`;
   if (date) return `${capital(difficulty ? `${difficulty} daily` : "daily")}, ${formatDate(date)}`;
   return `${capital(difficulty ?? "practice")} ${number}`;

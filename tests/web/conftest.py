@@ -16,7 +16,9 @@ REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
 @pytest.fixture(scope="module")
 def browser():
     """Per module, because Playwright keeps an event loop running, which other tests' asyncio.run refuses."""
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell has no browser window to build, and opens a tab in under half the time.
+    on_path = filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
+    chromium = os.environ.get("CHROMIUM") or next(on_path, None)
     assert chromium, "these tests need Chromium: put it on PATH, or name it in CHROMIUM"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:

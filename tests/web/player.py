@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.harness import wait_for
 
 PATIENCE_MS = 60_000
-PILE, ACCORDION = "neighbour-pile", "accordion"
+PILE, ACCORDION, PEAKS = "neighbour-pile", "accordion", "tripeaks"
 GOLF_GAMES = ["golf", "dead-king-golf", "relaxed-golf"]
 
 # Practice 12 is lost at the first of these moves. Practice 27 ends one card short, on more than some clears score.
@@ -33,8 +33,10 @@ PAD_BUTTONS = {"A": 0, "B": 1, "X": 2, "Y": 3, "start": 9, "up": 12, "down": 13,
 
 
 def hook(move):
-    """The selector for a move in Neighbour Pile or Golf."""
-    return "[data-stock]" if move == "S" else f'[data-column="{move}"]'
+    """The selector for a move in a table game, as the API writes it."""
+    if move in ("S", -1):
+        return "[data-stock]"
+    return f'[data-{"place" if isinstance(move, int) else "column"}="{move}"]'
 
 
 def landings(line, card):
@@ -87,6 +89,15 @@ class Player:
         query = urlencode(({"number": number} if number else {"date": date} if date else {}) | options)
         self.page.goto(f"{self.service.url}/play/{game}?{query}".rstrip("?"))
         self.score.wait_for()
+        return self
+
+    def open_file(self, content, name="pack.ndjson"):
+        """Goes to the page for one's own levels, unless it is there, and opens a file with this text or these bytes."""
+        if not self.page.locator("[type=file]").count():
+            self.page.goto(f"{self.service.url}/levels")
+        buffer = content.encode() if isinstance(content, str) else content
+        self.game = None
+        self.page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": buffer})
         return self
 
     def reload(self):
@@ -151,6 +162,12 @@ class Player:
             })""",
             moves,
         )
+
+    def drag(self, move, onto="[data-pile]"):
+        self.page.locator(f"{hook(move)} .card").last.drag_to(self.page.locator(onto), steps=4, force=True)
+
+    def watch_to_the_end(self):
+        self.button("Next move").evaluate("next => { for (let i = 0; i < 130; i++) next.click(); }")
 
     def end(self):
         self.click("End", "End the deal")

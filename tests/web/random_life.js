@@ -34,7 +34,7 @@ async ([name, deals, clearingLines, actions]) => {
     hint: (attempt) => attempt.takeHint(),
     "next deal": (attempt) => attempt.nextDeal(),
     "start over": (attempt) => attempt.startOver(newId()),
-    "change rule": (attempt) => attempt.underRuleOf(deals.find((deal) => deal.stock_rule !== attempt.chosenRule) ?? deals[0]),
+    "change rule": (attempt) => attempt.underRuleOf(deals.find((deal) => deal.stock_rule !== attempt.rule) ?? deals[0]),
   };
 
   const tabs = [load(), load()];

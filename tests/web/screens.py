@@ -1,8 +1,10 @@
 """A tour of every screen, for checks that must hold on all of them."""
 
+import json
+
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, DEAD_END_12, PILE, landings
+from tests.web.player import ACCORDION, DEAD_END_12, PEAKS, PILE, landings
 
 
 def visit(player, name, *buttons, words):
@@ -53,6 +55,20 @@ def accordion_screens(player):
     yield visit(player, "round", "End", "End the deal", words="Round complete")
 
 
+def tripeaks_screens(player):
+    player.open(PEAKS, 1)
+    yield "peaks"
+    level = {"name": "A long name " * 20, "layout": player.deal["layout"]}
+    solution = player.solution()
+    player.open_file(json.dumps([level, {}]))
+    player.page.get_by_role("link", name="Level 2").click()
+    yield visit(player, "levels", words="It has no “layout”")
+    player.page.get_by_role("link", name="A long name").click()
+    yield visit(player, "level", words="This level can be cleared")
+    player.play(solution)
+    yield visit(player, "level-cleared", words="Next level")
+
+
 def other_screens(player):
     player.panel(PILE)
     yield "home"
@@ -69,5 +85,5 @@ def other_screens(player):
 
 def every_screen(player):
     """Yields each screen's name while the player is on it."""
-    for screens in (neighbour_pile_screens, accordion_screens, other_screens):
+    for screens in (neighbour_pile_screens, accordion_screens, tripeaks_screens, other_screens):
         yield from screens(player)

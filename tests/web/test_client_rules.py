@@ -4,14 +4,15 @@ from itertools import product
 
 import pytest
 
-from tests.web.player import ACCORDION, GOLF_GAMES, PILE
+from tests.web.player import ACCORDION, GOLF_GAMES, PEAKS, PILE
 
 # Plays at random to the end. Now and then it also notes a move that the client refuses.
 RANDOM_GAME = """async ([name, layout, rule, seed]) => {
     const game = (await import("/static/games/catalogue.js")).GAMES.find((each) => each.name === name);
     const {rules} = game;
     const pick = (list) => list[(seed = (seed * 48271) % 2147483647) % list.length];
-    const candidates = (position) => rule ? [..."1234567S"] : position.flatMap(({card}, place) =>
+    const tableMoves = layout.table ? game.fromApi([...layout.table.keys(), -1]) : [..."1234567S"];
+    const candidates = (position) => rule ? tableMoves : position.flatMap(({card}, place) =>
         position.slice(Math.max(0, place - 4), place).map((pile) => ({card, onto: pile.card})));
     let position = rules.start(layout, rule);
     const [moves, legal, illegal] = [[], [], []];
@@ -31,7 +32,7 @@ RANDOM_GAME = """async ([name, layout, rule, seed]) => {
 
 
 @pytest.mark.parametrize(
-    ("game", "rule"), [*product([PILE, *GOLF_GAMES], ["when-stuck", "any-time"]), (ACCORDION, None)]
+    ("game", "rule"), [*product([PILE, *GOLF_GAMES, PEAKS], ["when-stuck", "any-time"]), (ACCORDION, None)]
 )
 def test_the_client_scores_finishes_and_refuses_as_replay_does(player, game, rule):
     player.open(game, 1)

@@ -97,19 +97,52 @@ def test_hints_are_counted_once_a_position_across_reloads_and_tabs(player):
     assert ", 2 hints\n" in player.shared_text()
 
 
-@pytest.mark.parametrize(("is_cleared", "way_on"), [(False, "Undo"), (True, "Play again")])
-def test_a_finished_game_keeps_its_rule_until_it_is_played_on(player, is_cleared, way_on):
-    player.open(PILE, 12).play(player.solution() if is_cleared else DEAD_END_12)
-    before = player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()
+def test_after_a_change_of_rule_at_a_dead_end_the_hint_and_undo_follow_the_new_rule(player):
+    moves = "522253221S743517S571373S6643S16SS6S754SSSSSS1SS6S"
+    player.open("golf", 1).play(moves)
+    assert [player.ask("solve", moves, stock_rule=rule)["undo"] for rule in ("any-time", "when-stuck")] == [22, 29]
     player.press("Escape")
     player.toggle("at any time")
-    player.click("Result")
-    assert (player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()) == before
+    expect(player.page.get_by_role("banner")).to_contain_text("When-stuck")
+    player.click("Hint", "Take back 29", "Hint")
+    expect(player.message).to_contain_text("Hint:")
+    expect(player.page.get_by_role("banner")).to_contain_text("When-stuck")
+    expect(player.figure("Par")).to_have_text("-8")
+
+
+def test_a_finished_game_changes_its_rule_at_once_and_its_score_stays_with_the_old_one(player):
+    player.open(PILE, 12).play(player.solution())
+    results, text, banner = player.saved("result"), player.shared_text(), player.page.get_by_role("banner")
+    any_time_par = str(player.get(f"{PILE}/practice/12", stock_rule="any-time")["par"])
+    player.press("Escape")
+    player.toggle("at any time")
     player.reload()
-    assert (player.table(), player.saved("result"), player.dialog.inner_text(), player.shared_text()) == before
-    player.click(way_on)
-    expect(player.figure("Par")).to_have_text(str(player.get(f"{PILE}/practice/12", stock_rule="any-time")["par"]))
-    expect(player.page.get_by_role("banner")).to_contain_text("Any-time")
+    expect(player.dialog).to_contain_text("You finished under the other stock rule")
+    expect(player.figure("Par")).to_have_text(any_time_par)
+    expect(player.figure("Best")).to_have_text("–")
+    assert player.saved("result") == results
+
+    player.click("Earlier result")
+    assert player.shared_text() == text
+    player.click("Watch the solver")
+    expect(player.figure("Par")).to_have_text(str(player.deal["par"]))
+    expect(banner).not_to_contain_text("Any-time")
+    player.click("Done", "Play again")
+    expect(player.figure("Par")).to_have_text(any_time_par)
+    expect(banner).to_contain_text("Any-time")
+
+
+def test_a_rule_that_forbids_an_ended_games_moves_reopens_it_and_keeps_its_result(player):
+    player.open("golf", 1).play("SSS")
+    player.end()
+    results = player.saved("result")
+    player.click("Close", "Pause and settings")
+    player.page.get_by_role("switch", name="at any time").press("Space")
+    expect(player.dialog).to_contain_text("takes back 3 moves. Your result is kept.")
+    player.click("Take back 3")
+    player.play("5")
+    expect(player.score).to_have_text("34")
+    assert player.saved("result") == results
 
 
 @pytest.mark.parametrize(("game", "score", "words"), [(ACCORDION, "1", "1 pile"), (PILE, "1820", "1820 points")])

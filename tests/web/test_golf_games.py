@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import Service
-from tests.web.player import ACCORDION, GOLF_GAMES, PILE
+from tests.web.player import ACCORDION, GOLF_GAMES, PEAKS, PILE
 
 TITLES = {"golf": "Golf", "dead-king-golf": "Dead King Golf", "relaxed-golf": "Relaxed Golf"}
 NO_WRAP, DEAD_KING = "Aces and kings are not neighbours in this game.", "Nothing goes on a king in this game."
@@ -59,7 +59,7 @@ def test_the_lower_score_is_the_better(player):
     ],
 )
 def test_a_refused_card_is_explained_by_the_games_own_rule(player, game, pile, foot, refusal):
-    deals = (player.get(f"{game}/practice/{number}") for number in range(1, 500))
+    deals = (deal for first in range(1, 500, 20) for deal in player.get(f"{game}/practice", first=first)["deals"])
     deal, column = next(
         (deal, column)
         for deal in deals
@@ -89,7 +89,7 @@ def test_each_game_has_its_own_stock_rule(player):
     assert [is_any_time(game) for game in ("golf", "relaxed-golf", PILE)] == [False, True, True]
 
 
-@pytest.mark.parametrize("games", [["golf"], [*GOLF_GAMES, ACCORDION, PILE]], ids=["one", "five"])
+@pytest.mark.parametrize("games", [["golf"], [*GOLF_GAMES, PEAKS, ACCORDION, PILE]], ids=["one", "six"])
 def test_the_front_page_shows_the_served_games_in_their_order(new_player, start, tmp_path, games):
     service = start(Service(tmp_path, GAMES=",".join(games), WORKERS="0"))
     player = new_player(service, viewport={"width": 320, "height": 568})

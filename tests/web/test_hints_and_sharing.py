@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PILE, hook
+from tests.web.player import ACCORDION, DEAD_END_12, DEAD_END_27, PEAKS, PILE, hook
 
 FOLLOW_HINTS = """async () => {
     const hint = [...document.querySelectorAll("main button")].find((each) => each.textContent === "Hint");
@@ -29,7 +29,7 @@ def play_into_a_dead_end(player):
     return moves
 
 
-@pytest.mark.parametrize("game", [PILE, ACCORDION])
+@pytest.mark.parametrize("game", [PILE, ACCORDION, PEAKS])
 def test_following_the_hints_clears_the_deal(player, game):
     player.open(game, 2).play(player.solution()[:-8])
     while not player.dialog.is_visible():
@@ -110,7 +110,7 @@ def test_watching_the_solver_shows_its_line_and_leaves_the_result_alone(player, 
     table, results = player.table(), player.saved("result")
     player.click("Watch the solver")
     expect(player.message).to_contain_text(re.compile("move [1-9]"))
-    player.button("Next move").evaluate("next => { for (let i = 0; i < 60; i++) next.click(); }")
+    player.watch_to_the_end()
     expect(player.score).to_have_text(score)
     player.click("Done")
     assert (player.table(), player.saved("result")) == (table, results)

@@ -14,11 +14,6 @@ def expect_cleared_at_par(player, solution):
     assert player.score.inner_text() == str(outcome["score"]) == str(player.deal["par"])
 
 
-def drag(player, column, onto):
-    foot = player.page.locator(f"{hook(column)} .card").last
-    foot.drag_to(player.page.locator(onto), steps=4)
-
-
 def test_taps_on_a_phone_clear_a_deal_at_the_score_that_replay_gives(phone):
     solution = phone.open(PILE, NUMBER).solution()
     for move in solution:
@@ -42,7 +37,7 @@ def test_the_keyboard_alone_clears_a_deal_at_the_score_that_replay_gives(player)
 def test_keys_reach_the_buttons_undo_and_pause_with_a_visible_focus(player):
     player.open(PILE, NUMBER).press("ArrowRight", "ArrowRight", "Space")
     expect(player.score).to_have_text("10")
-    expect(player.page.locator(hook(3))).to_have_css("outline-style", "solid")
+    expect(player.page.locator(hook("3"))).to_have_css("outline-style", "solid")
     player.press("p", "z")
     expect(player.dialog).to_contain_text("Paused")
     player.press("p", "c")
@@ -53,20 +48,29 @@ def test_keys_reach_the_buttons_undo_and_pause_with_a_visible_focus(player):
 
 def test_a_drag_plays_only_a_fitting_card_that_is_dropped_on_the_pile(player):
     start = player.open(PILE, NUMBER).table()
-    drag(player, 3, hook(6))
-    drag(player, 1, "[data-pile]")
+    player.drag("3", hook("6"))
+    player.drag("1")
     expect(player.message).to_have_text("The ten of hearts is not one rank from the five of hearts.")
     assert player.table() == start
-    drag(player, 3, "[data-pile]")
+    player.drag("3")
     expect(player.page.locator("[data-pile]")).to_have_attribute("data-pile", "4H")
     player.expect_score_of("3")
+
+
+def test_a_drag_turns_the_stock_wherever_it_ends_or_says_why_not(player):
+    player.open(PILE, NUMBER).drag("S")
+    expect(player.message).to_contain_text("still fits")
+    player.open("golf", 1).drag("S")
+    player.drag("S", "[data-score]")
+    expect(player.page.locator("[data-stock]")).to_have_text("14")
+    expect(player.page.locator("[data-pile]")).to_have_attribute("data-pile", player.deal["layout"]["stock"][1])
 
 
 def test_a_controller_moves_plays_undoes_and_pauses(new_player, service):
     player = new_player(service, SCRIPTED_PAD).open(PILE, NUMBER)
     player.pad("right", (0.3, 0), (1, 0.2), "right", "left")
-    expect(player.page.locator(hook(3))).to_be_focused()
-    expect(player.page.locator(hook(3))).to_have_css("outline-style", "solid")
+    expect(player.page.locator(hook("3"))).to_be_focused()
+    expect(player.page.locator(hook("3"))).to_have_css("outline-style", "solid")
     player.pad("A")
     expect(player.score).to_have_text("10")
     player.pad("B", (0, 1))
@@ -128,7 +132,7 @@ def test_a_game_taken_back_and_finished_again_counts_once_at_its_better_score(pl
 
 
 def test_a_card_in_flight_does_not_swallow_the_next_tap(phone):
-    column = phone.open(PILE, NUMBER).page.locator(hook(3))
+    column = phone.open(PILE, NUMBER).page.locator(hook("3"))
     assert column.evaluate(
         """column => {
             const card = column.lastChild;
@@ -141,8 +145,8 @@ def test_a_card_in_flight_does_not_swallow_the_next_tap(phone):
 
 
 def test_a_drag_from_the_top_of_a_column_plays_its_foot_and_a_miss_is_explained(player):
-    column = player.open(PILE, NUMBER).page.locator(hook(3))
-    column.drag_to(player.page.locator(hook(6)), source_position={"x": 20, "y": 5}, steps=4)
+    column = player.open(PILE, NUMBER).page.locator(hook("3"))
+    column.drag_to(player.page.locator(hook("6")), source_position={"x": 20, "y": 5}, steps=4)
     expect(player.message).to_contain_text("Drop the card on the pile")
     column.drag_to(player.page.locator("[data-pile]"), source_position={"x": 20, "y": 5}, steps=4)
     player.expect_score_of("3")
@@ -153,7 +157,7 @@ def test_a_drag_from_the_top_of_a_column_plays_its_foot_and_a_miss_is_explained(
 )
 def test_z_is_found_by_its_letter_or_where_the_layout_has_none_by_its_place(player, key, code, stock):
     player.open(PILE, NUMBER).play("7")
-    player.page.locator(hook(1)).dispatch_event("keydown", {"key": key, "code": code})
+    player.page.locator(hook("1")).dispatch_event("keydown", {"key": key, "code": code})
     expect(player.page.locator("[data-stock]")).to_have_text(stock)
 
 

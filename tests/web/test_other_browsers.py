@@ -1,8 +1,8 @@
-"""A deal of each game in Firefox and in WebKit, from the front page to the shared text."""
+"""A few deals in Firefox and in WebKit, from the front page to the shared text."""
 
 import pytest
 
-from tests.web.player import ACCORDION, PILE, hook
+from tests.web.player import ACCORDION, PEAKS, PILE, hook
 from tests.web.webdriver import open_tab
 
 pytestmark = pytest.mark.other_browsers
@@ -34,6 +34,14 @@ def test_neighbour_pile_is_cleared_at_par_with_a_hint_an_undo_and_a_reload(tab, 
     tab.wait_for_text("dialog", "A perfect game")
     tab.click("dialog .primary")
     tab.wait_for_text("textarea", f"{deal['par']} points, par {deal['par']}, 1 hint")
+
+
+def test_tripeaks_is_cleared(tab, service):
+    seed = get(service, f"{PEAKS}/practice/1")["seed"]
+    tab.send("url", url=f"{service.url}/play/{PEAKS}?number=1")
+    for move in get(service, f"{PEAKS}/seeds/{seed}")["solution"]:
+        tab.click(hook(move))
+    tab.wait_for_text("dialog", "A perfect game")
 
 
 def test_an_accordion_deal_is_cleared_and_the_round_goes_on(tab, service):

@@ -133,7 +133,6 @@ def test_the_front_page_shows_a_score_only_beside_the_par_of_its_own_rule(player
     expect(front.page.locator(f"#{PILE} dt").first).to_have_text("Best all deals")
     player.open(PILE).press("Escape")
     player.toggle("at any time")
-    player.click("Result", "Play again")
     expect(daily).to_contain_text(f"Any-time · Par {player.get(f'{PILE}/daily', stock_rule='any-time')['par']}")
     expect(daily).not_to_contain_text("You")
 
@@ -169,6 +168,17 @@ def test_the_page_asks_nothing_of_another_host_and_forbids_inline_code(player):
     assert "unsafe" not in policy
     assert asked
     assert [url for url in asked if not url.startswith(player.service.url)] == []
+
+
+@pytest.mark.parametrize(("path", "name"), [("/", "Patience"), ("/play/tripeaks?seed=256", "TriPeaks")])
+def test_a_links_preview_needs_no_script_and_names_only_the_game(new_player, service, path, name):
+    page = new_player(service, java_script_enabled=False).page
+    page.goto(path)
+    expect(page).to_have_title(f"{name} · dealproof")
+    expect(page.locator('[property="og:title"]')).to_have_attribute("content", f"{name} · dealproof")
+    words = f"Play {name} in your browser, with a new deal every day and a solver on your side."
+    for tag in ('[name="description"]', '[property="og:description"]'):
+        expect(page.locator(tag)).to_have_attribute("content", words)
 
 
 def test_the_client_never_parses_text_as_markup():

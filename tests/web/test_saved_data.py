@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, PILE
+from tests.web.player import ACCORDION, PEAKS, PILE
 
 NO_STORAGE = """Object.defineProperty(window, "localStorage",
     {get() { throw new DOMException("refused", "SecurityError"); }})"""
@@ -20,9 +20,11 @@ RESULT = RECORD | {"id": "j2", "scores": [1230], "cleared": 1}
 FIRST_RELEASE = json.loads(Path(__file__).with_name("first-release.json").read_text())
 # The same from commit 62b364d, after ten deals. Practice 3 was cleared at par, and then its rule was changed.
 SECOND_RELEASE = json.loads(Path(__file__).with_name("second-release.json").read_text())
+# The same from commit 95747e2. Golf's practice 1 came to a dead end, and then its rule was changed.
+THIRD_RELEASE = json.loads(Path(__file__).with_name("third-release.json").read_text())
 
 
-@pytest.mark.parametrize("game", [PILE, ACCORDION])
+@pytest.mark.parametrize("game", [PILE, ACCORDION, PEAKS])
 def test_a_reload_keeps_the_game_and_its_undo(player, game):
     start = player.open(game, 3).table()
     player.play(moves := player.solution()[:9])
@@ -83,14 +85,27 @@ def test_all_that_the_second_release_stored_opens_whole_and_can_be_played_on(pla
     expect(panel).to_contain_text("Longest: 1")
 
     player.open(PILE, 3)
-    expect(player.dialog).to_contain_text("A perfect game")
+    player.click("Earlier result")
     assert "1820 points, par 1820\n" in player.shared_text()
-    player.click("Play again")
+    player.click("Close", "Result", "Play again")
     expect(player.page.get_by_role("banner")).to_contain_text("Any-time")
     player.open(PILE, 12).play(player.solution())
     assert ", 1 hint\n" in player.shared_text()
     player.open(PILE, 1, difficulty="gentle").click("Pause and settings", "Earlier result")
     assert "1960 points, par 1960" in player.shared_text()
+
+
+def test_all_that_the_third_release_stored_opens_whole_and_can_be_played_on(player):
+    expect_tables_of(player, THIRD_RELEASE)
+    player.panel(PILE)
+    assert player.page.locator("dd").all_inner_texts() == THIRD_RELEASE["home"]
+
+    assert "\nScore 2, par -9\n" in player.open("golf", 1).shared_text()
+    assert ", warnings on\n" in player.open(PILE, 3).shared_text()
+    player.open("golf", 2).play(player.solution(stock_rule="when-stuck")[12:])
+    assert "(when-stuck stock), 1 hint\n" in player.shared_text()
+    player.open("relaxed-golf", 1, difficulty="gentle").click("Pause and settings", "Earlier result")
+    assert "Score -11, par -11" in player.shared_text()
 
 
 def test_unfinished_games_are_all_listed_and_never_dropped(player):

@@ -21,7 +21,8 @@ SPILLS = """() => [...document.querySelectorAll(".figures div, .button:not(.play
 OUT_OF_REACH = """() => {
     scrollTo(0, 0);
     if (document.querySelector("dialog, [inert]")) return [];
-    return [...document.querySelectorAll(".play main button")].filter((each) => {
+    // A face-down card lies under others, and is not for tapping.
+    return [...document.querySelectorAll(".play main button:not([tabindex='-1'])")].filter((each) => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
         const isThere = (y) => document.elementsFromPoint((left + right) / 2, y)
             .find((hit) => !hit.matches(".shield"))?.closest("button") === each;

@@ -17,7 +17,7 @@ def test_a_run_rises_an_undo_falls_and_a_clear_ends_in_a_fanfare(new_player, ser
     player = new_player(service, NOTE_TONES).open(PILE, 3)
     solution = player.solution()
     assert solution.startswith("7S615")
-    player.page.locator(hook(1)).click()
+    player.page.locator(hook("1")).click()
     refusal = heard(player)
     player.play("7S")
     heard(player)
@@ -36,7 +36,7 @@ def test_a_run_rises_an_undo_falls_and_a_clear_ends_in_a_fanfare(new_player, ser
 
 def test_mute_silences_the_sounds_and_is_remembered(new_player, service):
     player = new_player(service, NOTE_TONES).open(PILE, 3)
-    player.page.locator(hook(3)).click()
+    player.page.locator(hook("3")).click()
     assert heard(player)
     player.click("Mute")
     player.reload()
@@ -47,5 +47,5 @@ def test_mute_silences_the_sounds_and_is_remembered(new_player, service):
 
 def test_play_goes_on_in_a_browser_without_audio(new_player, service):
     player = new_player(service, "delete window.AudioContext").open(PILE, 3)
-    player.page.locator(hook(3)).click()
+    player.page.locator(hook("3")).click()
     expect(player.score).to_have_text("10")

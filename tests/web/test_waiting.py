@@ -14,10 +14,10 @@ def test_a_late_rule_change_keeps_the_moves_made_meanwhile_and_the_focus(player)
         expect(switch).to_have_attribute("aria-busy", "true")
         player.press("p")
         player.play(solution[:6])
-        player.page.locator(hook(4)).focus()
+        player.page.locator(hook("4")).focus()
     expect(player.page.get_by_role("banner")).to_contain_text("Any-time")
     player.expect_score_of(solution[:6])
-    expect(player.page.locator(hook(4))).to_be_focused()
+    expect(player.page.locator(hook("4"))).to_be_focused()
 
 
 def test_the_focus_returns_to_its_column_after_a_rule_change(player):
@@ -27,7 +27,7 @@ def test_the_focus_returns_to_its_column_after_a_rule_change(player):
     expect(switch).to_be_checked()
     expect(switch).to_be_focused()
     player.press("p")
-    expect(player.page.locator(hook(3))).to_be_focused()
+    expect(player.page.locator(hook("3"))).to_be_focused()
 
 
 def test_a_random_deal_shows_that_it_is_awaited_and_is_dropped_if_the_player_moves_on(player):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.nginx import Nginx
-from tests.web.player import ACCORDION, DEAD_END_12, PILE, hook
+from tests.web.player import ACCORDION, DEAD_END_12, PEAKS, PILE, hook
 
 WARNING_ON = 'localStorage["dealproof/1/setting/warning"] = "true"'
 CLICK_AND_READ = """hook => {
@@ -17,8 +17,9 @@ def losing_move(player, solution):
     """The moves of a solution up to the first place where a legal move loses, and that move."""
     for made in range(len(solution)):
         safe = player.ask("solve", solution[:made])["safe"]
-        for move in sorted(set("1234567S") - set(safe)):
-            body = {"seed": player.seeds[0], "moves": solution[:made] + move}
+        for move in sorted(set(solution) - set(safe)):
+            moves = solution[:made] + ([move] if player.game == PEAKS else move)
+            body = {"seed": player.seeds[0], "moves": moves}
             if player.service.http.post(f"/v1/{player.game}/replay", json=body).is_success:
                 return solution[:made], move
     raise AssertionError("this deal cannot be lost")
@@ -39,7 +40,7 @@ def test_the_warning_is_off_by_default_and_is_not_offered_in_accordion(player):
     assert asked == []
 
 
-@pytest.mark.parametrize("game", [PILE, "golf"])
+@pytest.mark.parametrize("game", [PILE, "golf", PEAKS])
 def test_a_losing_move_is_warned_of_at_once_and_can_be_undone_and_the_shared_text_owns_up(player, game):
     opening, move = losing_move(player.open(game, 3), solution := player.solution())
     player.play(opening)

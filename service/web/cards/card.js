@@ -16,11 +16,11 @@ export function fan(cards) {
   return h("div", { class: "fan", "aria-hidden": "true" }, drawn);
 }
 
-/** Gives the same element for a card every time, so that it can be seen to travel. */
-export function createDeck() {
+/** Gives the same element for an index into `cards` every time, so that it can be seen to travel. */
+export function createDeck(cards) {
   const drawn = new Map();
   return {
-    get: (card) => drawn.get(card) ?? drawn.set(card, drawCard(card)).get(card),
+    get: (index) => drawn.get(index) ?? drawn.set(index, drawCard(cards[index])).get(index),
     all: () => [...drawn.values()],
   };
 }

@@ -5,7 +5,7 @@ import { daysBefore, now } from "../clock.js";
 import { fill, h } from "../dom.js";
 import { footer } from "../footer.js";
 import { findGame } from "../games/catalogue.js";
-import { addressOf } from "../links.js";
+import { LEVELS, addressOf } from "../links.js";
 import { openingRule } from "../records.js";
 import { watchOtherTabs } from "../storage.js";
 import { formatWait } from "../words.js";
@@ -51,6 +51,7 @@ export async function showHome(root, service) {
       h("p", { class: "countdown" }, games.length > 1 ? "Next dailies in " : "Next daily in ", countdown),
       games.length > 1 && h("nav", { class: "jumps", "aria-label": "Games" }, games.map((game) => h("a", { href: `${location.pathname}${location.search}#${game.name}` }, game.title)))),
     h("main", { class: "panels" }, panels.map((panel) => panel.element)),
+    h("p", { class: "designers" }, "Designing a game? ", h("a", { href: LEVELS }, "Play your own level")),
     footer(service, h("a", { href: addressOf("docs"), target: "_blank" }, "API")));
   draw();
   // The browser looked for the address's #game before the panels were there.

@@ -5,9 +5,9 @@ const SLOP_PX = 10;
 
 /**
  * A drag that starts on `handle` carries the element that `pick()` gives, if any.
- * `drop(element, isOver)` is called with it still in hand, and must `release` it.
+ * At the end, `putBack(element)` must `release` it. Then `drop(isOver)` is called, unless the browser broke off the drag.
  */
-export function makeDraggable(handle, { pick, target, drop }) {
+export function makeDraggable(handle, { pick, target, putBack, drop }) {
   let press = null;
   let dragged = false;
 
@@ -21,7 +21,10 @@ export function makeDraggable(handle, { pick, target, drop }) {
     const { element } = press;
     press = null;
     target.classList.remove("awaiting");
-    if (dragged) drop(element, event.type === "pointerup" && isOver(element));
+    if (!dragged) return;
+    const wasOver = isOver(element);
+    putBack(element);
+    if (event.type === "pointerup") drop(wasOver);
   }
 
   handle.addEventListener("pointerdown", (event) => {

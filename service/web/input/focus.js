@@ -33,6 +33,10 @@ function centre(element) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
+/** The element whose corner is closest to a point, or null if there is none. */
+export const nearest = (elements, { x, y }) =>
+  closest(elements, (element) => Math.hypot(element.getBoundingClientRect().x - x, element.getBoundingClientRect().y - y));
+
 /** Where a direction leads among rows of elements. A row that holds `favourite` is entered there. */
 export function stepInRows(rows, from, direction, favourite) {
   const at = rows.findIndex((row) => row.includes(from));

@@ -22,12 +22,10 @@ export class Attempt {
       lines: [],
       /** Whether End was used on the present deal. */
       ended: false,
-      /** A snapshot of the best finish of the present deal under the present rule. */
+      /** A snapshot of the best finish of the present deal under the present rule. Only this is a score that counts. */
       finish: null,
       /** For each rule, snapshots of the best-scoring whole game of these cards and of the best clear, from any try. */
       bests: [],
-      /** The deal under the other rule, if that was chosen after the game was over. */
-      pending: null,
       hints: 0,
       /** The positions that those hints were about. */
       hinted: [],
@@ -40,23 +38,22 @@ export class Attempt {
   /** The saved game of these cards, replayed as far as its moves are legal. A save of other cards changes nothing. */
   restore(save) {
     if (save?.seed !== this.deals[0].seed) return this;
-    const dealUnder = ({ rule, par }) => (rule === this.rule ? this.deal : { ...this.deal, stock_rule: rule, par });
-    const fresh = Attempt.begin(this.game, this.source, dealUnder(save), save.id);
+    const deal = save.rule === this.rule ? this.deal : { ...this.deal, stock_rule: save.rule, par: save.par };
+    const fresh = Attempt.begin(this.game, this.source, deal, save.id);
     const lines = save.moves.map((moves, index) => fresh.#replay(moves, index));
     const damaged = lines.findIndex((line, index) => line.moves.length < save.moves[index].length);
     const { hints, hinted, warned } = save;
     const bests = save.bests.map((best) => this.restore(best)).filter((best) => best !== this && best.isOver);
     const attempt = fresh.#with({ lines, hints, hinted, warned, bests: bests.map((best) => best.#snapshot()) });
     if (damaged >= 0) return attempt.#with({ lines: lines.slice(0, damaged + 1) });
-    const whole = attempt.#with({ ended: save.ended === true, pending: save.pending && dealUnder(save.pending) });
+    const whole = attempt.#with({ ended: save.ended === true });
     const finish = save.finish && whole.#withLine(whole.#replay(save.finish)).#snapshot().#with(save.finishHelp);
-    // The first release saved no `finish`, so the position has to show it.
-    return whole.#with({ finish: finish?.isDealOver ? finish : null }).#settle();
+    if (finish?.isDealOver) return whole.#with({ finish });
+    // A save may lack its `finish`, which the position then shows, unless the game was finished under the other rule.
+    return bests.some(({ id, rule }) => id === save.id && rule !== save.rule) ? whole : whole.#settle();
   }
 
   get rule() { return this.deal.stock_rule; }
-  /** The rule that the player has chosen. A finished game stays under its own until it is played on. */
-  get chosenRule() { return (this.pending ?? this.deal).stock_rule; }
   get deals() { return this.game.dealsOf(this.deal); }
   get index() { return this.lines.length - 1; }
   get current() { return this.deals[this.index]; }
@@ -97,12 +94,8 @@ export class Attempt {
     return next ? this.#withLine({ moves: [...moves, move], positions: [...positions, next] }).#settle() : null;
   }
 
-  /** A pending rule comes into force, unless that would take back more moves than were asked for. */
   undo(times = 1) {
-    if (!this.canUndo) return this;
-    const undone = this.#withLine(this.#replay(this.moves.slice(0, Math.max(0, this.moves.length - times)))).#with({ pending: null });
-    const changed = undone.underRuleOf(this.pending ?? this.deal);
-    return changed.moves.length === undone.moves.length ? changed : undone;
+    return this.canUndo ? this.#withLine(this.#replay(this.moves.slice(0, Math.max(0, this.moves.length - times)))) : this;
   }
 
   /** If the deal was finished better before, that finish comes back to the table. */
@@ -115,16 +108,16 @@ export class Attempt {
   }
 
   startOver(id) {
-    return Attempt.begin(this.game, this.source, this.pending ?? this.deal, id).#with({ bests: this.bests });
+    return Attempt.begin(this.game, this.source, this.deal, id).#with({ bests: this.bests });
   }
 
-  /** The same game under the rule of `deal`, up to the first move that this rule forbids. */
+  /** The same game under the rule of `deal`, up to the first move that this rule forbids. It gains no score by that. */
   underRuleOf(deal) {
-    if (deal.stock_rule === this.chosenRule) return this;
-    if (this.isOver) return this.#with({ pending: this.pending ? null : deal });
+    if (deal.stock_rule === this.rule) return this;
     const finish = this.bests.find(({ id, rule }) => id === this.id && rule === deal.stock_rule) ?? null;
     const changed = this.#with({ deal, finish });
-    return changed.#withLine(changed.#replay(this.moves));
+    const line = changed.#replay(this.moves);
+    return changed.#withLine(line).#with({ ended: this.ended && line.moves.length === this.moves.length });
   }
 
   /** Asking again about the same position is not another hint. */
@@ -137,7 +130,7 @@ export class Attempt {
   }
 
   toSave(at) {
-    const { id, source, rule, hints, hinted, warned, ended, finish, pending } = this;
+    const { id, source, rule, hints, hinted, warned, ended, finish } = this;
     return {
       id, source, rule, at, hints, hinted, warned, ended,
       seed: this.deals[0].seed,
@@ -146,14 +139,13 @@ export class Attempt {
       over: this.isOver,
       finish: finish?.moves ?? null,
       finishHelp: finish && { hints: finish.hints, warned: finish.warned },
-      pending: pending && { rule: pending.stock_rule, par: pending.par },
       bests: this.bests.map((best) => best.toSave(at)),
     };
   }
 
   /** The game's one result, given the `old` one: no score gets worse and no clear is lost. Null if nothing has finished. */
   toResult(at, old) {
-    if (!this.isDealOver) return null;
+    if (!this.isDealOver || !this.finish) return null;
     const { game, id, source, rule, counted } = this;
     const byRule = old ? [{ rule: old.rule, scores: old.scores }, ...old.also] : [];
     const before = byRule.find((each) => each.rule === rule)?.scores ?? [];
@@ -178,7 +170,7 @@ export class Attempt {
   /** The game without its history. A hint asked when no move was left did not help to get there, so it is not counted. */
   #snapshot() {
     const isIdle = this.#isHinted && this.game.rules.isFinished(this.position);
-    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, bests: [], pending: null });
+    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, bests: [] });
   }
 
   #dealNext() {

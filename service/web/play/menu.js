@@ -5,7 +5,7 @@ import { button } from "../buttons.js";
 import { closeDialogs, confirmAction, leaving, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { supportLink } from "../footer.js";
-import { HOME } from "../links.js";
+import { HOME, LEVELS } from "../links.js";
 import { setSetting, setting } from "../settings.js";
 import { createWaiter } from "../waiting.js";
 import { count } from "../words.js";
@@ -22,7 +22,7 @@ function settingToggle(label, name, set = (isOn) => setSetting(name, isOn), deta
 }
 
 function ruleToggle(sitting, asking) {
-  const isOn = () => sitting.attempt.chosenRule === "any-time";
+  const isOn = () => sitting.attempt.rule === "any-time";
 
   function apply(deal) {
     sitting.changeRule(deal);
@@ -35,11 +35,10 @@ function ruleToggle(sitting, asking) {
     const lost = attempt.moves.length - attempt.underRuleOf(deal).moves.length;
     if (lost === 0) return apply(deal);
     const text = `You turned the stock while a card still fitted. Going back to before that turn takes back ${count(lost, "move")}.`;
-    confirmAction("Change the rule?", text, { [`Take back ${lost}`]: () => apply(deal) });
+    confirmAction("Change the rule?", attempt.isOver ? `${text} Your result is kept.` : text, { [`Take back ${lost}`]: () => apply(deal) });
   }
 
-  const detail = sitting.attempt.isOver ? "This result keeps the rule it was played under." : "With its own par and best.";
-  const element = toggle("Turn the stock at any time", detail, isOn(), asking({
+  const element = toggle("Turn the stock at any time", "With its own par and best.", isOn(), asking({
     request: () => getDeal(sitting.game, sitting.attempt.source, isOn() ? "when-stuck" : "any-time"),
     excuse: "For now, the rule stays as it is.",
     then: offer,
@@ -77,11 +76,11 @@ export function openMenu(sitting) {
     h("div", { class: "switches" },
       settingToggle("Sound", "sound", screen.setSound),
       settingToggle("Four-colour suits", "four-colours"),
-      game.canWarn && settingToggle("Warn of a losing move", "warning", (isOn) => sitting.setWarning(isOn), "A shared score says that it was on."),
+      game.legalMoves && settingToggle("Warn of a losing move", "warning", (isOn) => sitting.setWarning(isOn), "A shared score says that it was on."),
       game.stockRules && ruleToggle(sitting, asking)),
     note,
     h("div", { class: "buttons" }, button("How to play", () => sitting.showGuide()), button("Start over", () => offerStartOver(sitting))),
     earlier && h("div", { class: "buttons" }, leaving("Earlier result", () => sitting.showResult(earlier))),
-    h("p", { class: "note split" }, supportLink(service) || h("span"), h("a", { href: HOME }, "All games")),
+    h("p", { class: "note split" }, supportLink(service), game.forLevel && h("a", { href: `${LEVELS}#` }, "Your own level"), h("a", { href: HOME }, "All games")),
   ], { commands: { pause: closeDialogs } });
 }

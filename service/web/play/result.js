@@ -75,6 +75,7 @@ export function openResult(sitting, attempt) {
 
   openDialog(isOnTable ? title : "Earlier result", [
     h("p", { class: "lead" }, text, isNewBest(shown, played) && h("span", { class: "badge" }, "New best")),
+    isOnTable && !attempt.finish && h("p", { class: "note" }, "You finished under the other stock rule, and the score counts under that one."),
     counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${game.sayScore(counted.scores.at(-1))}, stands.`),
     isRound && scorecard(counted),
     isOver && h("dl", { class: "figures" },

@@ -2,13 +2,13 @@
 
 import { icon, iconButton } from "../buttons.js";
 import { fill, h } from "../dom.js";
-import { footer, savingNote } from "../footer.js";
+import { savingNote } from "../footer.js";
 import { shield } from "../input/taps.js";
-import { HOME } from "../links.js";
 import { setSetting, setting } from "../settings.js";
 import { capital, dealName, ruleName } from "../words.js";
 
-export function createScreen(root, service, game, { onGuide, onPause }) {
+/** `back` is the `{href, label}` of the link in the corner. */
+export function createScreen(root, game, { back, footer, onGuide, onPause }) {
   const subtitle = h("p");
   const mute = iconButton("sound", "Mute", () => setSound(!setting("sound")));
   const parts = {
@@ -35,7 +35,7 @@ export function createScreen(root, service, game, { onGuide, onPause }) {
   root.className = "play";
   fill(root,
     h("header", {},
-      h("a", { class: "icon-button", href: HOME, "aria-label": "All games", title: "All games" }, icon("back")),
+      h("a", { class: "icon-button", href: back.href, "aria-label": back.label, title: back.label }, icon("back")),
       h("div", { class: "title" }, h("h1", {}, game.title), subtitle),
       savingNote("", "Scores cannot be saved"),
       iconButton("help", "How to play", onGuide),
@@ -46,7 +46,7 @@ export function createScreen(root, service, game, { onGuide, onPause }) {
       parts.table,
       h("div", { class: "dock" }, h("div", { class: "message" }, message, parts.offer), parts.actions),
       spoken),
-    footer(service));
+    footer);
 
   return {
     ...parts,

@@ -10,7 +10,7 @@ import { streak } from "../standing.js";
 import { count, dealName, streakWords } from "../words.js";
 
 export async function isConfirmed({ game, lines, deals, rule, scores }) {
-  const outcomes = await Promise.all(lines.map(({ moves }, index) => replay(game, deals[index].seed, moves, rule)));
+  const outcomes = await Promise.all(lines.map(({ moves }, index) => replay(game, deals[index], moves, rule)));
   return outcomes.every((outcome, index) => outcome.score === scores[index]);
 }
 

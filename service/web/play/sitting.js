@@ -4,11 +4,12 @@ import { button } from "../buttons.js";
 import { now } from "../clock.js";
 import { closeDialogs, topDialog, watchClosing } from "../dialog.js";
 import { arrange, bestFigure, fill } from "../dom.js";
+import { footer } from "../footer.js";
 import { openGuide } from "../guide.js";
 import { setCommands } from "../input/controls.js";
 import { focusables, isBystander, stepInRows } from "../input/focus.js";
 import { holdTaps } from "../input/taps.js";
-import { linkTo } from "../links.js";
+import { HOME, linkTo } from "../links.js";
 import { celebrate, isStill } from "../motion.js";
 import { loadSave, newId, results, store } from "../records.js";
 import { ruleSetting, setSetting, setting } from "../settings.js";
@@ -26,6 +27,20 @@ import { startWatching } from "./watch.js";
 /** Long enough to see the last card land before the result covers it. */
 const RESULT_DELAY_MS = 650;
 
+/** The sitting that is on the page, if any. */
+let seated = null;
+watchOtherTabs(() => seated?.followOtherTab());
+watchClosing(() => seated?.keepFocus());
+
+/** For when something else takes over the page. */
+export function leaveTable() {
+  if (seated) seated.turn++;
+  seated?.watching?.stop();
+  seated = null;
+  setCommands(null);
+  closeDialogs();
+}
+
 export class Sitting {
   watching = null;
   /** Counts changes on the table, so that a late hint or result can tell that its moment has passed. */
@@ -35,11 +50,12 @@ export class Sitting {
   constructor(root, service, attempt) {
     this.service = service;
     this.game = attempt.game;
-    this.screen = createScreen(root, service, this.game, { onGuide: () => this.showGuide(), onPause: () => this.pause() });
+    this.attempt = attempt;
+    this.screen = createScreen(root, this.game, { ...this.frame(), onGuide: () => this.showGuide(), onPause: () => this.pause() });
     this.buttons = {
       undo: button("Undo", () => this.undo(), { symbol: "undo" }),
       hint: button("Hint", () => this.hint(), { symbol: "hint" }),
-      end: button("End", () => offerEnd(this), { symbol: "end" }),
+      last: this.lastButton(),
       result: button("Result", () => this.showResult(), { primary: true }),
     };
     setCommands({
@@ -52,10 +68,18 @@ export class Sitting {
       hint: () => this.hint(),
       pause: () => (this.watching ? this.watching.toggle() : this.pause()),
     });
-    watchOtherTabs(() => this.followOtherTab());
-    watchClosing(() => this.keepFocus());
+    seated = this;
     this.layOut(attempt);
     if (attempt.isDealOver && !isBystander()) this.showResult();
+  }
+
+  frame() {
+    return { back: { href: HOME, label: "All games" }, footer: footer(this.service) };
+  }
+
+  /** The button after Undo and Hint, until the deal is over. */
+  lastButton() {
+    return button("End", () => offerEnd(this), { symbol: "end" });
   }
 
   /** Lays out a fresh table for the attempt's present deal. */
@@ -63,18 +87,18 @@ export class Sitting {
     this.watching?.stop();
     this.watching = null;
     this.attempt = attempt;
-    this.newTable();
+    this.newTable(attempt.position);
     this.draw();
     if (!isBystander()) this.table.home().focus({ preventScroll: true, focusVisible: false });
   }
 
-  newTable() {
+  newTable(start) {
     this.table = this.game.createTable({
       isLive: () => !this.watching && !this.attempt.isDealOver,
       play: (move) => this.play(move),
       say: (text) => (text ? this.screen.say(text, "hint") : this.prompt()),
       refuse: (text) => (sounds.refuse(), this.screen.say(text, "warning")),
-    });
+    }, start);
     fill(this.screen.table, this.table.element);
   }
 
@@ -86,7 +110,7 @@ export class Sitting {
     // aria-disabled rather than disabled, which would drop the focus.
     buttons.undo.setAttribute("aria-disabled", !attempt.canUndo);
     buttons.hint.setAttribute("aria-disabled", attempt.ended || attempt.isCleared);
-    arrange(screen.actions, [buttons.undo, buttons.hint, attempt.isDealOver ? buttons.result : buttons.end]);
+    arrange(screen.actions, [buttons.undo, buttons.hint, attempt.isDealOver ? buttons.result : buttons.last]);
     this.prompt();
     if (this.isWarning) this.lookout.follow(attempt);
   }
@@ -94,9 +118,14 @@ export class Sitting {
   show(attempt, position, move) {
     const { game, screen } = this;
     screen.announce(this.table.show(position, move));
+    fill(screen.figures, game.figures(attempt, position), this.otherFigures(attempt, move));
+  }
+
+  otherFigures(attempt, move) {
+    const { game } = this;
     // A move can only change the best by finishing a deal, and reading every result at each one would be slow.
     if (!move || attempt.isDealOver) this.best = bestOf(game, results(game), attempt.rule);
-    fill(screen.figures, game.figures(attempt, position), bestFigure(game, this.best));
+    return bestFigure(game, this.best);
   }
 
   prompt() {
@@ -108,7 +137,7 @@ export class Sitting {
   }
 
   get isWarning() {
-    return Boolean(this.game.canWarn && setting("warning") && !this.attempt.isDealOver && !this.watching);
+    return Boolean(this.game.legalMoves && setting("warning") && !this.attempt.isDealOver && !this.watching);
   }
 
   /** Says so if the deal is known to be lost. The focus stays where it is, and play may go on. */
@@ -224,7 +253,7 @@ export class Sitting {
   followOtherTab() {
     const ours = this.attempt;
     const theirs = ours.restore(loadSave(this.game, ours.source));
-    // A tab that still runs the first release saves no par with its rule.
+    // A save may lack the par of its rule, which then has to be fetched.
     if (theirs.deal.par === undefined) return location.reload();
     const table = ({ rule, ended, lines }) => JSON.stringify([rule, ended, lines.map((line) => line.moves)]);
     this.attempt = theirs;
@@ -239,7 +268,7 @@ export class Sitting {
   }
 
   showGuide() {
-    openGuide(this.game, this.attempt.chosenRule);
+    openGuide(this.game, this.attempt.rule);
   }
 
   showResult(attempt = this.attempt) {
@@ -252,12 +281,15 @@ export class Sitting {
     const { deal, rule, banked } = attempt;
     this.turn++;
     this.watching?.stop();
-    this.newTable();
+    const [start] = attempt.lines[index].positions;
+    this.newTable(start);
     this.table.element.inert = true;
+    // An earlier result may have been played under the other rule.
+    screen.name(attempt);
     this.watching = startWatching({
       game,
       line,
-      start: attempt.lines[index].positions[0],
+      start,
       leave: () => this.cancel(),
       show: (position, move, text) => {
         this.show({ deal, rule, banked, index, current: attempt.deals[index] }, position, move);

@@ -6,10 +6,9 @@ import { ApiError, solve } from "../api.js";
 /** nginx allows an address three searches a second, and hints need some of them. */
 const GAP_MS = 400;
 const GAP_AFTER_FAILURE_MS = 5000;
-const MOVES = [..."1234567S"];
 
-/** A position's name. It starts with the names of all the positions before it. */
-const nameOf = ({ rule, moves }) => `${rule}/${moves.join("")}`;
+/** The name of the position after these moves. */
+const nameOf = ({ rule, moves }, made = moves) => [rule, ...made].join();
 
 /** For the games of one deal. `onNews` is called whenever more is known. */
 export function createLookout(onNews) {
@@ -20,17 +19,21 @@ export function createLookout(onNews) {
   let isAsking = false;
 
   function movesSinceLost(attempt) {
-    const name = nameOf(attempt);
-    const first = [...lost].find((each) => name.startsWith(each));
-    return first ? name.length - first.length + 1 : 0;
+    const { moves } = attempt;
+    const losing = moves.findIndex((_, index) => lost.has(nameOf(attempt, moves.slice(0, index + 1))));
+    return losing < 0 ? 0 : moves.length - losing;
   }
 
   async function learn(attempt) {
-    const { verdict, safe, undo } = await solve(attempt.game, attempt.current.seed, attempt.moves, attempt.rule);
-    const name = nameOf(attempt);
-    answered.add(name);
-    if (verdict === "clearable") MOVES.filter((move) => !safe.includes(move)).forEach((move) => lost.add(name + move));
-    else if (undo) lost.add(name.slice(0, name.length - undo + 1));
+    const { game, moves } = attempt;
+    const { verdict, safe, undo } = await solve(game, attempt.current, moves, attempt.rule);
+    answered.add(nameOf(attempt));
+    if (undo) lost.add(nameOf(attempt, moves.slice(0, moves.length - undo + 1)));
+    // `safe` is null if it was past the solver's budget.
+    if (verdict === "clearable" && safe) {
+      const losing = game.legalMoves(attempt.position).filter((move) => !game.fromApi(safe).includes(move));
+      for (const move of losing) lost.add(nameOf(attempt, [...moves, move]));
+    }
     onNews();
   }
 

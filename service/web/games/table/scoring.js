@@ -1,4 +1,4 @@
-// The two ways to score this table, and their words: Neighbour Pile's points, and Golf's cards left.
+// The two ways to score a table, and their words: Neighbour Pile's points, and Golf's cards left.
 
 import { figure } from "../../dom.js";
 import { againstPar, count } from "../../words.js";
@@ -37,7 +37,7 @@ export const cardsToGo = {
   cleared: (score, par) => `Cleared with ${spare(score)}: a score of ${score}, ${againstPar(score, par)}.`,
   summary: (score, par) => `Score ${score}, par ${par}`,
   rules: [
-    "Your score is the number of cards left in the columns, and lower is better. Clear them all, and each card left in the stock takes you one below zero.",
+    "Your score is the number of cards left on the table, and lower is better. Clear them all, and each card left in the stock takes you one below zero.",
     "Par is the lowest score that the deal allows.",
   ],
   tip: "Trace the whole run before you start it. The longer your runs, the more of the stock you save.",

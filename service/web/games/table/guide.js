@@ -10,18 +10,18 @@ const TURNING = {
   "any-time": "Tap the stock for a new card at any time, even if a card fits.",
 };
 
-export const createGuide = (bans, scoring) => (rule) => ({
-  aim: "Move all 35 cards from the columns onto the pile. Every deal here can be cleared.",
+export const createGuide = ({ words }, bans, scoring, isOwn) => (rule) => ({
+  aim: isOwn ? words.aim : `${words.aim} Every deal here can be cleared.`,
   example: bans.length ? STRAIGHT : WRAPPING,
   rules: [
-    "Tap a column, or drag its bottom card to the pile. The card must be one rank above or below the pile’s. Suits do not matter.",
+    `${words.play} The card must be one rank above or below the pile’s. Suits do not matter.`,
     ...bans.map((ban) => ban.words),
-    `${TURNING[rule]} It holds sixteen and goes round once.`,
+    `${TURNING[rule]} It goes round only once.`,
     ...scoring.rules,
   ],
   tips: [
     scoring.tip,
-    "When two cards fit, look at what each one uncovers.",
+    words.tip,
     "Count neighbours. A seven can only leave on a six or an eight, so do not spend them all while sevens are buried.",
   ],
 });

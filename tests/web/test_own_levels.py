@@ -1,0 +1,234 @@
+"""A designer opens a file of levels and plays them."""
+
+import csv
+import io
+import json
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness import ROOT, dealproof
+from tests.manual import examples
+from tests.web.player import PEAKS, PILE, hook
+
+# The seven is under both sixes. The run 6 7 is possible only after the turned five has taken the other six.
+SMALL = {"table": ["7H", "6S", "6S"], "covered_by": [[1, 2], [], []], "pile": "5D", "stock": ["5D", "KC"]}
+SOLUTION = [1, -1, 2, 0]
+
+DROP = """(text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "level.json"));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
+
+
+def make_pack(game, form):
+    made = dealproof("levels", "--game", game, "--count", 3, "--chance", "0.5..0.1", "--format", form)
+    assert made.returncode == 0, made.stderr
+    return made.stdout
+
+
+@pytest.fixture(scope="module")
+def pack():
+    return [json.loads(line) for line in make_pack(PEAKS, "ndjson").splitlines()]
+
+
+def choose(player, name):
+    player.page.get_by_role("link", name=name).click()
+    expect(player.page.get_by_role("banner")).to_contain_text(name)
+
+
+def open_level(player, level):
+    player.open_file(json.dumps(level, indent=2), "level.json").score.wait_for()
+
+
+def test_a_level_of_a_pack_shows_its_figures_is_played_and_counts_for_nothing(player, pack):
+    player.panel(PILE)
+    player.page.get_by_role("link", name="Play your own level").click()
+    player.open_file("\n".join(map(json.dumps, pack)))
+    expect(player.page.get_by_role("listitem")).to_contain_text([row["difficulty"].title() for row in pack])
+    choose(player, "Level 2")
+    expect(player.page.locator("main dd")).to_have_text(["28", str(pack[1]["par"]), f"{pack[1]['chance']:.1%}", "0"])
+    player.play(pack[1]["solution"])
+    expect(player.dialog).to_contain_text("A perfect game")
+    player.page.get_by_role("link", name="Next level").press("Enter")
+    expect(player.page).to_have_title("TriPeaks · Level 3")
+    player.click("Solution")
+    player.watch_to_the_end()
+    expect(player.score).to_have_text(str(pack[2]["par"]))
+    player.click("Done")
+    player.toggle("at any time")
+    expect(player.page.get_by_role("banner")).to_contain_text("When-stuck")
+    player.page.get_by_role("link", name="All levels").press("Enter")
+    expect(player.page.get_by_role("link", name="Level 3")).to_be_focused()
+    assert player.page.evaluate("Object.keys(localStorage)") == ["dealproof/1/format"]
+
+
+def test_a_pack_opens_however_it_was_saved(player, pack):
+    written = make_pack(PEAKS, "csv")
+    header, *rows = csv.reader(io.StringIO(written))
+
+    def saved(separator, *rows, **options):
+        csv.writer(text := io.StringIO(), delimiter=separator, **options).writerows(rows)
+        return text.getvalue()
+
+    blank = [""] * len(header)
+    commas = [[cell.replace(".", ",") for cell in row] for row in rows]
+    forms = [
+        written,
+        saved(";", ["My pack"], blank, [name.title() for name in header], commas[0], blank, *commas[1:], []).encode(
+            "utf-8-sig"
+        ),
+        saved("\t", header, *rows).encode("utf-16"),
+        saved(",", header[::-1], *(row[::-1] for row in rows), quoting=csv.QUOTE_ALL).rstrip(),
+        json.dumps(pack, indent=2).encode("utf-8-sig"),
+        "\r\n\r\n".join(map(json.dumps, pack)) + "\r\n\r\n",
+    ]
+    for number, form in enumerate(forms):
+        player.open_file(form, f"form-{number}")
+        expect(player.page.get_by_role("heading", level=2)).to_have_text(f"form-{number}: 3 levels")
+        expect(player.page.get_by_role("listitem").last).to_contain_text(f"{100 * pack[2]['chance']:.3g}%")
+        choose(player, "Level 3")
+        expect(player.message).to_have_text("This level can be cleared.")
+        expect(player.page.locator("[data-pile]")).to_have_attribute("data-pile", pack[2]["layout"]["pile"])
+        player.page.go_back()
+        player.button("Open a file").wait_for()
+
+
+@pytest.mark.parametrize(("game", "title"), [("golf", "Golf"), (PILE, "Neighbour Pile")])
+def test_a_pack_of_a_game_with_columns_is_played_by_that_games_rules(player, game, title):
+    *_, row = csv.DictReader(io.StringIO(written := make_pack(game, "csv")))
+    choose(player.open_file(written, "pack.csv"), "Level 3")
+    expect(player.page).to_have_title(f"{title} · Level 3")
+    player.play(row["solution"])
+    expect(player.dialog).to_contain_text("A perfect game")
+    expect(player.score).to_have_text(row["par"])
+
+
+def test_a_dropped_layout_with_repeated_cards_is_played_by_its_hints_and_the_game_under_it_is_kept(player):
+    player.open(PEAKS, 1).play(moves := player.solution()[:3])
+    player.page.evaluate(DROP, json.dumps({"seed": 256, "layout": SMALL}))
+    expect(player.page).to_have_title("TriPeaks · level.json")
+    expect(player.score).to_have_text("3")
+    for _ in SOLUTION:
+        player.press("h")
+        expect(player.message).to_contain_text("Hint:")
+        player.press("Space")
+    expect(player.dialog).to_contain_text("Cleared at par, with 1 stock card to spare")
+    player.page.evaluate("history.go(-2)")
+    expect(player.page).to_have_title("TriPeaks · Practice 1")
+    player.expect_score_of(moves)
+
+
+def test_the_manuals_file_is_played(player):
+    player.open_file(*examples(ROOT / "docs/client.md", "json"))
+    expect(player.page).to_have_title("TriPeaks · First steps")
+    player.play(SOLUTION)
+    expect(player.dialog).to_contain_text("A perfect game")
+
+
+def test_a_level_keeps_its_own_wrap_and_stock_rule_and_says_when_it_cannot_be_cleared(player):
+    layout = {"table": ["AH", "QS"], "covered_by": [[], []], "pile": None, "stock": ["KD", "7C"], "wrap": False}
+    open_level(player, layout | {"stock_rule": "when-stuck"})
+    expect(player.message).to_have_text("This level cannot be cleared.")
+    expect(player.page.locator("main dd")).to_have_text(["2", "–", "0%", "1"])
+    player.click("Solution")
+    expect(player.message).to_contain_text("There is no solution to watch")
+    player.play([0])
+    expect(player.message).to_have_text("Aces and kings are not neighbours in this game.")
+    player.play([-1])
+    expect(player.message).to_contain_text("still fits")
+    player.play([1, -1])
+    expect(player.dialog).to_contain_text("1 card left. This deal cannot be cleared.")
+
+
+def test_figures_past_the_budget_are_not_worked_out_and_the_files_solution_still_plays(player):
+    """The answers are staged: which tables exhaust the solver's budget changes as the solver improves."""
+    unknown = {"verdict": "unknown", "solution": None, "undo": None, "safe": None}
+    figures = dict.fromkeys(["par", "chance", "difficulty", "fewest_left"])
+    player.page.route("**/prove", lambda route: route.fulfill(json=route.fetch().json() | unknown | figures))
+    player.page.route("**/solve", lambda route: route.fulfill(json=unknown))
+    open_level(player, SMALL)
+    expect(player.page.locator("main dd")).to_have_text(["3", *["not worked out"] * 3])
+    expect(player.message).to_contain_text("was not worked out. To work out more, raise the effort")
+    player.toggle("losing move")
+    player.press("h")
+    expect(player.message).to_have_text("No way to clear it was found from here.")
+    player.play(SOLUTION)
+    expect(player.dialog).to_contain_text("Par was not worked out")
+
+    open_level(player, SMALL | {"solution": SOLUTION})
+    player.click("Solution")
+    player.watch_to_the_end()
+    expect(player.score).to_have_text("-1")
+
+    player.page.unroute("**/prove")
+    open_level(player, SMALL)
+    player.click("Hint")
+    expect(player.message).to_contain_text("How many moves to take back was not worked out")
+
+
+def test_a_label_stays_text_and_what_was_not_used_is_named(player):
+    label = '<img src=x onerror="console.error(1)">'
+    open_level(player, SMALL | {"name": label, "wild": [1], "solution": [1, 2, 0]})
+    expect(player.page.get_by_role("banner")).to_contain_text(label)
+    expect(player.message).to_contain_text("which were not read: wild. The file’s solution does not clear it.")
+    player.page.go_back()
+    expect(player.page.get_by_role("listitem")).to_have_text(label)
+    expect(player.page.locator("img")).to_have_count(0)
+
+
+def test_a_bad_file_is_explained(player):
+    def refusal(layout):
+        return player.service.http.post(f"/v1/{PEAKS}/prove", json={"layout": layout}).json()["detail"]
+
+    bad_layouts = [SMALL | {"covered_by": [[1], [0], []]}, SMALL | {"pile": "1X"}, SMALL | {"locks": [1]}, [1]]
+    for content, words in [
+        *((json.dumps({"layout": layout}), refusal(layout)) for layout in bad_layouts),
+        (" \n", "no levels in it"),
+        ("[]", "no levels in it"),
+        ("[null]", "A level is an object"),
+        ('{"table": [', "The file is not valid JSON"),
+        ('{"level": 1}\n\n{"level": 2', "Line 3 is not valid JSON"),
+        ("layout\nsomething", "Its layout is not valid JSON"),
+        ("level,seed\n1,256", "a “layout” column"),
+        (random.Random(1).randbytes(5000), "neither JSON nor a table"),
+        ('{"game": "tripeaks", "seed": 256}', "never by its seed"),
+        ('{"covered_by": [[1], []], "stock": 12}', "dealproof levels --table"),
+        ('{"columns": []}', "must be one of: neighbour-pile, golf"),
+        ('{"game": "accordion", "layout": {"line": []}}', "A level of accordion cannot be played here"),
+        ("{}\n" * 10_001, "at most 10,000 levels"),
+    ]:
+        player.open_file(content, "bad.json")
+        expect(player.page.get_by_role("alert")).to_contain_text(words)
+    player.page.evaluate(f"() => ({DROP})(' '.repeat(20_000_001))")
+    expect(player.page.get_by_role("alert")).to_contain_text("at most 20 MB")
+    player.forgive_failed_requests()
+
+
+def bricks(*widths):
+    """Rows of these widths, each centred over the next. The places are numbered in no order."""
+    cells = [(row, place - width / 2) for row, width in enumerate(widths) for place in range(width)]
+    random.Random(1).shuffle(cells)
+    return [[at for at, (down, x) in enumerate(cells) if down == row + 1 and abs(x - own) < 1] for row, own in cells]
+
+
+def test_any_shape_fits_a_phone_with_every_free_card_in_reach(new_player, service):
+    player = new_player(service, viewport={"width": 360, "height": 640})
+    narrow = [bricks(1, 2, 3, 4, 5, 6, 7), bricks(1, 2, 3, 2, 1), bricks(4, 3, 2, 3, 4), bricks(*[1] * 20)]
+    wide = [[[]] * 64, bricks(15, 16, 15, 16), [list(range(1, 30)), *[[]] * 29]]
+    for shape in narrow + wide:
+        open_level(player, {"table": ["7H"] * len(shape), "covered_by": shape, "pile": "2C", "stock": ["3C"]})
+        assert not player.scrolls_sideways()
+        boxes = player.page.evaluate(
+            "hooks => hooks.map(hook => document.querySelector(hook).getBoundingClientRect().toJSON())",
+            [hook(place) for place in range(len(shape))],
+        )
+        free = [box for box, covers in zip(boxes, shape, strict=True) if not covers]
+        assert all(box["width"] >= 28 for box in free)
+        for at, a in enumerate(free):
+            assert all(max(abs(a[side] - b[side]) for side in "xy") > a["width"] - 1 for b in free[:at])
+        for box, covers in zip(boxes, shape if shape in narrow else [], strict=False):
+            for cover in (boxes[place] for place in covers):
+                assert abs(cover["x"] - box["x"]) < box["width"] and box["top"] < cover["top"] < box["bottom"]
