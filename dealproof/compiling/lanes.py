@@ -41,6 +41,14 @@ def _store(context: Any, array: Any, at: Any, lanes: Any) -> Any:
     return types.none(array, types.uint64, _LANES), emit
 
 
+def _every(context: Any, byte: Any) -> Any:
+    def emit(_: Any, code: Any, __: Any, args: Any) -> Any:
+        first = code.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
+        return code.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 16)(None))
+
+    return _LANES(types.int8), emit
+
+
 def _add(context: Any, a: Any, b: Any) -> Any:
     return _LANES(_LANES, _LANES), lambda _, code, __, args: code.add(*args)
 
@@ -64,6 +72,8 @@ def _none_negative(context: Any, lanes: Any) -> Any:
 load: Callable[[Any, int], Lanes] = _intrinsic(_load)
 """The sixteen bytes that start at this index of a contiguous array."""
 store: Callable[[Any, int, Lanes], None] = _intrinsic(_store)
+every: Callable[[int], Lanes] = _intrinsic(_every)
+"""This byte, sixteen times."""
 add: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_add)
 sub: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_sub)
 lesser: Callable[[Lanes, Lanes], Lanes] = _intrinsic(_lesser)

@@ -19,7 +19,7 @@ LARGEST_BUDGET = 32_000_000
 """At any effort. A position takes 28 bytes. TriPeaks itself has fewer than 8 million."""
 _KEPT = 125_000
 _UNLIMITED = LARGEST_BUDGET + 1
-_WIDTHS = 16, 256, 4096, _UNLIMITED
+_WIDTHS = 16, 4096, _UNLIMITED
 _RANKS = bytes(range(13))
 
 
@@ -55,7 +55,7 @@ class _Pass(NamedTuple):
 
 
 def _allocate(budget: int) -> tuple[Any, Any]:
-    return np.empty(budget + MOST + 2, NODE), np.empty(budget, np.uint32)
+    return np.empty(budget + 600, NODE), np.empty(budget, np.uint32)
 
 
 class _Scratch(threading.local):

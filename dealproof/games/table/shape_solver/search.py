@@ -18,8 +18,8 @@ import numpy as np
 
 from dealproof.compiling.bits import lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import add, lesser, load, none_negative, store
-from dealproof.games.table.shape_solver.tables import MOST, NEVER, TURNS, look_up
+from dealproof.compiling.lanes import add, every, lesser, load, none_negative, store
+from dealproof.games.table.shape_solver.tables import BATCH, MOST, TURNS, look_up
 
 TURN = -1
 # Under `any-time` a node has `earliest`, by rank. Under `when-stuck` the same bytes hold the fields after it.
@@ -55,8 +55,8 @@ def _turn_or_play(tables: Any, nodes: Any, slots: Any, bits: int, first: int, la
             new.left, new.chance, new.parent, new.top, new.turns = left, 0.0, parent, top, turns
             new.move = signed(place) | -(moves == 0)
             slot = scatter(left ^ signed(top) << 57, bits)
-            known = _within(slots[slot], last, end)
-            slots[slot] = child = pick((nodes[known].left == left) & (nodes[known].top == top), known, end)
+            known = unsigned(slots[slot])
+            slots[slot] = child = pick((nodes[known].left == left) & (nodes[known].top == top) & (known != 0), known, end)
             nodes[child].chance += share * max(ones(moves & tables.twins[place]), 1)
             end += unsigned(child == end)
             moves &= ~tables.twins[place]
@@ -68,57 +68,51 @@ def _turn_or_play(tables: Any, nodes: Any, slots: Any, bits: int, first: int, la
 
 
 @helper
-def _within(number: int, first: int, end: int) -> int:
-    """Slots are never cleared, and forget on a collision. A missed merge only repeats work."""
-    return pick(unsigned(number) - first < end - first, number, end)
-
-
-@helper
-def _play_any(tables: Any, after: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
-    """The same under `any-time`."""
+def _play_any(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
+    """The same under `any-time`. Which plays are sound is too random to branch on, so they are listed first."""
     end = last
-    for parent in range(first, last):
-        node = nodes[parent]
-        free, slack = look_up(tables, node.left)
-        moves, rest = 0, free
-        while rest:
-            place = lowest(rest)
-            rest ^= 1 << place
-            rank = tables.ranks[place]
-            turns = node.earliest[rank]
-            stock = load(tables.in_stock, 16 * min(turns, MOST))
-            is_sound = none_negative(add(slack, add(stock, load(tables.demand, 16 * rank))))
-            moves |= (is_sound & (turns < NEVER) & (free & tables.better[place] == 0)) << place
-        while moves:
-            place = lowest(moves)
-            moves ^= 1 << place
-            left, rank = node.left ^ 1 << place, tables.ranks[place]
-            earliest = load(after, 16 * (13 * node.earliest[rank] + rank))
+    while first < last and end <= room:
+        listed = unsigned(0)
+        while first < last and listed < BATCH - MOST:
+            node = nodes[first]
+            first += _ONE
+            left = node.left
+            free, slack = look_up(tables, left)
+            rest = unsigned(free)
+            while rest:
+                for _ in range(4):
+                    place = lowest(signed(rest))
+                    rest &= rest - _ONE
+                    rank = tables.ranks[place]
+                    play = unsigned(16 * (14 * node.earliest[rank] + rank))
+                    tables.listed_left[listed], tables.listed_play[listed] = left ^ 1 << (place & 63), play
+                    listed += unsigned(none_negative(add(slack, load(tables.cost, play))) & (free & tables.better[place] == 0))
+        for at in range(listed):
+            left, earliest = tables.listed_left[at], load(tables.after, tables.listed_play[at])
             nodes[end].left = left
             store(nodes[end].earliest, 0, earliest)
             slot = scatter(left, bits)
-            known = _within(slots[slot], last, end)
-            slots[slot] = child = pick(nodes[known].left == left, known, end)
+            known = unsigned(slots[slot])
+            is_known = nodes[known].left == left
+            slots[slot] = child = pick(is_known, known, end)
             store(nodes[child].earliest, 0, lesser(load(nodes[child].earliest, 0), earliest))
-            end += unsigned(child == end)
-        if end > room:
-            break
+            end += unsigned(not is_known)
     return end
 
 
 @helper
-def _tabulate_plays(tables: Any, after: Any) -> None:
+def _tabulate_plays(tables: Any) -> None:
     """By turns made and the rank on the pile: the fewest turns by which each rank can be played."""
+    never = tables.turns + 1
+    later = every(never)
+    for rank in range(14):
+        store(tables.cost, 16 * (14 * never + rank), every(-MOST - 1))
     for turns in range(tables.turns, -1, -1):
-        row = 16 * 13 * turns
-        for lane in range(16):
-            after[row + lane] = turns
-        now = load(after, row)
+        row = 16 * 14 * turns
         for rank in range(13):
-            earliest = add(now, load(tables.waits, 16 * rank))
-            if turns < tables.turns:
-                earliest = lesser(earliest, load(after, row + 16 * (13 + tables.pile[turns + 1])))
-            store(after, row + 16 * rank, earliest)
+            store(tables.after, row + 16 * rank, lesser(later, add(every(turns), load(tables.waits, 16 * rank))))
+            store(tables.cost, row + 16 * rank, add(load(tables.in_stock, 16 * turns), load(tables.demand, 16 * rank)))
+        later = load(tables.after, row + 16 * tables.pile[turns])
 
 
 @helper
@@ -147,7 +141,7 @@ def _narrow(tables: Any, nodes: Any, first: int, end: int, width: int) -> None:
 
 
 @helper
-def _retrace_any(tables: Any, after: Any, nodes: Any, cleared: int, line: Any) -> None:
+def _retrace_any(tables: Any, nodes: Any, cleared: int, line: Any) -> None:
     """Walk back through parents whose play comes at just the time that the play after it needs."""
     left, later_rank, later_turns = 0, TURNS, signed(nodes[cleared].turns)
     for at in range(2 * MOST):
@@ -158,7 +152,7 @@ def _retrace_any(tables: Any, after: Any, nodes: Any, cleared: int, line: Any) -
             place = lowest(node.left ^ left)
             rank = signed(tables.ranks[place])
             turns = signed(node.earliest[rank])
-            if turns < NEVER and after[16 * (13 * turns + rank) + later_rank] == later_turns:
+            if turns <= tables.turns and tables.after[turns, rank, later_rank] == later_turns:
                 line[ones(tables.start ^ node.left) + turns] = place
                 left, later_rank, later_turns = node.left, rank, turns
 
@@ -173,11 +167,10 @@ def search(
     are more than `budget`, so `nodes` must have room for MOST + 2 more than that.
     """
     tables, root = holder[0], nodes[0]
-    after = np.empty(16 * 13 * (MOST + 1), np.uint8)
     root.left, root.chance, root.top, root.turns = tables.start, 1.0, tables.pile[0], 0
     if any_time:
-        _tabulate_plays(tables, after)
-        store(root.earliest, 0, load(after, 16 * tables.pile[0]))
+        _tabulate_plays(tables)
+        store(root.earliest, 0, load(tables.after, 16 * tables.pile[0]))
     first, end, positions, is_whole = unsigned(0), _ONE, 1, True
     fewest, length, chance = MOST + 1, 0, 0.0
     while first < end and positions <= budget:
@@ -188,7 +181,7 @@ def search(
                 if fewest or ones(tables.start) + node.turns < length:
                     length = ones(tables.start) + node.turns
                     if any_time:
-                        _retrace_any(tables, after, nodes, at, line)
+                        _retrace_any(tables, nodes, at, line)
                     else:
                         step = at
                         for move in range(length - 1, -1, -1):
@@ -197,9 +190,11 @@ def search(
         bits = 8
         while 1 << bits < 16 * signed(end - first) and 2 << bits <= len(slots):
             bits += 1
+        for slot in range(unsigned(1 << bits)):
+            slots[slot] = 0
         room = end + unsigned(budget - positions)
         if any_time:
-            first, end = end, _play_any(tables, after, nodes, slots, bits, first, end, room)
+            first, end = end, _play_any(tables, nodes, slots, bits, first, end, room)
         else:
             first, end = end, _turn_or_play(tables, nodes, slots, bits, first, end, room)
         positions += signed(end - first)

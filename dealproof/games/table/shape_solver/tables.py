@@ -20,6 +20,7 @@ MOST = 64
 """The most places, and the most cards in the stock."""
 NEVER = 128
 """A number of turns that is at least this stands for a play that never comes."""
+BATCH = 512
 TURNS = 15
 """Among sixteen bytes that go by rank, this spare one counts turns."""
 
@@ -30,16 +31,20 @@ TABLES = np.dtype(
         ("supply", np.int8, (13, 16)),  # By rank: 1 for each chain that it supplies.
         ("in_stock", np.int8, (MOST + 1, 16)),  # By turns made: the stock's supply, and the cards that may be left.
         ("waits", np.uint8, (13, 16)),  # By the rank on the pile: 0 for each rank that fits, or else NEVER.
+        ("after", np.uint8, (MOST + 1, 14, 16)),
+        ("cost", np.int8, (MOST + 2, 14, 16)),
+        ("listed_left", np.int64, BATCH),
+        ("listed_play", np.uint64, BATCH),
         ("covered", np.int64, (8, 256)),  # As `slack`: the places that those cover.
         ("covers", np.int64, MOST),  # By place: all that cannot be free before it is gone.
         ("twins", np.int64, MOST),  # By place: those of its rank that cover the same, itself included.
-        ("better", np.int64, MOST),  # By place: those of its rank that cover more, and its earlier twins.
+        ("better", np.int64, MOST + 1),  # By place: those of its rank that cover more, and its earlier twins.
         ("of_rank", np.int64, 13),
         ("fitting", np.int64, 13),  # By the rank on the pile: the places whose cards go on it.
         ("start", np.int64),  # The places not yet played.
         ("bytes", np.uint64),  # How many bytes a set of places takes.
         ("turns", np.int64),  # How often the stock can be turned.
-        ("ranks", np.uint8, MOST),
+        ("ranks", np.uint8, MOST + 8),
         ("pile", np.uint8, MOST + 2),  # By turns made: the top card, and then the stock.
     ],
     align=True,
@@ -129,6 +134,7 @@ def fill(holder: Any, masks: Any, ranks: bytes, pile: bytes, fits: bytes, may_le
     for place in range(places):
         tables.ranks[place] = ranks[place]
         tables.of_rank[ranks[place]] |= tables.start & 1 << place
+    tables.ranks[MOST], tables.better[MOST] = 0, -1
     _relate_places(tables, masks, places)
     _choose_chains(tables, fits, may_leave)
 
