@@ -24,21 +24,21 @@ extending.register_model(_LanesType)(lambda manager, kind: extending.models.Prim
 
 def _address(context: Any, code: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(signature.args[0])(context, code, args[0])
-    return code.bitcast(code.gep(array.data, [args[1]]), _VECTOR.as_pointer())
+    return code.gep(code.bitcast(array.data, _VECTOR.as_pointer()), [args[1]])
 
 
-def _load(context: Any, array: Any, at: Any) -> Any:
+def _load(context: Any, rows: Any, row: Any) -> Any:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> Any:
         return code.load(_address(context, code, signature, args), align=1)
 
-    return _LANES(array, types.uint64), emit
+    return _LANES(rows, types.uint64), emit
 
 
-def _store(context: Any, array: Any, at: Any, lanes: Any) -> Any:
+def _store(context: Any, rows: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, code: Any, signature: Any, args: Any) -> None:
         code.store(args[2], _address(context, code, signature, args), align=1)
 
-    return types.none(array, types.uint64, _LANES), emit
+    return types.none(rows, types.uint64, _LANES), emit
 
 
 def _every(context: Any, byte: Any) -> Any:
@@ -70,7 +70,7 @@ def _none_negative(context: Any, lanes: Any) -> Any:
 
 
 load: Callable[[Any, int], Lanes] = _intrinsic(_load)
-"""The sixteen bytes that start at this index of a contiguous array."""
+"""One row of a contiguous array, taken as rows of sixteen bytes."""
 store: Callable[[Any, int, Lanes], None] = _intrinsic(_store)
 every: Callable[[int], Lanes] = _intrinsic(_every)
 """This byte, sixteen times."""

@@ -1,4 +1,4 @@
-"""The exact solver of the Golf family. docs/golf-solver.md explains it.
+"""The exact solver of the Golf family. docs/solvers.md explains it.
 
 Answers depend on the board alone, and any number of threads may ask at once.
 """
@@ -10,25 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealproof.games.table.golf_solver import (
-    any_time_figures,
-    any_time_search,
-    shuffling,
-    supply,
-    when_stuck_figures,
-    when_stuck_search,
-)
+from dealproof.games.table.golf_solver import any_time_figures, any_time_search, shuffling, slack, when_stuck_figures
 from dealproof.games.table.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
 
-__all__ = ["WARM_UPS", "Board", "Figures", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
+__all__ = ["WARM_UPS", "Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
 
 # The first pass clears over half of all deals, and the last is exhaustive.
 _WIDTHS = (6, 48, 384, any_time_search.WIDEST)
 _THRIFTY_WIDTHS = (16, 128, any_time_search.WIDEST)
 _ONE_CARD = Board([[1], [], [], [], [], [], []], 0, [])
-_NO_CHAINS = np.empty(0, np.int8)
+_NO_CHAINS = np.empty((0, 16), np.int8)
 # Far more than rounding a chance to nine digits can move it, as a share of it.
 _MARGIN = 1e-7
+_SCRATCH_WORDS = any_time_search.SCRATCH.itemsize // 8
 
 
 class Figures(NamedTuple):
@@ -44,9 +38,10 @@ class _Scratch(threading.local):
     """A thread's working memory. No kernel relies on what it holds, and few boards touch much of it."""
 
     def __init__(self) -> None:
-        words = np.empty(any_time_search.SCRATCH_WORDS + 7, np.int64)
+        words = np.empty(_SCRATCH_WORDS + 7, np.int64)
         # It starts on a cache line, so that no node straddles two.
-        self.words = words[-words.ctypes.data // 8 % 8 :][: any_time_search.SCRATCH_WORDS]
+        self.words = words[-words.ctypes.data // 8 % 8 :][:_SCRATCH_WORDS]
+        self.search = self.words.view(any_time_search.SCRATCH)
 
 
 _scratch = _Scratch()
@@ -55,14 +50,13 @@ _scratch = _Scratch()
 def find_solution(board: Board, any_time: bool) -> str | None:
     """Moves that clear the board, or None if there are none."""
     packed, line = pack(board), bytearray(LONGEST_LINE)
-    chains = supply.tabulate(packed)
-    if any_time:
-        for width in _WIDTHS:
-            length, exhaustive = any_time_search.search(packed, chains, width, False, _scratch.words, line)
-            if exhaustive or length != UNCLEARABLE:
-                break
-    elif (length := when_stuck_search.search(packed, chains, line)) == UNDECIDED:
-        return _sweep(packed, _NO_CHAINS).solution
+    chains = slack.tabulate(packed)
+    if not any_time:
+        return _sweep(packed, chains).solution
+    for width in _WIDTHS:
+        length, exhaustive = any_time_search.search(packed, chains, width, False, _scratch.search, line)
+        if exhaustive or length != UNCLEARABLE:
+            break
     return None if length == UNCLEARABLE else line[:length].decode()
 
 
@@ -83,7 +77,7 @@ def analyse(board: Board, any_time: bool) -> Figures:
 def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
     """A solution that turns the fewest stock cards, or None if there is none; and the chance."""
     packed = pack(board)
-    _, _, chance, best = _sweep(packed, supply.tabulate(packed))
+    _, _, chance, best = _sweep(packed, slack.tabulate(packed))
     if not any_time:
         return best, chance
     # Each pass gets only as much of the stock as would beat the best so far, which is what makes the last one cheap.
@@ -93,7 +87,7 @@ def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
             if "S" not in best:
                 break
             packed = shorten(packed, best.count("S") - 1)
-        length, exhaustive = any_time_search.search(packed, supply.tabulate(packed), width, True, _scratch.words, line)
+        length, exhaustive = any_time_search.search(packed, slack.tabulate(packed), width, True, _scratch.search, line)
         if length != UNCLEARABLE:
             best = line[:length].decode()
         if exhaustive:
@@ -106,15 +100,14 @@ def screen(seeds: Sequence[int], fits: bytes, least: float, below: float) -> int
     least, below = least * (1 - _MARGIN), below * (1 + _MARGIN)
     line = bytearray(LONGEST_LINE)
     for index, packed in enumerate(shuffling.boards(seeds, fits)):
-        length, _, _, chance = when_stuck_figures.sweep(packed, supply.tabulate(packed), least, _scratch.words, line)
+        length, _, _, chance = when_stuck_figures.sweep(packed, slack.tabulate(packed), least, _scratch.words, line)
         if length == UNDECIDED or (length != UNCLEARABLE and least <= chance < below):
             return index
     return None
 
 
-def _warm_searches() -> None:
+def _warm_any_time_search() -> None:
     find_solution(_ONE_CARD, any_time=True)
-    find_solution(_ONE_CARD, any_time=False)
 
 
 def _warm_when_stuck_figures() -> None:
@@ -126,7 +119,7 @@ def _warm_any_time_figures() -> None:
     any_time_figures.sweep(pack(_ONE_CARD), np.empty(17, np.int64))
 
 
-WARM_UPS = _warm_searches, _warm_when_stuck_figures, _warm_any_time_figures
+WARM_UPS = _warm_any_time_search, _warm_when_stuck_figures, _warm_any_time_figures
 """Each kernel is called by exactly one of these, so separate processes can compile them side by side."""
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from dealproof.compiling.bits import lowest, ones, signed, unsigned
 from dealproof.compiling.kernels import kernel
 from dealproof.games.table.golf_solver import least_loss
-from dealproof.games.table.golf_solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, play, unpack
+from dealproof.games.table.golf_solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, unpack
 
 # By the run so far: the loss still to come if it goes on.
 _DUE = np.array([28, 21, 15, 10, 6, 3, 1, 0], np.int64)
@@ -105,7 +105,7 @@ def _sweep_within(
                     key, moves = stack[unsigned(2 * depth)], stack[unsigned(2 * depth + 1)]
                     continue
                 place = lowest(moves)
-                child = play(key, moves) - (STRIDE[place] << 42)
+                child = key - ((moves & -moves) >> 1) - (STRIDE[place] << 42)
                 moves &= moves - 1
                 at = unsigned(child >> 42)
                 # Going on with a run saves, over starting one, at most what the run has lost so far.

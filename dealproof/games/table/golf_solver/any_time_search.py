@@ -12,180 +12,176 @@ sixteen *marks*, a byte each: mark r is the earliest play of rank r, and the las
 An edge is the key of the node that it leads to, with the play in its low byte.
 """
 
-from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from dealproof.compiling.bits import lowest, ones, pick, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import add, lesser, load, none_negative, store
+from dealproof.compiling.lanes import add, every, lesser, load, none_negative, store
 from dealproof.games.table.golf_solver.encoding import (
+    FITS,
     HEIGHTS,
     MOVE,
-    NO_RANK,
     PILE,
     STRIDE,
     TURN,
     TURNS,
     UNCLEARABLE,
     Words,
-    followers,
 )
-from dealproof.games.table.golf_solver.supply import DEMAND, STOCK
+from dealproof.games.table.golf_solver.slack import BY_FOOT
+from dealproof.games.table.supply import DEMAND, NO_RANK, STOCK, followers
 
 # Where the parts of a key start: the heights, three bits each; its slot; and its unevenness, which within a level
 # rises and falls with half the sum of the squares of the heights. It is never below -21 or above 21.
 _HEIGHTS, _SLOT, _UNEVENNESS = 8, 32, 48
-# Within a level six heights imply the seventh, so a slot is the index without it.
-_SLOTS = 6**6
 WIDEST = 24_017  # The largest level: the ways in which seven heights add up to 17.
+_PLAYS, _FEWEST, _NEVER = NO_RANK + 1, 15, 255
+# Within a level six heights imply the seventh, so a slot is the index without it.
+_SLOTS, _GRADES = 6**6, 128
+_ONE = unsigned(1)
 
-_PLAYS = NO_RANK + 1
-_NEVER = 255
-_GRADES = 128
-
-# Everything lies in the scratch, so that the hot loops need one pointer. After the slots come two tables with rows of
-# four words. By column and height: the column's slack, what playing its foot adds to a key, and the foot's rank. By
-# play: what it adds to the columns' slack, and the marks that it gives to the node that it leads to.
-_BY_FOOT, _BY_PLAY, _COUNTS, _EDGES, _MARKS, _KEYS, _END = map(
-    unsigned, accumulate([_SLOTS // 4, 4 * 7 * 8, 4 * 256, _GRADES // 4, 7 * WIDEST + 1, 2 * (HEIGHTS + 1), HEIGHTS])
+# All the working memory is one record, so that the hot loops need one pointer. A foot is `8 * column + height`.
+SCRATCH = np.dtype(
+    [
+        ("marks", np.uint8, (HEIGHTS + 1, 16)),  # By node.
+        ("column_slack", np.int8, (56, 16)),  # By foot.
+        ("play_slack", np.int8, (256, 16)),  # By play: what it adds to the columns' slack.
+        ("gives", np.uint8, (256, 16)),  # By play: the marks that it gives to the node that it leads to.
+        ("step", np.int64, 56),  # By foot: what playing it adds to a key.
+        ("rank", np.uint64, 56),  # By foot.
+        ("keys", np.int64, HEIGHTS),  # By node.
+        ("edges", np.int64, 7 * WIDEST + 1),  # Out of one level.
+        ("slots", np.uint16, _SLOTS),  # The number of a node within its level, from 1.
+        ("grades", np.uint8, WIDEST + 7),  # By node within its level.
+        ("counts", np.uint16, _GRADES),  # By grade.
+        ("places", np.uint8, 40),  # The cards of the solution, last first.
+    ]
 )
-SCRATCH_WORDS = int(_END)
-
-_STEP, _RANK, _GIVES, _FEWEST = map(unsigned, (2, 3, 2, 15))
-_ONE, _TWO, _FOUR, _EIGHT = map(unsigned, (1, 2, 4, 8))
 
 
 @helper
 def _foot(key: int, column: int) -> int:
-    return _BY_FOOT + unsigned(32 * column + 4 * (key >> _HEIGHTS + 3 * column & 7))
+    return unsigned(8 * column + (key >> _HEIGHTS + 3 * column & 7))
 
 
 @helper
-def _prepare(board: bytes, chains: Words, scratch: Words, octets: Words) -> int:
+def _prepare(board: bytes, chains: Words, scratch: Any) -> int:
     """Fill the tables and the first node, and give the number of cards in the columns."""
-    for word in range(_BY_FOOT):
-        scratch[word] = 0
+    for slot in range(_SLOTS):
+        scratch.slots[slot] = 0
     cards = key = 0
     for column in range(7):
         step = (STRIDE[6 * column] % _SLOTS << _SLOT) + (1 << _HEIGHTS + 3 * column)
         cards += board[6 * column]
         key += step * board[6 * column]
         for height in range(board[6 * column] + 1):
-            foot = _BY_FOOT + unsigned(32 * column + 4 * height)
-            store(scratch, foot, load(chains, 16 * (6 * column + height)))
-            scratch[foot + _STEP] = (3 - height << _UNEVENNESS) - step
-            scratch[foot + _RANK] = board[6 * column + height] if height else NO_RANK
+            foot, place = 8 * column + height, 6 * column + height
+            store(scratch.column_slack, foot, load(chains, BY_FOOT + place))
+            scratch.step[foot] = (3 - height << _UNEVENNESS) - step
+            scratch.rank[foot] = board[place] if height else NO_RANK
 
-    # A play that never comes takes more than any columns' slack, and its marks are all `_NEVER`.
-    never = _BY_PLAY + unsigned(4 * _NEVER)
-    scratch[never] = scratch[never + _ONE] = -0x3F3F3F3F3F3F3F40
-    scratch[never + _GIVES] = scratch[never + _GIVES + _ONE] = -1
-    from_stock = load(scratch, never + _GIVES)
+    # A play that never comes takes more than any columns' slack.
+    store(scratch.play_slack, _NEVER, every(-64))
+    from_stock = every(_NEVER)
     for turned in range(board[TURNS], -1, -1):
+        first = _PLAYS * turned
         for top in range(13):
-            play = _BY_PLAY + unsigned(4 * (_PLAYS * turned + top))
-            store(scratch, play, add(load(chains, 16 * (STOCK + turned)), load(chains, 16 * (DEMAND + top))))
-            store(scratch, play + _GIVES, from_stock)
-            gives = _EIGHT * (play + _GIVES)
-            below, above = followers(board, top)
-            octets[gives + unsigned(below)] = _PLAYS * turned + below
-            octets[gives + unsigned(above)] = _PLAYS * turned + above
-            octets[gives + unsigned(NO_RANK)], octets[gives + _FEWEST] = _NEVER, turned
-        from_stock = load(scratch, _BY_PLAY + _GIVES + unsigned(4 * (_PLAYS * turned + board[PILE + turned])))
-    scratch[_KEYS] = key
-    store(scratch, _MARKS, from_stock)
+            store(scratch.play_slack, first + top, add(load(chains, STOCK + turned), load(chains, DEMAND + top)))
+            store(scratch.gives, first + top, from_stock)
+            below, above = followers(top, board[FITS + top])
+            gives = scratch.gives[first + top]
+            gives[below], gives[above], gives[NO_RANK], gives[_FEWEST] = first + below, first + above, _NEVER, turned
+        from_stock = load(scratch.gives, first + board[PILE + turned])
+    scratch.keys[0] = key
+    store(scratch.marks, 0, from_stock)
     return cards
 
 
 @helper
-def _expand(scratch: Words, octets: Words, first: int, end: int) -> int:
-    """List the edges out of these nodes, and give the list's end.
+def _expand(scratch: Any, first: int, end: int) -> int:
+    """List the edges out of these nodes, and give their number.
 
     Every edge is written, and counted only if it is sound: which are is too random to branch on.
     """
-    edge = _EDGES
+    edges = unsigned(0)
     for node in range(first, end):
-        key, marks = scratch[_KEYS + node] & ~255, _EIGHT * (_MARKS + _TWO * node)
-        slack = load(scratch, _foot(key, 0))
-        for column in range(1, 7):
-            slack = add(slack, load(scratch, _foot(key, column)))
+        key, slack = scratch.keys[node] & ~255, every(0)
+        for column in range(7):
+            slack = add(slack, load(scratch.column_slack, _foot(key, column)))
         for column in range(7):
             foot = _foot(key, column)
-            play = unsigned(octets[marks + unsigned(scratch[foot + _RANK])])
-            sound = none_negative(add(slack, load(scratch, _BY_PLAY + _FOUR * play)))
-            scratch[edge] = key + scratch[foot + _STEP] + signed(play)
-            edge += unsigned(sound)
-    return edge
+            play = scratch.marks[node, scratch.rank[foot]]
+            is_sound = none_negative(add(slack, load(scratch.play_slack, play)))
+            scratch.edges[edges] = key + scratch.step[foot] + signed(play)
+            edges += unsigned(is_sound)
+    return edges
 
 
 @helper
-def _gather(scratch: Words, slots: Words, last_edge: int, first: int) -> int:
+def _gather(scratch: Any, edges: int, first: int) -> int:
     """Make the nodes that the edges lead to, from `first` on, and give their end."""
-    unmarked = load(scratch, _BY_PLAY + _GIVES + unsigned(4 * _NEVER))
-    # A slot holds its node's number within the level, from 1.
-    keys, marks, fresh = _KEYS + first - _ONE, _MARKS + _TWO * (first - _ONE), _ONE
-    for edge in range(_EDGES, last_edge):
-        key = scratch[edge]
-        slot = unsigned(key >> _SLOT & 0xFFFF)
-        store(scratch, marks + _TWO * fresh, unmarked)
-        known = unsigned(slots[slot])
-        slots[slot] = number = pick(not known, fresh, known)
+    before, fresh = first - _ONE, _ONE
+    for edge in range(edges):
+        key = scratch.edges[edge]
+        slot = key >> _SLOT & 0xFFFF
+        store(scratch.marks, before + fresh, every(_NEVER))
+        known = unsigned(scratch.slots[slot])
+        scratch.slots[slot] = number = pick(not known, fresh, known)
         fresh += unsigned(not known)
-        scratch[keys + number] = key
-        given = load(scratch, _BY_PLAY + _GIVES + _FOUR * unsigned(key & 255))
-        store(scratch, marks + _TWO * number, lesser(load(scratch, marks + _TWO * number), given))
-    for number in range(_ONE, fresh):
-        slots[unsigned(scratch[keys + number] >> _SLOT & 0xFFFF)] = 0
-    return first + fresh - _ONE
+        node = before + number
+        scratch.keys[node] = key
+        store(scratch.marks, node, lesser(load(scratch.marks, node), load(scratch.gives, key & 255)))
+    for node in range(first, before + fresh):
+        scratch.slots[scratch.keys[node] >> _SLOT & 0xFFFF] = 0
+    return before + fresh
 
 
 @helper
-def _narrow(scratch: Words, octets: Words, counts: Words, first: int, end: int, width: int) -> None:
+def _narrow(scratch: Any, first: int, end: int, width: int) -> None:
     """Move the `width` best nodes to the front: few turns spent, and even columns, which keep feet in play."""
-    for word in range(_COUNTS, _EDGES):
-        scratch[word] = 0
-    least = _GRADES
+    counts, least = scratch.counts, _GRADES
+    for grade in range(_GRADES):
+        counts[grade] = 0
     for node in range(first, end):
-        turns = octets[_EIGHT * (_MARKS + _TWO * node) + _FEWEST]
-        scratch[_EDGES + node - first] = grade = 5 * turns + (scratch[_KEYS + node] >> _UNEVENNESS) + 21
-        counts[_FOUR * _COUNTS + unsigned(grade)] += 1
+        grade = 5 * scratch.marks[node, _FEWEST] + (scratch.keys[node] >> _UNEVENNESS) + 21
+        scratch.grades[node - first] = grade
+        counts[unsigned(grade)] += 1
         least = min(least, grade)
     # Grades far above the least count as one.
-    worst, room, top = least, width, least + 32
-    while worst < top and counts[_FOUR * _COUNTS + unsigned(worst)] < room:
-        room -= counts[_FOUR * _COUNTS + unsigned(worst)]
+    worst, room, top, kept = least, width, least + 32, first
+    while worst < top and counts[unsigned(worst)] < room:
+        room -= counts[unsigned(worst)]
         worst += 1
-    kept = first
     for node in range(first, end):
-        grade = min(scratch[_EDGES + node - first], top)
-        scratch[_KEYS + kept] = scratch[_KEYS + node]
-        store(scratch, _MARKS + _TWO * kept, load(scratch, _MARKS + _TWO * node))
+        grade = min(signed(scratch.grades[node - first]), top)
+        scratch.keys[kept] = scratch.keys[node]
+        store(scratch.marks, kept, load(scratch.marks, node))
         room -= grade == worst
         kept += unsigned(grade < worst + (room >= 0))
 
 
 @helper
-def _retrace(board: bytes, scratch: Words, octets: Words, last: int, turns: int, line: bytearray) -> int:
+def _retrace(board: bytes, scratch: Any, last: int, turns: int, line: bytearray) -> int:
     """Walk back from the cleared node through parents that are early enough, then write the moves out."""
-    places, marks, gives = signed(_EDGES), 8 * signed(_MARKS), 8 * signed(_BY_PLAY + _GIVES)
     # `later` is the play after the one being sought. The last card has none, and need only come within `turns`.
     cards, heights, later = 0, 0, _PLAYS * turns + NO_RANK
     for node in range(last - 1, -1, -1):
-        parent = scratch[_KEYS + unsigned(node)] >> _HEIGHTS & (1 << 21) - 1
+        parent = scratch.keys[unsigned(node)] >> _HEIGHTS & (1 << 21) - 1
         card = parent - heights
         if ones(card) != 1 or not card & 0o1111111:
             continue
         column = signed(lowest(card)) // 3
         place = 6 * column + (parent >> 3 * column & 7)
-        play = signed(octets[marks + 16 * node + board[place]])
-        if (octets[gives + 32 * play + later % _PLAYS] if cards else play) <= later:
-            scratch[places + cards] = place
+        play = signed(scratch.marks[node, board[place]])
+        if play != _NEVER and (scratch.gives[play, later % _PLAYS] if cards else play) <= later:
+            scratch.places[cards] = place
             cards, heights, later = cards + 1, parent, play
-    length, top, next_turn = 0, board[PILE], PILE + 1
+    length, top, next_turn = 0, signed(board[PILE]), PILE + 1
     while cards:
-        place = scratch[places + cards - 1]
-        below, above = followers(board, top)
+        place = scratch.places[cards - 1]
+        below, above = followers(top, board[FITS + top])
         if board[place] == below or board[place] == above:
             line[length], top = MOVE[place], board[place]
             cards -= 1
@@ -197,21 +193,20 @@ def _retrace(board: bytes, scratch: Words, octets: Words, last: int, turns: int,
 
 
 @kernel
-def search(board: bytes, chains: Words, width: int, thrifty: bool, scratch: Words, line: bytearray) -> tuple[int, bool]:
+def search(board: bytes, chains: Words, width: int, thrifty: bool, memory: Words, line: bytearray) -> tuple[int, bool]:
     """Write a solution into `line`. Give its length or UNCLEARABLE, and whether the pass was exhaustive.
 
-    A `thrifty` solution has the fewest turns of all that the pass found.
+    A `thrifty` solution has the fewest turns of all that the pass found. `memory` holds one SCRATCH.
     """
-    slots, octets = scratch.view(np.uint16), scratch.view(np.uint8)
-    cards = _prepare(board, chains, scratch, octets)
+    scratch = memory[0]
     first, end, exhaustive = unsigned(0), _ONE, True
-    for _ in range(cards):
-        last_edge = _expand(scratch, octets, first, end)
-        if last_edge == _EDGES:
+    for _ in range(_prepare(board, chains, scratch)):
+        edges = _expand(scratch, first, end)
+        if not edges:
             return UNCLEARABLE, exhaustive
-        first, end = end, _gather(scratch, slots, last_edge, end)
+        first, end = end, _gather(scratch, edges, end)
         if signed(end - first) > width:
-            _narrow(scratch, octets, slots, first, end, width)
+            _narrow(scratch, first, end, width)
             end, exhaustive = first + unsigned(width), False
-    turns = signed(octets[_EIGHT * (_MARKS + _TWO * first) + _FEWEST]) if thrifty else 16
-    return _retrace(board, scratch, octets, signed(first), turns, line), exhaustive
+    turns = signed(scratch.marks[first, _FEWEST]) if thrifty else 16
+    return _retrace(board, scratch, signed(first), turns, line), exhaustive

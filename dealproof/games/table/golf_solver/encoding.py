@@ -16,16 +16,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dealproof.compiling.kernels import helper, inline
+from dealproof.compiling.kernels import helper
+from dealproof.games.table.supply import DOWN, NO_RANK, UP, followers
 
 Words: TypeAlias = NDArray[Any]
 
 RUN, TURNS, FITS, PILE = 42, 43, 44, 57
-# The bits of an entry in the table of what fits.
-DOWN, UP = 1, 2
-# The rank of an empty column, and of a card that is not there. It never fits.
-NO_RANK = 13
-FEET = (1 << 42) - 1
 CLEARED = sum(1 << 6 * column for column in range(7))
 HEIGHTS = 6**7
 STRIDE = np.array([6 ** (place // 6) for place in range(42)], np.int64)
@@ -33,7 +29,7 @@ MOVE = np.array([ord("1") + place // 6 for place in range(42)], np.uint8)
 TURN = ord("S")
 LONGEST_LINE = 35 + 16
 
-# What a search returns in place of a solution's length.
+# What a kernel returns in place of a solution's length.
 UNCLEARABLE, UNDECIDED = -1, -2
 
 # A column is a Pascal string: its length, its bytes, and zeros to fill six places.
@@ -43,8 +39,7 @@ _RANKS = bytes(range(13))
 
 class Board(NamedTuple):
     """Ranks are 0 to 12. A column's foot is last, the stock is in turning order, and `run` counts the
-    cards played since the last turn. `fits` has a byte for each rank on top of the pile: `DOWN` is set in it if the
-    rank below may be played there, and `UP` if the rank above may, both counted modulo 13."""
+    cards played since the last turn. `fits` is as in `supply.py`."""
 
     columns: Sequence[Sequence[int]]
     top: int
@@ -72,19 +67,6 @@ def shorten(board: bytes, turns: int) -> bytes:
     return board[:TURNS] + bytes((turns,)) + board[FITS : PILE + 1 + turns]
 
 
-@inline
-def play(feet: int, moves: int) -> int:
-    """The feet after the leftmost of these moves."""
-    return feet - ((moves & -moves) >> 1)
-
-
-@helper
-def followers(board: bytes, top: int) -> tuple[int, int]:
-    """The ranks below and above this one, each `NO_RANK` unless it may be played on it."""
-    allowed = board[FITS + top]
-    return (top + 12) % 13 if allowed & DOWN else NO_RANK, (top + 1) % 13 if allowed & UP else NO_RANK
-
-
 @helper
 def unpack(board: bytes, fits: Words) -> tuple[int, int]:
     """Set `fits[rank]` to the places of the cards that go on that rank; give the feet and their index."""
@@ -98,6 +80,6 @@ def unpack(board: bytes, fits: Words) -> tuple[int, int]:
         for place in range(empty + 1, empty + 1 + board[empty]):
             by_rank[board[place]] |= 1 << place
     for top in range(13):
-        below, above = followers(board, top)
+        below, above = followers(top, board[FITS + top])
         fits[top] = by_rank[below] | by_rank[above]
     return feet, index

@@ -11,7 +11,8 @@ import numpy as np
 
 from dealproof.compiling.bits import lesser_bytes, lowest, signed, unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.encoding import CLEARED, NO_RANK, RUN, STRIDE, Words, followers
+from dealproof.games.table.golf_solver.encoding import CLEARED, FITS, RUN, STRIDE, Words
+from dealproof.games.table.supply import NO_RANK, followers
 
 _EVERY_BYTE = unsigned(0x0101010101010101)
 _LAST_BYTE = -1 << 56
@@ -25,7 +26,7 @@ def tabulate(board: bytes) -> Words:
     least = np.empty(sum(height * 6**column for column, height in enumerate(board[:RUN:6])) + 1, np.uint8)
     # By a foot's place: its rank, the two ranks that go on the card that lay on it, and its share of the index.
     places = [
-        (board[place] if place % 6 else NO_RANK, *followers(board, cover), place % 6 * 6 ** (place // 6))
+        (board[place] if place % 6 else NO_RANK, *followers(cover, board[FITS + cover]), place % 6 * 6 ** (place // 6))
         for place, cover in enumerate(board[1 : RUN + 1])
     ]
     _fill(board, np.array(places, np.int64).ravel(), least)

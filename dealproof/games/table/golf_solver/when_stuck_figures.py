@@ -19,16 +19,7 @@ changes which one is published.
 
 import numpy as np
 
-from dealproof.compiling.bits import (
-    as_real,
-    as_word,
-    lowest,
-    ones,
-    pick,
-    scatter,
-    signed,
-    unsigned,
-)
+from dealproof.compiling.bits import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.games.table.golf_solver.encoding import (
     CLEARED,
@@ -42,7 +33,7 @@ from dealproof.games.table.golf_solver.encoding import (
     Words,
     unpack,
 )
-from dealproof.games.table.golf_solver.supply import may_clear
+from dealproof.games.table.golf_solver.slack import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
 _LINK = (1 << 32) - 1

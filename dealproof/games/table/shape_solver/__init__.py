@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dealproof.games.table.shape_solver.search import NODE, search
-from dealproof.games.table.shape_solver.tables import MOST, TABLES, fill
+from dealproof.games.table.shape_solver.tables import BATCH, MOST, TABLES, fill
 
 BUDGET = 1_000_000
 """The positions that one pass may make at an effort of 1."""
@@ -24,7 +24,7 @@ _RANKS = bytes(range(13))
 
 
 class Board(NamedTuple):
-    """Ranks are 0 to 12, and a set of places is a bit mask. `fits` is as in Golf's solver."""
+    """Ranks are 0 to 12, and a set of places is a bit mask. `fits` is as in `supply.py`."""
 
     covered_by: Sequence[int]
     ranks: bytes
@@ -55,7 +55,7 @@ class _Pass(NamedTuple):
 
 
 def _allocate(budget: int) -> tuple[Any, Any]:
-    return np.empty(budget + 600, NODE), np.empty(budget, np.uint32)
+    return np.empty(budget + BATCH + 1, NODE), np.empty(budget, np.uint32)
 
 
 class _Scratch(threading.local):

@@ -5,11 +5,10 @@ probability that a player who picks at random among the cards that fit comes the
 only in name, so one of them is played, with the probability of all.
 
 Under `any-time` a level is a number of cards played. It never hurts to come to a position with fewer turns made, so a
-node is a set of places, with the fewest turns by which each rank can be played there. Of two free cards of one rank, it
-never hurts to play first the one that covers all that the other does: the two can change places in any solution.
+node is a set of places, with the fewest turns by which each rank can be played there.
 
-A pass keeps the `width` most promising nodes of each level. One that never had more, and ends within its budget, is
-exhaustive.
+Nodes are found through a table of slots that forgets on a collision, since a missed merge only repeats work.
+A pass keeps the `width` most promising nodes of each level.
 """
 
 from typing import Any
@@ -18,174 +17,144 @@ import numpy as np
 
 from dealproof.compiling.bits import lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import add, every, lesser, load, none_negative, store
-from dealproof.games.table.shape_solver.tables import BATCH, MOST, TURNS, look_up
+from dealproof.compiling.lanes import add, lesser, load, none_negative, store
+from dealproof.games.table.shape_solver.tables import BATCH, FEWEST, MOST, look_up, worth_playing
+from dealproof.games.table.supply import STOCK, SUPPLY
 
 TURN = -1
-# Under `any-time` a node has `earliest`, by rank. Under `when-stuck` the same bytes hold the fields after it.
+# Under `any-time` a node has `marks`. Under `when-stuck` the same bytes hold the four fields after it.
 NODE = np.dtype(
     {
-        "names": ["left", "earliest", "chance", "parent", "top", "move", "turns"],
-        "formats": [np.int64, (np.uint8, 16), np.float64, np.uint32, np.uint8, np.int8, np.uint8],
-        "offsets": [0, 8, 8, 16, 20, 21, 8 + TURNS],
+        "names": ["left", "marks", "chance", "parent", "top", "move", "grade", "turns"],
+        "formats": [np.int64, (np.uint8, 16), np.float64, np.uint32, np.uint8, np.int8, np.uint8, np.uint8],
+        "offsets": [0, 8, 8, 16, 20, 21, 22, 8 + FEWEST],
     }
 )
 _ONE = unsigned(1)
-_GRADES = 512
 
 
 @helper
-def _turn_or_play(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
-    """Make the next `when-stuck` level after `last`, and give its end. It stops once that is past `room`."""
+def _expand_when_stuck(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
+    """Make the level that follows these nodes, from `last` on, and give its end. It stops once that is past `room`."""
     end = last
-    for parent in range(first, last):
-        node = nodes[parent]
+    while first < last and end <= room:
+        parent, node, first = first, nodes[first], first + _ONE
         free, slack = look_up(tables, node.left)
-        slack = add(slack, add(load(tables.supply, 16 * node.top), load(tables.in_stock, 16 * node.turns)))
+        slack = add(slack, add(load(tables.chains, SUPPLY + node.top), load(tables.chains, STOCK + node.turns)))
         moves = free & tables.fitting[node.top]
         turns = node.turns + (moves == 0)
         if not none_negative(slack) or turns > tables.turns or not node.left:
             continue
         share = node.chance / max(ones(moves), 1)
-        while True:
-            place = lowest(moves) & unsigned(63)
+        while True:  # With no card to play, the one move is to turn.
+            place = lowest(moves) & unsigned(MOST - 1)
             left = node.left ^ (moves & 1 << place)
             top = pick(moves == 0, tables.pile[unsigned(turns)], tables.ranks[place])
             new = nodes[end]
             new.left, new.chance, new.parent, new.top, new.turns = left, 0.0, parent, top, turns
-            new.move = signed(place) | -(moves == 0)
+            new.move = pick(moves == 0, unsigned(TURN), place)
             slot = scatter(left ^ signed(top) << 57, bits)
             known = unsigned(slots[slot])
-            slots[slot] = child = pick((nodes[known].left == left) & (nodes[known].top == top) & (known != 0), known, end)
+            is_known = (known != 0) & (nodes[known].left == left) & (nodes[known].top == top)
+            slots[slot] = child = pick(is_known, known, end)
             nodes[child].chance += share * max(ones(moves & tables.twins[place]), 1)
-            end += unsigned(child == end)
+            end += unsigned(not is_known)
             moves &= ~tables.twins[place]
             if not moves:
                 break
-        if end > room:
-            break
     return end
 
 
 @helper
-def _play_any(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
-    """The same under `any-time`. Which plays are sound is too random to branch on, so they are listed first."""
+def _expand_any_time(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
+    """Which plays are sound is too random to branch on. So each is listed, four at a time, and counted if it is."""
     end = last
     while first < last and end <= room:
         listed = unsigned(0)
         while first < last and listed < BATCH - MOST:
-            node = nodes[first]
-            first += _ONE
-            left = node.left
+            node, left, first = nodes[first], nodes[first].left, first + _ONE
             free, slack = look_up(tables, left)
-            rest = unsigned(free)
+            rest = unsigned(worth_playing(tables, free))
             while rest:
                 for _ in range(4):
-                    place = lowest(signed(rest))
-                    rest &= rest - _ONE
-                    rank = tables.ranks[place]
-                    play = unsigned(16 * (14 * node.earliest[rank] + rank))
-                    tables.listed_left[listed], tables.listed_play[listed] = left ^ 1 << (place & 63), play
-                    listed += unsigned(none_negative(add(slack, load(tables.cost, play))) & (free & tables.better[place] == 0))
+                    rank, others = tables.ranks[lowest(signed(rest))], rest & rest - _ONE
+                    play = unsigned(13 * node.marks[rank] + rank)
+                    is_sound = none_negative(add(slack, load(tables.play_slack, play))) & (rest != 0)
+                    tables.listed_left[listed], tables.listed_play[listed] = left ^ signed(rest ^ others), play
+                    listed, rest = listed + unsigned(is_sound), others
         for at in range(listed):
-            left, earliest = tables.listed_left[at], load(tables.after, tables.listed_play[at])
+            left, marks = tables.listed_left[at], load(tables.gives, tables.listed_play[at])
             nodes[end].left = left
-            store(nodes[end].earliest, 0, earliest)
+            store(nodes[end].marks, 0, marks)
             slot = scatter(left, bits)
             known = unsigned(slots[slot])
             is_known = nodes[known].left == left
             slots[slot] = child = pick(is_known, known, end)
-            store(nodes[child].earliest, 0, lesser(load(nodes[child].earliest, 0), earliest))
+            store(nodes[child].marks, 0, lesser(load(nodes[child].marks, 0), marks))
             end += unsigned(not is_known)
     return end
 
 
 @helper
-def _tabulate_plays(tables: Any) -> None:
-    """By turns made and the rank on the pile: the fewest turns by which each rank can be played."""
-    never = tables.turns + 1
-    later = every(never)
-    for rank in range(14):
-        store(tables.cost, 16 * (14 * never + rank), every(-MOST - 1))
-    for turns in range(tables.turns, -1, -1):
-        row = 16 * 14 * turns
-        for rank in range(13):
-            store(tables.after, row + 16 * rank, lesser(later, add(every(turns), load(tables.waits, 16 * rank))))
-            store(tables.cost, row + 16 * rank, add(load(tables.in_stock, 16 * turns), load(tables.demand, 16 * rank)))
-        later = load(tables.after, row + 16 * tables.pile[turns])
-
-
-@helper
-def _grade(tables: Any, node: Any) -> int:
-    """The lower the more promising: few turns spent, and many cards free."""
-    return unsigned(3 * node.turns + MOST - ones(look_up(tables, node.left)[0]))
-
-
-@helper
-def _narrow(tables: Any, nodes: Any, first: int, end: int, width: int) -> None:
-    """Move the `width` best nodes to the front."""
-    counts = np.empty(_GRADES, np.int64)
-    for grade in range(_GRADES):
+def _narrow(tables: Any, nodes: Any, counts: Any, first: int, end: int, width: int) -> None:
+    """Move the `width` best nodes to the front: few turns spent, and many cards free."""
+    for grade in range(256):
         counts[grade] = 0
-    for node in range(first, end):
-        counts[_grade(tables, nodes[node])] += 1
+    for at in range(first, end):
+        node = nodes[at]
+        node.grade = 2 * node.turns + MOST - ones(look_up(tables, node.left)[0])
+        counts[node.grade] += 1
     worst, room, kept = 0, width, first
     while counts[worst] < room:
         room -= counts[worst]
         worst += 1
-    for node in range(first, end):
-        grade = signed(_grade(tables, nodes[node]))
-        nodes[kept] = nodes[node]
+    for at in range(first, end):
+        grade = signed(nodes[at].grade)
+        nodes[kept] = nodes[at]
         room -= grade == worst
         kept += unsigned(grade < worst + (room >= 0))
 
 
 @helper
-def _retrace_any(tables: Any, nodes: Any, cleared: int, line: Any) -> None:
-    """Walk back through parents whose play comes at just the time that the play after it needs."""
-    left, later_rank, later_turns = 0, TURNS, signed(nodes[cleared].turns)
-    for at in range(2 * MOST):
-        line[at] = TURN
-    for parent in range(signed(cleared) - 1, -1, -1):
-        node = nodes[parent]
-        if node.left & left == left and ones(node.left ^ left) == 1:
+def _retrace(tables: Any, any_time: bool, nodes: Any, cleared: int, length: int, line: Any) -> None:
+    """Under `any-time`, a parent is any node whose play comes at just the time that the play after it needs."""
+    at = cleared
+    for move in range(length - 1, -1, -1):
+        line[move], at = (TURN, 0) if any_time else (signed(nodes[at].move), signed(nodes[at].parent))
+    left, later_rank, later_turns = 0, FEWEST, signed(nodes[cleared].turns)
+    for parent in range(cleared - 1 if any_time else -1, -1, -1):
+        node = nodes[unsigned(parent)]
+        if (node.left & left == left) & (ones(node.left ^ left) == 1):
             place = lowest(node.left ^ left)
             rank = signed(tables.ranks[place])
-            turns = signed(node.earliest[rank])
-            if turns <= tables.turns and tables.after[turns, rank, later_rank] == later_turns:
+            turns = signed(node.marks[rank])
+            if turns <= tables.turns and tables.gives[13 * turns + rank, later_rank] == later_turns:
                 line[ones(tables.start ^ node.left) + turns] = place
                 left, later_rank, later_turns = node.left, rank, turns
 
 
 @kernel
 def search(
-    holder: Any, any_time: bool, width: int, budget: int, nodes: Any, slots: Any, line: Any
+    memory: Any, any_time: bool, width: int, budget: int, nodes: Any, slots: Any, line: Any
 ) -> tuple[int, int, float, int, bool]:
     """Give the fewest cards left in any position, and if that is 0, the length of the shortest solution, now in `line`.
 
     Then come the chance, the positions made, and whether no level was narrowed. The pass gives up once the positions
-    are more than `budget`, so `nodes` must have room for MOST + 2 more than that.
+    are more than `budget`, so `nodes` must have room for a BATCH more than that. There must be at least 256 `slots`.
     """
-    tables, root = holder[0], nodes[0]
+    tables, root = memory[0], nodes[0]
     root.left, root.chance, root.top, root.turns = tables.start, 1.0, tables.pile[0], 0
     if any_time:
-        _tabulate_plays(tables)
-        store(root.earliest, 0, load(tables.after, 16 * tables.pile[0]))
+        store(root.marks, 0, load(tables.gives, tables.pile[0]))
     first, end, positions, is_whole = unsigned(0), _ONE, 1, True
-    fewest, length, chance = MOST + 1, 0, 0.0
+    fewest, cleared, chance = MOST + 1, 0, 0.0
     while first < end and positions <= budget:
-        for at in range(first, end):
+        # The nodes of an `any-time` level all have as many cards left, and its last level has one node.
+        for at in range(first, first + _ONE if any_time else end):
             node = nodes[at]
             if not node.left:
+                cleared = signed(at) if fewest else cleared
                 chance += 0.0 if any_time else node.chance
-                if fewest or ones(tables.start) + node.turns < length:
-                    length = ones(tables.start) + node.turns
-                    if any_time:
-                        _retrace_any(tables, nodes, at, line)
-                    else:
-                        step = at
-                        for move in range(length - 1, -1, -1):
-                            line[move], step = nodes[step].move, unsigned(nodes[step].parent)
             fewest = min(fewest, ones(node.left))
         bits = 8
         while 1 << bits < 16 * signed(end - first) and 2 << bits <= len(slots):
@@ -194,11 +163,14 @@ def search(
             slots[slot] = 0
         room = end + unsigned(budget - positions)
         if any_time:
-            first, end = end, _play_any(tables, nodes, slots, bits, first, end, room)
+            first, end = end, _expand_any_time(tables, nodes, slots, bits, first, end, room)
         else:
-            first, end = end, _turn_or_play(tables, nodes, slots, bits, first, end, room)
+            first, end = end, _expand_when_stuck(tables, nodes, slots, bits, first, end, room)
         positions += signed(end - first)
         if signed(end - first) > width:
-            _narrow(tables, nodes, first, end, width)
+            _narrow(tables, nodes, slots, first, end, width)
             end, is_whole = first + unsigned(width), False
+    length = 0 if fewest else ones(tables.start) + nodes[cleared].turns
+    if length:
+        _retrace(tables, any_time, nodes, cleared, length, line)
     return fewest, length, chance, positions, is_whole

@@ -1,11 +1,7 @@
 """How the kernels hold a board: as tables to look things up in, so that a position is little more than a set of places.
 
-A set of places is a word with a bit for each. What a set covers, and its slack, are looked up a byte of it at a time.
-
-*Slack* belongs to the supply prune. Every card of the table must land on a card that it fits, and a card is landed on
-once at most. So the table's cards whose ranks lie in a chain r, r + 2, r + 4 cannot outnumber their supply: the cards
-that any of them fits on, on the table, in the stock and on top of the pile. If they do, the excess is never played.
-Supply less demand is the chain's slack. The sixteen chains with the least at the start are kept, a signed byte each.
+A set of places is a word with a bit for each. What holds for a whole set is looked up a byte of it at a time.
+A *play* is a rank and the turns made before it is played, as the number `13 * turns + rank`.
 """
 
 from typing import Any
@@ -14,62 +10,66 @@ import numpy as np
 
 from dealproof.compiling.bits import lowest, ones, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import Lanes, add, load, store, sub
+from dealproof.compiling.lanes import Lanes, add, every, load, store
+from dealproof.games.table.supply import DEMAND, NO_RANK, ROWS, STOCK, choose_chains, followers, slack_of
 
 MOST = 64
 """The most places, and the most cards in the stock."""
-NEVER = 128
-"""A number of turns that is at least this stands for a play that never comes."""
 BATCH = 512
-TURNS = 15
-"""Among sixteen bytes that go by rank, this spare one counts turns."""
+"""The most plays that a search lists before it makes them."""
+FEWEST = 15
+"""*Marks* are the fewest turns by which each rank can be played. This spare one has the turns made so far."""
 
+# Only `fill` writes these, apart from the list. The entries for the empty set are never written, and must start as 0.
 TABLES = np.dtype(
     [
+        ("chains", np.int8, (ROWS, 16)),  # As in supply.py.
         ("slack", np.int8, (8, 256, 16)),  # By a byte's position in a set of places, and its value.
-        ("demand", np.int8, (13, 16)),  # By rank: 1 for each chain that holds it.
-        ("supply", np.int8, (13, 16)),  # By rank: 1 for each chain that it supplies.
-        ("in_stock", np.int8, (MOST + 1, 16)),  # By turns made: the stock's supply, and the cards that may be left.
-        ("waits", np.uint8, (13, 16)),  # By the rank on the pile: 0 for each rank that fits, or else NEVER.
-        ("after", np.uint8, (MOST + 1, 14, 16)),
-        ("cost", np.int8, (MOST + 2, 14, 16)),
-        ("listed_left", np.int64, BATCH),
-        ("listed_play", np.uint64, BATCH),
-        ("covered", np.int64, (8, 256)),  # As `slack`: the places that those cover.
+        ("covered", np.int64, (8, 256)),  # Likewise: the places that those cover.
+        ("outranked", np.int64, (8, 256)),  # Likewise: those of the same rank that cover less, and the later twins.
+        ("play_slack", np.int8, (13 * (MOST + 2), 16)),  # By play: what it adds to the table's slack.
+        ("gives", np.uint8, (13 * (MOST + 1), 16)),  # By play: the marks after it.
         ("covers", np.int64, MOST),  # By place: all that cannot be free before it is gone.
         ("twins", np.int64, MOST),  # By place: those of its rank that cover the same, itself included.
-        ("better", np.int64, MOST + 1),  # By place: those of its rank that cover more, and its earlier twins.
-        ("of_rank", np.int64, 13),
+        ("of_rank", np.int64, NO_RANK + 1),  # By rank: the places left that have it.
         ("fitting", np.int64, 13),  # By the rank on the pile: the places whose cards go on it.
+        ("listed_left", np.int64, BATCH),  # The list of plays, with the places that each leaves.
+        ("listed_play", np.uint64, BATCH),
         ("start", np.int64),  # The places not yet played.
         ("bytes", np.uint64),  # How many bytes a set of places takes.
         ("turns", np.int64),  # How often the stock can be turned.
-        ("ranks", np.uint8, MOST + 8),
+        ("on_table", np.int16, 13),  # By rank: how many are left.
+        ("ranks", np.uint8, MOST + 1),  # By place. The last is for the lowest place of an empty set.
         ("pile", np.uint8, MOST + 2),  # By turns made: the top card, and then the stock.
     ],
     align=True,
 )
 
-_CHAINS = [{(first + 2 * i) % 13 for i in range(length)} for length in (1, 2, 3) for first in range(13)]
-_COUNT = len(_CHAINS)
-_HOLDS = np.array([[rank in chain for chain in _CHAINS] for rank in range(13)], np.int16)
-
 
 @helper
 def look_up(tables: Any, left: int) -> tuple[int, Lanes]:
     """Those of these places that are free, and the slack of them all."""
-    covered, slack = tables.covered[0, left & 255], load(tables.slack, 16 * (left & 255))
-    for byte in range(unsigned(1), tables.bytes):
+    covered, slack = 0, every(0)
+    for byte in range(tables.bytes):
         value = left >> 8 * byte & 255
-        covered, slack = (
-            covered | tables.covered[byte, value],
-            add(slack, load(tables.slack, 16 * (256 * byte + value))),
-        )
+        covered, slack = covered | tables.covered[byte, value], add(slack, load(tables.slack, 256 * byte + value))
     return left & ~covered, slack
 
 
 @helper
-def _relate_places(tables: Any, masks: Any, places: int) -> None:
+def worth_playing(tables: Any, free: int) -> int:
+    """Under `any-time`. A card may wait for a free one of its rank that covers all that it covers itself.
+
+    That is safe because the two can change places in any game that plays them in the other order.
+    """
+    outranked = 0
+    for byte in range(tables.bytes):
+        outranked |= tables.outranked[byte, free >> 8 * byte & 255]
+    return free & ~outranked
+
+
+@helper
+def _tabulate_places(tables: Any, masks: Any, places: int) -> None:
     covers = tables.covers
     for place in range(places):
         covers[place] = 0
@@ -79,75 +79,51 @@ def _relate_places(tables: Any, masks: Any, places: int) -> None:
         for place in range(places):
             covers[place] |= covers[between] & -(covers[place] >> between & 1)
     for place in range(places):
-        twins = better = 0
+        twins = outranked = 0
         others = tables.of_rank[tables.ranks[place]]
         while others:
             other = lowest(others)
             others ^= 1 << other
-            twins |= (covers[other] == covers[place]) << other
-            if not covers[place] & ~covers[other] and (covers[other] != covers[place] or other < place):
-                better |= 1 << other
-        tables.twins[place], tables.better[place] = twins, better
+            is_twin = covers[other] == covers[place]
+            twins |= is_twin << other
+            outranked |= (other > unsigned(place) if is_twin else covers[other] & ~covers[place] == 0) << other
+        tables.twins[place] = twins
+        byte, bit, slack = place >> 3, 1 << (place & 7), slack_of(tables.chains, tables.ranks[place])
+        for rest in range(bit):
+            tables.covered[byte, bit + rest] = tables.covered[byte, rest] | covers[place]
+            tables.outranked[byte, bit + rest] = tables.outranked[byte, rest] | outranked
+            store(tables.slack, 256 * byte + bit + rest, add(load(tables.slack, 256 * byte + rest), slack))
 
 
 @helper
-def _choose_chains(tables: Any, fits: bytes, may_leave: int) -> None:
-    slacks = np.empty(_COUNT, np.int16)
-    for chain in range(_COUNT):
-        slacks[chain] = 64 * may_leave + chain  # A chain's number, in the low bits, settles ties.
+def _tabulate_plays(tables: Any, fits: bytes, pile: bytes) -> None:
+    # One turn more than the stock allows stands for never. Such a play takes more than any table's slack.
+    from_stock = every(len(pile))
     for rank in range(13):
-        below, above, down, up = (rank + 12) % 13, (rank + 1) % 13, fits[rank] & 1, fits[rank] >> 1 & 1
-        demand = supply = ones(tables.of_rank[rank])
-        for turned in range(tables.turns + 1):
-            supply += tables.pile[turned] == rank
-        for chain in range(_COUNT):
-            supplies = _HOLDS[below, chain] & down | _HOLDS[above, chain] & up
-            slacks[chain] += 64 * (supplies * supply - _HOLDS[rank, chain] * demand)
-        for lane in range(16):
-            tables.demand[rank, lane] = 0
-    for chain in range(_COUNT):
-        tighter = 0
-        for other in range(_COUNT):
-            tighter += slacks[other] < slacks[chain]
-        # Slack never rises, so one that fits in a byte now always will.
-        if tighter < 16 and slacks[chain] < 64 * 128:
-            for rank in range(13):
-                tables.demand[rank, tighter] = _HOLDS[rank, chain]
-    for rank in range(13):
-        below, above, down, up = (rank + 12) % 13, (rank + 1) % 13, fits[rank] & 1, fits[rank] >> 1 & 1
-        for lane in range(16):
-            tables.supply[rank, lane] = tables.demand[below, lane] & down | tables.demand[above, lane] & up
-            tables.waits[rank, lane] = 0 if (lane == below and down) or (lane == above and up) else NEVER
-        tables.waits[rank, TURNS] = 0
-        tables.fitting[rank] = tables.of_rank[below] & -down | tables.of_rank[above] & -up
+        store(tables.play_slack, 13 * len(pile) + rank, every(-MOST - 1))
+    for turns in range(len(pile) - 1, -1, -1):
+        tables.pile[turns], in_stock = pile[turns], load(tables.chains, STOCK + turns)
+        for rank in range(13):
+            play, (below, above) = unsigned(13 * turns + rank), followers(rank, fits[rank])
+            store(tables.play_slack, play, add(in_stock, load(tables.chains, DEMAND + rank)))
+            store(tables.gives, play, from_stock)
+            tables.gives[play, below] = tables.gives[play, above] = tables.gives[play, FEWEST] = turns
+            tables.fitting[rank] = tables.of_rank[below] | tables.of_rank[above]
+        from_stock = load(tables.gives, 13 * turns + pile[turns])
 
 
 @kernel
-def fill(holder: Any, masks: Any, ranks: bytes, pile: bytes, fits: bytes, may_leave: int) -> None:
-    """`masks` has the places that cover each place, and last the places left."""
-    tables, places = holder[0], len(ranks)
+def fill(memory: Any, masks: Any, ranks: bytes, pile: bytes, fits: bytes, may_leave: int) -> None:
+    """`memory` holds one TABLES. `masks` has the places that cover each place, and last the places left."""
+    tables, places = memory[0], len(ranks)
     tables.start, tables.bytes, tables.turns = masks[places], (places + 7) // 8, len(pile) - 1
-    for turned in range(len(pile)):
-        tables.pile[turned] = pile[turned]
     for rank in range(13):
         tables.of_rank[rank] = 0
     for place in range(places):
         tables.ranks[place] = ranks[place]
         tables.of_rank[ranks[place]] |= tables.start & 1 << place
-    tables.ranks[MOST], tables.better[MOST] = 0, -1
-    _relate_places(tables, masks, places)
-    _choose_chains(tables, fits, may_leave)
-
-    for lane in range(16):
-        tables.in_stock[tables.turns, lane] = may_leave
-    for turned in range(tables.turns, 0, -1):
-        supply = add(load(tables.in_stock, 16 * turned), load(tables.supply, 16 * pile[turned]))
-        store(tables.in_stock, 16 * (turned - 1), supply)
-    # The row for no places is never written, and so stays 0.
-    for place in range(places):
-        byte, bit = place >> 3, 1 << (place & 7)
-        card = sub(load(tables.supply, 16 * ranks[place]), load(tables.demand, 16 * ranks[place]))
-        for rest in range(bit):
-            tables.covered[byte, bit + rest] = tables.covered[byte, rest] | tables.covers[place]
-            row = 16 * (256 * byte + rest)
-            store(tables.slack, row + 16 * bit, add(load(tables.slack, row), card))
+    for rank in range(13):
+        tables.on_table[rank] = ones(tables.of_rank[rank])
+    choose_chains(tables.chains, tables.on_table, fits, pile, may_leave)
+    _tabulate_places(tables, masks, places)
+    _tabulate_plays(tables, fits, pile)
