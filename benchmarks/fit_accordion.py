@@ -16,7 +16,7 @@ from dealproof.games.accordion import rules
 from dealproof.games.accordion.rules import AccordionMove, Line
 from dealproof.games.accordion.solver import weights as weights_module
 from dealproof.games.accordion.solver.beam import beam
-from dealproof.games.accordion.solver.planes import Ints, Position, decode, encode
+from dealproof.games.accordion.solver.planes import Ints, Planes, decode, encode
 from dealproof.games.accordion.solver.policy import play_plainly
 from dealproof.games.accordion.solver.promise import choose_sweepers, spread
 from dealproof.games.accordion.solver.weights import KNOTS, WEIGHTS
@@ -33,7 +33,7 @@ NO_LIMIT = 2**62
 
 
 class Trial(NamedTuple):
-    position: Position
+    position: Planes
     piles: int
     sweepers: int
     width: int

@@ -10,3 +10,4 @@ GOLF_VERDICTS = list(csv.DictReader((DATA / "golf-verdicts.csv").read_text().spl
 SECRET = VECTORS["daily_secret"]
 GOLF_VECTORS = json.loads((DATA / "golf-vectors.json").read_text())
 CALENDAR_VECTORS = json.loads((DATA / "calendar-vectors.json").read_text())
+TRIPEAKS_VECTORS = json.loads((DATA / "tripeaks-vectors.json").read_text())

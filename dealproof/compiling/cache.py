@@ -28,7 +28,8 @@ _log_once = cache(logging.getLogger("dealproof").log)
 def sources(package: Path) -> list[Path]:
     """The files that can shape the machine code of this package's kernels. A test keeps the list whole."""
     here = Path(__file__).parent
-    return sorted([*package.glob("*.py"), *here.glob("*.py"), here.with_name("cards.py"), here.with_name("errors.py")])
+    shared = [here.parent / name for name in ("cards.py", "errors.py", "games/table/supply.py")]
+    return sorted([*package.glob("*.py"), *here.glob("*.py"), *shared])
 
 
 @cache

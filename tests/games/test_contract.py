@@ -1,6 +1,8 @@
 """What every game in the catalogue must do."""
 
 import pickle
+import subprocess
+import sys
 
 import msgspec
 import pytest
@@ -63,3 +65,30 @@ def test_a_band_or_a_redeal_chooses_among_the_same_candidates(game):
 
 def test_it_can_be_sent_to_a_solver_process(game):
     assert pickle.loads(pickle.dumps(game)).name == game.name
+
+
+def test_numba_is_loaded_only_for_searching_and_warming_leaves_nothing_to_load():
+    script = """
+import gc, sys, dealproof
+from dealproof.games.catalogue import GAMES, warm_games
+for name, game in GAMES.items():
+    game.replay(game.types.question(seed=1))
+assert "numba" not in sys.modules
+warm_games()
+from numba.core.dispatcher import Dispatcher
+kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+loaded = [len(kernel.signatures) for kernel in kernels]
+for name, game in GAMES.items():
+    dealproof.game(name).practice(1, difficulty="easy" if game.difficulties else None)
+    for rule in game.stock_rules:
+        game.advise(game.types.question(seed=5, **({"stock_rule": rule} if rule else {})))
+        game.prove(5, rule)
+assert sum(loaded) > 10 and [len(kernel.signatures) for kernel in kernels] == loaded
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_steps_of_a_solution_end_at_its_score(game):
+    proof = game.choose(game.practice_candidates(1), game.default_stock_rule).popitem()[1]
+    scores = [step.score for step in game.steps(proof)]
+    assert (len(scores), scores[-1]) == (len(proof.solution), getattr(proof, "best", proof.par))

@@ -1,12 +1,14 @@
-"""Accordion, as the library and the service see it."""
+"""Accordion. This is where its solver meets the rules: nothing that it finds leaves unreplayed."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import starmap
 from typing import Literal
 
 from dealproof.cards import pack_cards, unpack_cards
-from dealproof.games.accordion import proving, record, rules
-from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
+from dealproof.errors import FailedReplay, IllegalMove
+from dealproof.games.accordion import record, rules
+from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from dealproof.games.accordion.types import (
     AccordionAdvice,
     AccordionDeal,
@@ -18,10 +20,24 @@ from dealproof.games.accordion.types import (
     AccordionRow,
     AccordionSummary,
 )
-from dealproof.games.fields import StockRule
+from dealproof.games.fields import StockRule, Verdict
 from dealproof.games.patience import Patience, Step, number_or_date
 from dealproof.games.types import Proof, Types
 from dealproof.numbering import Candidates, shuffle
+
+
+def _confirm(line: Line, solution: Sequence[AccordionMove]) -> int:
+    """The piles that a solution leaves, once the rules have played it."""
+    try:
+        return len(rules.replay(line, solution))
+    except IllegalMove as error:
+        raise FailedReplay(f"the solution fails: {error}") from error
+
+
+def _confirmed(line: Line, play: Sequence[tuple[str, str]], is_exact: bool) -> tuple[Verdict, list[AccordionMove], int]:
+    solution = list(starmap(AccordionMove, play))
+    best = _confirm(line, solution)
+    return "clearable" if best == 1 else "unclearable" if is_exact else "unknown", solution, best
 
 
 class Accordion(Patience):
@@ -51,7 +67,11 @@ class Accordion(Patience):
         warm()
 
     def prove_layout(self, layout: AccordionLayout, rule: StockRule | None, seed: int | None = None) -> AccordionProof:
-        return proving.prove(layout, seed, self.effort)
+        from dealproof.games.accordion import solver
+
+        found = solver.examine(layout.line, effort=self.effort)
+        verdict, solution, best = _confirmed(layout.line, found.play, found.exact)
+        return AccordionProof("accordion", seed, layout, verdict, solution, best, solver.par(layout.line))
 
     def choose(
         self, candidates: Candidates, rule: StockRule | None, difficulty: str | None = None, redeals: int = 0
@@ -61,7 +81,17 @@ class Accordion(Patience):
         return {index: self.prove(candidates(index), rule) for index in range(first, first + self.round_size)}
 
     def advise(self, question: AccordionQuestion) -> AccordionAdvice:
-        return proving.advise(self.layout_of(question).line, rules.parse_moves(question.moves), self.effort)
+        from dealproof.games.accordion import solver
+
+        line, moves = self.layout_of(question).line, rules.parse_moves(question.moves)
+        here = rules.replay(line, moves)
+        found = solver.examine(line, [(move.card, move.onto) for move in moves], effort=self.effort)
+        verdict, solution, best = _confirmed(here, found.play, found.exact)
+        if found.undo is not None:
+            way_out = [*moves[: len(moves) - found.undo], *starmap(AccordionMove, found.way_out)]
+            if _confirm(line, way_out) != 1:
+                raise FailedReplay(f"the solution {found.undo} moves back does not clear the line")
+        return AccordionAdvice("accordion", verdict, solution, best, verdict != "unknown", found.undo, found.undo_exact)
 
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> AccordionLayout:
         self.check_kind(kind)
@@ -91,7 +121,7 @@ class Accordion(Patience):
         verdict, _, par = record.unpack_figures(packed)
         layout = self.lay_out("seeds", seed)
         solution = record.unpack_solution(layout.line, packed)
-        best = proving.confirm(layout.line, solution)
+        best = _confirm(layout.line, solution)
         return AccordionProof("accordion", seed, layout, verdict, solution, best, par)
 
     def summarise(self, seed: int, packed: bytes) -> AccordionSummary:

@@ -5,6 +5,6 @@ and `search` shares one budget between them. All arithmetic is in integers, so a
 """
 
 from dealproof.games.accordion.solver.policy import par
-from dealproof.games.accordion.solver.search import Finding, budget_for, examine, warm
+from dealproof.games.accordion.solver.search import examine, warm
 
-__all__ = ["Finding", "budget_for", "examine", "par", "warm"]
+__all__ = ["examine", "par", "warm"]

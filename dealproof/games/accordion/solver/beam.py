@@ -5,19 +5,10 @@ Repeated positions are dropped by their hash alone. A collision can lose a play 
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.accordion.solver.memory import zeros
-from dealproof.games.accordion.solver.planes import (
-    Ints,
-    Position,
-    after,
-    load,
-    lowest,
-    matches,
-    pair,
-    save,
-    scatter,
-)
+from dealproof.compiling.memory import zeros
+from dealproof.games.accordion.solver.planes import Ints, Planes, after, load, matches, pair, save, scatter
 from dealproof.games.accordion.solver.promise import promise
 
 # A candidate is one integer: its promise, above its parent's row, above its move. No two are equal.
@@ -50,7 +41,7 @@ def _keep_best(candidates: Ints, size: int, width: int) -> None:
 
 @kernel
 def _advance(
-    start: Position,
+    start: Planes,
     piles: int,
     rank: int,
     limit: int,
@@ -115,7 +106,7 @@ def _trace(trail: Ints, play: Ints) -> None:
         row = trail[made, row] >> _PAIR_BITS
 
 
-def beam(start: Position, piles: int, rank: int, width: int, limit: int, weights: Ints) -> tuple[Ints, int, bool]:
+def beam(start: Planes, piles: int, rank: int, width: int, limit: int, weights: Ints) -> tuple[Ints, int, bool]:
     """The longest play found with `rank` as the sweepers, after looking at no more than `limit` positions.
 
     Also how many it looked at, and whether it left any out, so that a wider beam might do better.

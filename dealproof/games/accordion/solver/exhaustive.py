@@ -11,21 +11,21 @@ parent's number above the move from there. The start of search n has the link ~n
 node numbers, each below a tag of further hash bits, so that few positions are rebuilt in vain.
 """
 
-from collections.abc import Callable
+import logging
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dealproof.compiling.bits import lowest
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.accordion.solver.memory import zeros
+from dealproof.compiling.memory import zeros
 from dealproof.games.accordion.solver.planes import (
     Ints,
-    Position,
+    Planes,
     after,
     islands,
     load,
-    lowest,
     matches,
     pair,
     save,
@@ -35,10 +35,12 @@ from dealproof.games.accordion.solver.planes import (
 
 _Table: TypeAlias = NDArray[np.int32]
 
+log = logging.getLogger("dealproof")
+
 _NODE_BITS = 24
 _USUAL_BITS = 21
 _SLICE = 2_000_000
-"""Positions entered between two reports of progress. Ctrl-C is heard then too."""
+"""Positions entered between two lines in the log, which is more than the usual budget. Ctrl-C is heard then too."""
 _MOVE_BITS = 7
 _FINISHED, _PAUSED, _CUT_OFF = range(3)
 _DEEPEST = 52
@@ -54,7 +56,7 @@ def _awake(untried: int, reach: int, move: int) -> int:
 
 
 @helper
-def _rebuild(node: int, links: _Table, starts: Ints, stack: Ints, depth: int) -> Position:
+def _rebuild(node: int, links: _Table, starts: Ints, stack: Ints, depth: int) -> Planes:
     """Climb to an ancestor that is on the stack or started a search, and play its moves back down.
 
     The stack is checked only where that ancestor would be if the node lay one move below `depth`.
@@ -133,18 +135,17 @@ def _descend(
 class Exhaustive:
     """Searches that share what they have ruled out, so a later one must never have a higher `bound`."""
 
-    def __init__(self, piles: int, most: int = 0, report: Callable[[int], object] | None = None) -> None:
+    def __init__(self, piles: int, most: int = 0) -> None:
         """Tables for lines of up to `piles`: 15 MB for 1.5 million positions, and up to 120 MB if `most` is more."""
         self._size = 1 << min(piles + 4, max(_USUAL_BITS, (most * 4 // 3).bit_length()), _NODE_BITS)
-        self._report = report
         self._forget()
 
     def _forget(self) -> None:
         self._slots, self._links = zeros((self._size,), np.int32), zeros((self._size * 3 // 4,), np.int32)
-        self._starts: list[Position] = []
+        self._starts: list[Planes] = []
         self._nodes = 0
 
-    def search(self, start: Position, piles: int, bound: int, limit: int) -> tuple[Ints, int, bool]:
+    def search(self, start: Planes, piles: int, bound: int, limit: int) -> tuple[Ints, int, bool]:
         """The longest play that leaves fewer than `bound` piles, or an empty one; `bound` is at most `piles`.
 
         Also how many new positions it entered, and whether it finished within `limit` of them.
@@ -158,8 +159,7 @@ class Exhaustive:
         starts = np.array(self._starts, np.int64)
         state, tables = np.array([0, bound, 0], np.int64), (self._links, self._slots, starts, stack, play)
         while (outcome := _descend(piles, state, limit, root, *tables)) == _PAUSED:
-            if self._report:
-                self._report(int(state[2]))
+            log.warning(f"Accordion is still searching: {state[2]:,} positions searched, of at most {limit:,}")
         _, fewest, entered = state.tolist()
         made, finished = piles - fewest if fewest < bound else 0, outcome == _FINISHED
         self._nodes = root + entered

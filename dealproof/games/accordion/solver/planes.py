@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealproof.cards import RANKS, SUITS, Card
-from dealproof.compiling.kernels import helper, kernel, ones
+from dealproof.compiling.kernels import helper, kernel
 
-Position: TypeAlias = tuple[int, int, int, int, int, int, int]
+Planes: TypeAlias = tuple[int, int, int, int, int, int, int]
 Ints: TypeAlias = NDArray[np.int64]
 Play: TypeAlias = list[tuple[Card, Card]]
 """Moves in order, each as the moving card and the card that it covers."""
@@ -27,7 +27,7 @@ _CODES = {rank + suit: 16 * s + r for s, suit in enumerate(SUITS) for r, rank in
 _PAIRS = {64 * _CODES[card] + _CODES[onto]: (card, onto) for card in _CODES for onto in _CODES}
 
 
-def encode(line: Iterable[Card]) -> Position:
+def encode(line: Iterable[Card]) -> Planes:
     return _slice(bytes(map(_CODES.__getitem__, line)))
 
 
@@ -36,7 +36,7 @@ def decode(pairs: Ints) -> Play:
 
 
 @kernel
-def _slice(codes: bytes) -> Position:
+def _slice(codes: bytes) -> Planes:
     a = b = c = d = e = f = tops = 0
     for code in codes:
         a, b, c = 2 * a + (code & 1), 2 * b + (code >> 1 & 1), 2 * c + (code >> 2 & 1)
@@ -45,20 +45,8 @@ def _slice(codes: bytes) -> Position:
     return a, b, c, d, e, f, tops
 
 
-@kernel
-def count(bits: int) -> int:
-    """The bits set. Unlike `ones`, it can be called from Python too."""
-    return ones(bits)
-
-
 @helper
-def lowest(bits: int) -> int:
-    """The index of the lowest bit set."""
-    return count(~bits & (bits - 1))
-
-
-@helper
-def matches(p: Position, piles: int, reach: int) -> int:
+def matches(p: Planes, piles: int, reach: int) -> int:
     """The piles that share a rank or a suit with the pile `reach` places to their left."""
     other_rank = p[0] ^ p[0] >> reach | p[1] ^ p[1] >> reach | p[2] ^ p[2] >> reach | p[3] ^ p[3] >> reach
     other_suit = p[4] ^ p[4] >> reach | p[5] ^ p[5] >> reach
@@ -66,7 +54,7 @@ def matches(p: Position, piles: int, reach: int) -> int:
 
 
 @helper
-def card_at(p: Position, pile: int) -> int:
+def card_at(p: Planes, pile: int) -> int:
     low = (p[0] >> pile & 1) | (p[1] >> pile & 1) << 1 | (p[2] >> pile & 1) << 2
     return low | (p[3] >> pile & 1) << 3 | (p[4] >> pile & 1) << 4 | (p[5] >> pile & 1) << 5
 
@@ -77,7 +65,7 @@ def target(move: int) -> int:
 
 
 @helper
-def pair(p: Position, move: int) -> int:
+def pair(p: Planes, move: int) -> int:
     return 64 * card_at(p, move >> 1) + card_at(p, target(move))
 
 
@@ -89,7 +77,7 @@ def _fold(plane: int, source: int, onto: int) -> int:
 
 
 @helper
-def after(p: Position, move: int) -> Position:
+def after(p: Planes, move: int) -> Planes:
     source, onto = move >> 1, target(move)
     return (
         _fold(p[0], source, onto),
@@ -119,7 +107,7 @@ def islands(tops: int) -> int:
 
 
 @kernel
-def scatter(p: Position) -> int:
+def scatter(p: Planes) -> int:
     """A hash of the position, best in its high bits."""
     low = (p[0] * 0x1E3779B97F4A7C15 + p[1]) * 0x3F58476D1CE4E5B9 + p[2]
     high = (p[3] * 0x14D049BB133111EB + p[4]) * 0x2545F4914F6CDD1D + p[5]
@@ -128,10 +116,10 @@ def scatter(p: Position) -> int:
 
 
 @helper
-def load(rows: Ints, row: int) -> Position:
+def load(rows: Ints, row: int) -> Planes:
     return rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6]
 
 
 @helper
-def save(rows: Ints, row: int, p: Position) -> None:
+def save(rows: Ints, row: int, p: Planes) -> None:
     rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3], rows[row, 4], rows[row, 5], rows[row, 6] = p

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from dealproof.cards import Card
+from dealproof.compiling.bits import ones
 from dealproof.compiling.kernels import kernel
-from dealproof.games.accordion.solver.planes import Ints, Position, after, count, encode, matches, pair
+from dealproof.games.accordion.solver.planes import Ints, Planes, after, encode, matches, pair
 
 
 @kernel
-def play_plainly(position: Position, piles: int, play: Ints) -> int:
+def play_plainly(position: Planes, piles: int, play: Ints) -> int:
     """Always take the move that leaves the most moves. Returns how many it made and wrote to `play`."""
     for made in range(piles):
         left = piles - made
@@ -20,7 +21,7 @@ def play_plainly(position: Position, piles: int, play: Ints) -> int:
         for move in range(2 * left - 1, -1, -1):
             if (far if move & 1 else near) >> (move >> 1) & 1:
                 child = after(position, move)
-                moves = count(matches(child, left - 1, 1)) + count(matches(child, left - 1, 3))
+                moves = ones(matches(child, left - 1, 1)) + ones(matches(child, left - 1, 3))
                 if moves > most:
                     choice, most = move, moves
         if choice < 0:

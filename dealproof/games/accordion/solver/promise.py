@@ -6,13 +6,14 @@ end. Between them they match every card, so they can take what is left at the fi
 
 import numpy as np
 
+from dealproof.compiling.bits import lowest, ones
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.accordion.solver.planes import Ints, Position, card_at, count, islands, lowest, matches
+from dealproof.games.accordion.solver.planes import Ints, Planes, card_at, islands, matches
 from dealproof.games.accordion.solver.weights import KNOTS, WEIGHTS
 
 
 @helper
-def promise(p: Position, piles: int, rank: int, weights: Ints) -> int:
+def promise(p: Planes, piles: int, rank: int, weights: Ints) -> int:
     """With `rank` as the sweepers. The terms are in the order of WEIGHTS, which names them."""
     m1, m2, m3, m4 = matches(p, piles, 1), matches(p, piles, 2), matches(p, piles, 3), matches(p, piles, 4)
     coverable = m1 << 1 | m3 << 3
@@ -25,33 +26,33 @@ def promise(p: Position, piles: int, rank: int, weights: Ints) -> int:
     fourth = third & third - 1
     halves = p[6] | p[6] >> 32
     total: int = (
-        weights[0] * count(m1)
-        + weights[1] * count(m2)
-        + weights[2] * count(m3)
-        + weights[3] * count(m4)
-        + weights[4] * count(coverable & others)
-        + weights[5] * count((coverable | m2 << 2 | m4 << 4) & others)
+        weights[0] * ones(m1)
+        + weights[1] * ones(m2)
+        + weights[2] * ones(m3)
+        + weights[3] * ones(m4)
+        + weights[4] * ones(coverable & others)
+        + weights[5] * ones((coverable | m2 << 2 | m4 << 4) & others)
         + weights[6] * (coverable == 0)
         + weights[7] * lowest(first | end)
         + weights[8] * lowest(second | end)
         + weights[9] * lowest(third | end)
         + weights[10] * lowest(fourth | end)
-        + weights[11] * count(others & 7)
+        + weights[11] * ones(others & 7)
         + weights[12] * (others & ~(m3 | m4) & 1)
-        + weights[13] * count((halves | halves >> 16) & 0xFFFF)
+        + weights[13] * ones((halves | halves >> 16) & 0xFFFF)
     )
     if not fourth:  # four sweepers make one island
-        total += weights[14] * (4 - count(first)) + weights[15] * (islands(p[6]) - 1)
+        total += weights[14] * (4 - ones(first)) + weights[15] * (islands(p[6]) - 1)
     return total
 
 
 @kernel
-def _rate_ranks(position: Position, piles: int, costs: Ints) -> None:
+def _rate_ranks(position: Planes, piles: int, costs: Ints) -> None:
     for pile in range(piles):
         costs[card_at(position, pile) & 15] += pile - 2 * piles
 
 
-def choose_sweepers(position: Position, piles: int) -> list[int]:
+def choose_sweepers(position: Planes, piles: int) -> list[int]:
     """The ranks, first the one with most cards on top and those nearest the right end."""
     costs = np.zeros(14, np.int64)
     _rate_ranks(position, piles, costs)

@@ -8,7 +8,6 @@ So a solution that it once found is found again, from the same earlier position,
 follows it. That keeps hints consistent although nothing is kept between requests.
 """
 
-import sys
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import cycle
@@ -55,11 +54,6 @@ class Budget(NamedTuple):
 BUDGET = Budget()
 
 
-def budget_for(effort: int) -> Budget:
-    """The extra all goes to exhaustive search, which alone can show a line to be dead."""
-    return BUDGET._replace(total=BUDGET.total * effort, exhaustive=BUDGET.exhaustive * effort)
-
-
 class Finding(NamedTuple):
     play: Play
     """The longest play found from the last position."""
@@ -73,8 +67,14 @@ class Finding(NamedTuple):
     """Whether every later position is proved dead."""
 
 
-def examine(line: Sequence[Card], moves: Sequence[tuple[Card, Card]] = (), budget: Budget = BUDGET) -> Finding:
-    """What can be made of a line after these legal moves."""
+def examine(
+    line: Sequence[Card], moves: Sequence[tuple[Card, Card]] = (), budget: Budget = BUDGET, effort: int = 1
+) -> Finding:
+    """What can be made of a line after these legal moves.
+
+    More `effort` all goes to exhaustive search, which alone can show a line to be dead.
+    """
+    budget = budget._replace(total=budget.total * effort, exhaustive=budget.exhaustive * effort)
     return _Inquiry(line, moves, budget).run()
 
 
@@ -101,12 +101,7 @@ class _Inquiry:
 
     @cached_property
     def exhaustive(self) -> Exhaustive:
-        most = self.budget.exhaustive // _ENTRY_COST
-
-        def report(entered: int) -> None:
-            print(f"Accordion: {entered:,} positions searched, of at most {most:,}", file=sys.stderr)
-
-        return Exhaustive(self.size, most, report if self.budget.exhaustive > BUDGET.exhaustive else None)
+        return Exhaustive(self.size, self.budget.exhaustive // _ENTRY_COST)
 
     def run(self) -> Finding:
         self.look_back()

@@ -6,10 +6,11 @@ A figure is exact or None. Answers depend on the board and the effort alone, and
 import threading
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from dealproof.compiling.memory import zeros
 from dealproof.games.table.shape_solver.search import NODE, search
 from dealproof.games.table.shape_solver.tables import BATCH, MOST, TABLES, fill
 
@@ -54,15 +55,12 @@ class _Pass(NamedTuple):
     positions: int = 0
 
 
-def _allocate(budget: int) -> tuple[Any, Any]:
-    return np.empty(budget + BATCH + 1, NODE), np.empty(budget, np.uint32)
-
-
 class _Scratch(threading.local):
     """A thread's working memory. A pass that outgrows it starts again in more, which it gives back."""
 
     def __init__(self) -> None:
-        self.tables, self.line, self.room = np.zeros(1, TABLES), np.empty(2 * MOST, np.int8), _allocate(_KEPT)
+        self.tables, self.line = np.zeros(1, TABLES), np.empty(2 * MOST, np.int8)
+        self.room = np.empty(_KEPT + BATCH + 1, NODE), np.empty(_KEPT, np.uint32)
 
 
 _scratch = _Scratch()
@@ -137,6 +135,6 @@ def _pass(board: Board, any_time: bool, effort: float, goal: int = 0, width: int
         if positions <= limit or limit == budget:
             break
         limit = min(8 * limit, budget)
-        room = _allocate(limit)
+        room = zeros((limit + BATCH + 1,), NODE), zeros((limit,), np.uint32)
     score = fewest or length - left.bit_count() - len(stock)
     return _Pass(score, None if fewest else line[:length].tolist(), is_whole and positions <= limit, chance, positions)

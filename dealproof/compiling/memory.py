@@ -3,18 +3,16 @@
 import mmap
 from contextlib import suppress
 from math import prod
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
-T = TypeVar("T", bound=np.generic)
+from numpy.typing import DTypeLike, NDArray
 
 _LARGE = 16_384
 """Items from which an array is worth a system call."""
 
 
-def zeros(shape: tuple[int, ...], dtype: type[T]) -> NDArray[T]:
+def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """A large array is mapped directly, because malloc keeps freed blocks of up to 32 MB for the process."""
     items = prod(shape)
     if items < _LARGE:

@@ -1,0 +1,136 @@
+"""The solver of TriPeaks and other tables, held to an exhaustive search, to Golf's solver and to its budget."""
+
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+import dealproof
+from dealproof.games.table import shape_solver
+from tests.games.exhaustive import RANKS, TURN, golf_table, search
+
+GAME = dealproof.game("tripeaks")
+RULES = "when-stuck", "any-time"
+WIDEST = {"covered_by": [[]] * 64, "stock": 64}
+
+
+def random_layout(random, most=11):
+    """Few ranks make long runs and twins. The places come in any order."""
+    places = list(range(random.randint(1, most)))
+    random.shuffle(places)
+    density = random.choice([0, 0.1, 0.3, 0.6])
+    covers = {place: [above for above in places[:at] if random.random() < density] for at, place in enumerate(places)}
+    ranks = random.choice(["A23", "QKA2", "JQKA234", RANKS])
+    pile, *cards = (random.choice(ranks) + "C" for _ in range(len(places) + 1 + random.randint(0, 8)))
+    table, stock, covered_by = cards[: len(places)], cards[len(places) :], [covers[at] for at in sorted(places)]
+    return {"table": table, "covered_by": covered_by, "pile": pile, "stock": stock, "wrap": random.random() < 0.7}
+
+
+def truth_of(layout, rule, moves=()):
+    return search(layout, rule, moves) if layout["wrap"] else search(layout, rule, moves, "2", "Q")
+
+
+def figures(proof):
+    return proof.verdict, proof.par, proof.fewest_left, proof.chance
+
+
+def true_figures(layout, rule):
+    score, chance, *_ = truth_of(layout, rule)
+    verdict = ("clearable", score, 0) if score <= 0 else ("unclearable", None, score)
+    return *verdict, pytest.approx(chance, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_every_figure_of_a_small_table_equals_an_exhaustive_search(rule):
+    for seed in range(600):
+        layout = random_layout(Random(seed))
+        assert figures(GAME.prove(layout, stock_rule=rule)) == true_figures(layout, rule), layout
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_hints_on_a_small_table_equal_an_exhaustive_search(rule):
+    for seed in range(150):
+        random, moves, alive = Random(seed), [], []
+        layout = random_layout(random, 9)
+        for move in [None, *random.choices(range(TURN, len(layout["table"])), k=30)]:
+            try:
+                advice = GAME.solve(layout, made := moves if move is None else [*moves, move], stock_rule=rule)
+            except dealproof.BadInput:
+                continue
+            moves, truth = made, truth_of(layout, rule, made)
+            alive.insert(0, truth.score <= 0)
+            assert (advice.safe, advice.undo) == (truth.safe, alive.index(True) if any(alive) else None), layout
+            if alive[0]:
+                assert GAME.replay(layout, moves + advice.solution, stock_rule=rule).score == truth.score
+
+
+@pytest.mark.parametrize("budget", [0, 6, 30])
+def test_on_any_budget_a_figure_is_exact_or_null(monkeypatch, budget):
+    monkeypatch.setattr(shape_solver, "BUDGET", budget)
+    nulls = 0
+    for seed in range(200):
+        layout, rule = random_layout(Random(seed)), RULES[seed % 2]
+        found = figures(GAME.prove(layout, stock_rule=rule))
+        assert all(one in (None, "unknown", true) for one, true in zip(found, true_figures(layout, rule), strict=True))
+        assert GAME.solve(layout, [], stock_rule=rule).safe in (None, truth_of(layout, rule).safe)
+        nulls += found[-1] is None
+    assert nulls > 10
+
+
+def test_tripeaks_itself_has_no_budget(monkeypatch):
+    proofs = [GAME.prove(seed) for seed in range(20)]
+    monkeypatch.setattr(shape_solver, "BUDGET", 0)
+    assert [GAME.prove(seed) for seed in range(20)] == proofs
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_last_of_64_places_and_of_64_cards_in_the_stock_count(rule):
+    ladder = [RANKS[place % 13] + "C" for place in range(64)]
+    chain = [[place + 1] for place in range(63)] + [[]]
+    layout = {"table": ladder, "covered_by": chain, "pile": "5C", "stock": ["5C"] * 63 + ["KC"], "wrap": True}
+    assert GAME.prove(layout, stock_rule=rule).solution == [TURN] * 64 + list(range(63, -1, -1))
+    assert GAME.prove(layout | {"stock": ["5C"] * 64}, stock_rule=rule).fewest_left == 64
+    twins = layout | {"table": ["2C"] * 64, "covered_by": [[]] * 64, "pile": "AC", "stock": ["3C"] * 64}
+    assert figures(GAME.prove(twins, stock_rule=rule)) == ("clearable", -1, 0, 1.0)
+    assert figures(GAME.prove(twins | {"stock": ["3C"] * 9}, stock_rule=rule)) == ("unclearable", None, 54, 0.0)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(("name", "wrap"), [("golf", False), ("relaxed-golf", True)])
+def test_golf_written_as_a_table_has_golfs_figures(name, wrap, rule):
+    for seed in range(60):
+        golf = dealproof.game(name).prove(seed, stock_rule=rule)
+        table = GAME.prove(golf_table(golf.layout) | {"wrap": wrap}, stock_rule=rule)
+        assert (table.verdict, table.par, table.chance) == (golf.verdict, golf.par, golf.chance)
+
+
+def test_tripeaks_clears_at_the_published_97_in_a_hundred():
+    verdicts = [row["verdict"] for row in GAME.verify(range(2000))]
+    assert set(verdicts) == {"clearable", "unclearable"}
+    assert verdicts.count("clearable") / 2000 == pytest.approx(0.97, abs=0.01)
+
+
+def test_a_deal_past_the_budget_is_refused_and_more_effort_deals_it():
+    game = dealproof.game("tripeaks", table={"covered_by": [[]] * 30, "stock": 20})
+    with pytest.raises(dealproof.BadInput, match="past the budget: raise effort"):
+        game.practice(1, difficulty="gentle")
+    assert game.practice(1, difficulty="gentle", effort=8).chance >= 0.2
+
+
+def test_the_widest_table_is_cleared_within_the_stated_memory_and_gives_it_back():
+    GAME.prove(0)  # Compiling would take more memory than any search.
+    script = f"""
+import dealproof, re
+def kilobytes(name):
+    return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+game = dealproof.game("tripeaks", table={WIDEST})
+dealproof.game("tripeaks").prove(0)
+before = kilobytes("VmRSS")
+for seed, rule in enumerate({RULES} * 2):
+    proof = game.prove(seed, stock_rule=rule)
+    assert (proof.verdict, proof.chance, proof.fewest_left) == ("clearable", None, 0)
+assert kilobytes("VmHWM") - before < 40_000
+assert kilobytes("VmRSS") - before < 8_000
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
