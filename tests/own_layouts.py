@@ -16,6 +16,13 @@ def own_layout(number, game="neighbour-pile"):
     return {"columns": [cards[start : start + 5] for start in range(0, 35, 5)], "pile": cards[35], "stock": cards[36:]}
 
 
+def own_table(number, places, stock, columns=2):
+    """A TriPeaks layout of columns, with cards that may repeat."""
+    cards = random.Random(number).choices(DECK, k=places + 1 + stock)
+    covered_by = [[place + columns] if place + columns < places else [] for place in range(places)]
+    return {"table": cards[:places], "covered_by": covered_by, "pile": cards[places], "stock": cards[places + 1 :]}
+
+
 def own_deals(count, game="neighbour-pile"):
     return [{"seed": number, "layout": own_layout(number, game)} for number in range(1, count + 1)]
 

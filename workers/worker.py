@@ -1,11 +1,9 @@
-"""An RQ worker that also plans, outlives Redis's absences, and leaves no child behind."""
+"""An RQ worker that also plans, waits for Redis, and leaves no child behind."""
 
 import gc
 import math
 import os
-import signal
 import time
-from types import FrameType
 
 from redis import Redis, RedisError
 from rq import Queue, Worker, worker_registration
@@ -38,7 +36,6 @@ class ProvingWorker(Worker):
         )
         self.settings = settings
         self.own_pid = os.getpid()
-        self.was_asked_to_stop = False
         self.planned_at = -math.inf
 
     @property
@@ -75,10 +72,6 @@ class ProvingWorker(Worker):
     def subscribe(self) -> None:
         """Do not listen for RQ's remote commands: the listening thread is unsafe to fork, and delays a stop."""
 
-    def request_stop(self, signum: int, frame: FrameType | None) -> None:
-        self.was_asked_to_stop = True
-        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
-
     def main_work_horse(self, job: Job, queue: Queue) -> None:
         die_with(self.own_pid)
         # The child lives for one chunk, and collecting would copy its parent's pages for nothing.
@@ -93,7 +86,7 @@ class ProvingWorker(Worker):
             job.func_name = queues.PROVE_CHUNK.function
 
 
-def _wait_for_redis(client: Redis, settings: Settings) -> None:
+def _wait_for_redis(client: Redis) -> None:
     """Until it takes every command. Raises UnsupportedRedis, or LaterRelease if a later release has filled it."""
     logged_fault = ""
     while True:
@@ -110,28 +103,19 @@ def _wait_for_redis(client: Redis, settings: Settings) -> None:
 
 
 def run(settings: Settings) -> None:
-    """Work until SIGTERM. The jobs read the same settings from the environment."""
+    """Work until SIGTERM, or until RQ gives up on Redis; the supervisor then starts another worker.
+
+    The jobs read the same settings from the environment.
+    """
     assert jobs  # Imported before the fork, like the kernels, so that no child pays for it.
     os.nice(BACKGROUND_NICENESS)
     warm_games()
     gc.freeze()
-    while True:
-        client = connect(settings.redis_url)
-        _wait_for_redis(client, settings)
-        worker = None
-        try:
-            worker = ProvingWorker(client, settings)
-            log.info("worker ready")
-            worker.work(logging_level="WARNING")
-        except RedisError as error:
-            log.warning("worker lost Redis", cause=str(error))
-        except StopRequested:
-            pass
-        if worker and worker.was_asked_to_stop:
-            return
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        if worker and worker.horse_pid:
-            os.kill(worker.horse_pid, signal.SIGKILL)
-            worker.wait_for_horse()
-        client.close()
-        time.sleep(1)
+    client = connect(settings.redis_url)
+    _wait_for_redis(client)
+    try:
+        worker = ProvingWorker(client, settings)
+        log.info("worker ready")
+        worker.work(logging_level="WARNING")
+    except RedisError as error:
+        log.warning("worker lost Redis", cause=faults.explain(error))

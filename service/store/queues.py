@@ -15,7 +15,7 @@ BY_PRIORITY = (DAILY, WORK)
 JOB_SECONDS = 300
 # While a job waits, runs or has failed, its id keeps out a second like it. It is forgotten after this long in any of
 # those states, so that a job that died with its worker is soon enqueued again.
-UNIQUE_SECONDS = 30
+UNIQUE_SECONDS = 15
 
 
 class JobType(NamedTuple):

@@ -2,20 +2,23 @@ import csv
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from itertools import product
 
 import pytest
 
+import dealproof
 from dealproof.bulk.rows import CHUNK_ROWS
+from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_seed
 from service.store import keys
 from service.store.batches.audit import audit_batch
 from service.store.batches.stored import StoredBatch
 from tests.harness import ADMIN, Service, wait_for
-from tests.own_layouts import own_deals, own_layout
-from tests.reference import SECRET
+from tests.own_layouts import own_layout, own_table
+from tests.reference import DATA, SECRET
 
 NP = "/v1/neighbour-pile"
+SLOW_ACCORDION = DATA / "boards/slow-accordion.json"
+FIGURES = "verdict", "solution", "par", "chance", "difficulty", "fewest_left"
 HUGE = {"range": {"first": 10**9, "count": 10_000_000}, "cache": False}
 
 
@@ -25,6 +28,11 @@ def listed(service, path):
         page = service.http.get(path).json()
         seeds, path = seeds + page["seeds"], page["next"]
     return seeds
+
+
+def tables(fault):
+    """A request whose second table has these fields."""
+    return {"game": "tripeaks", "kind": "layouts", "layouts": [own_table(1, 2, 2), own_table(2, 2, 2) | fault]}
 
 
 def test_a_batch_echoes_its_items_only_when_it_is_made_and_keeps_order_and_repeats(service):
@@ -70,6 +78,19 @@ def test_a_small_batch_overtakes_a_huge_one_which_keeps_its_rows_when_cancelled(
     assert len(service.results(huge).splitlines()) == service.batch(huge)["done"] == cancelled["done"]
 
 
+@pytest.mark.slow
+def test_a_batch_of_slow_layouts_gains_rows_gives_way_to_others_and_keeps_them_when_cancelled(service):
+    slow = service.submit("accordion", "layouts", layouts=[json.loads(SLOW_ACCORDION.read_text())] * 500)
+    try:
+        wait_for(lambda: service.batch(slow)["done"])
+        assert service.wait_until_ended(service.submit(items=[1], cache=False))["status"] == "finished"
+    finally:
+        cancelled = service.http.delete(f"/v1/batches/{slow}", headers=ADMIN).json()
+    items = [json.loads(line)["item"] for line in service.results(slow).splitlines()]
+    assert cancelled["status"] == "cancelled" and 0 < cancelled["done"] == len(set(items)) < 100
+    assert items == sorted(items)
+
+
 def test_an_ended_batch_expires_in_seven_days_and_its_seeds_do_not(service):
     batch_id = service.submit(items=[70_000_000])
     service.wait_until_ended(batch_id)
@@ -79,7 +100,7 @@ def test_an_ended_batch_expires_in_seven_days_and_its_seeds_do_not(service):
     assert service.redis.ttl(keys.field_of("neighbour-pile", "seeds", 70_000_000).key) == -1
 
 
-@pytest.mark.parametrize("game", ["neighbour-pile", "accordion"])
+@pytest.mark.parametrize("game", ["neighbour-pile", "accordion", "tripeaks"])
 def test_a_practice_batch_fills_the_cache(service, game):
     number = 5_000_000
     service.wait_until_ended(service.submit(game, "practice", items=[number]))
@@ -112,6 +133,41 @@ def test_a_batch_of_layouts_labels_its_rows_and_adds_nothing_to_the_public_list(
     assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
 
 
+@pytest.mark.parametrize("kind", ["seeds", "practice", "pysol"])
+def test_tripeaks_rows_are_the_proofs_of_their_deals(service, kind):
+    game, batch_id = dealproof.game("tripeaks"), service.submit("tripeaks", kind, items=[7_000_001, 7_000_002])
+    rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
+    for row, cells in zip(rows, csv.DictReader(service.results(batch_id, format="csv").splitlines()), strict=True):
+        proof = game.prove(GAMES["tripeaks"].lay_out("pysol", row["item"]) if kind == "pysol" else row["seed"])
+        assert [row[name] for name in FIGURES] == [getattr(proof, name) for name in FIGURES]
+        assert cells["solution"] == " ".join(map(str, row["solution"])) and cells["fewest_left"] == "0"
+        assert list(cells) == list(row) and "layout" not in row
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+
+
+def test_tripeaks_seeds_are_cached_and_listed_with_how_far_short_they_fall(service):
+    rows = service.results(service.submit("tripeaks", range={"first": 9_000_000, "count": 200})).splitlines()
+    lost = [(row["seed"], row["fewest_left"]) for row in map(json.loads, rows) if row["solution"] is None]
+    seeds = listed(service, "/v1/tripeaks/seeds?first=9000000&verdict=unclearable")
+    assert [(each["seed"], each["fewest_left"]) for each in seeds] == lost and min(left for _, left in lost) > 0
+    assert service.source(f"/v1/tripeaks/seeds/{lost[0][0]}") == "redis"
+
+
+def test_one_batch_takes_tables_of_any_shape_and_leaves_figures_past_the_budget_empty(service):
+    tiny = {"table": ["KS", "KS"], "covered_by": [[], []], "pile": "AH", "stock": []}
+    layouts = [own_layout(1, "tripeaks"), tiny, tiny | {"wrap": False}, own_table(2, 64, 8, columns=64)]
+    batch_id = service.submit("tripeaks", "layouts", layouts=layouts)
+    rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
+    for row, layout in zip(rows, layouts, strict=True):
+        proof = service.http.post("/v1/tripeaks/prove", json={"layout": layout}).json()
+        assert [row[name] for name in FIGURES] == [proof[name] for name in FIGURES]
+    assert [row["fewest_left"] for row in rows[1:3]] == [1, 2]
+    (cells,) = csv.DictReader(service.results(batch_id, format="csv", verdict="unknown").splitlines())
+    assert [cells[name] for name in ("item", "solution", "par", "fewest_left")] == ["4", "", "", ""]
+    assert service.batch(batch_id)["unknown"] == 1
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+
+
 def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service):
     batch_id = service.submit(kind="pysol", items=[32000, "#032000", "12345678901234567890", "9" * 20, "ms32000"])
     rows = [json.loads(line) for line in service.results(batch_id).splitlines()]
@@ -130,6 +186,11 @@ def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service
         ),
         ({"kind": "layouts", "layouts": [{"seed": 1}]}, "it has no layout"),
         ({"kind": "layouts", "layouts": [{}] * 10_001}, "<= 10000"),
+        (tables({"covered_by": [[], [1]]}), "layout 2, at `$.layouts[1]`: place 1 covers itself"),
+        (tables({"covered_by": [[1], [0]]}), "place 0 covers place 1 covers place 0: that is a circle"),
+        (tables({"covered_by": [[], [2]]}), "layout 2, at `$.layouts[1]`: place 1 is covered by place 2"),
+        (tables({"table": ["AS", "wild"]}), "layout 2, at `$.layouts[1]`: place 1: unknown card"),
+        (tables({"table": ["AS"] * 65, "covered_by": [[]] * 65}), "1 to 64 places"),
         ({"kind": "layouts", "items": [1]}, "takes layouts"),
         ({"kind": "seeds", "items": [1], "layouts": [own_layout(1)]}, "layouts does not apply"),
         ({"kind": "seeds", "items": [1, "2"]}, "Expected `int`, got `str` - at `$.items[1]`"),
@@ -214,26 +275,3 @@ def test_too_many_batches_and_one_too_big_for_redis_are_refused_before_the_202(t
         assert (refused.status_code, refused.headers["retry-after"]) == (429, "30")
         service.http.delete(f"/v1/batches/{ids[0]}", headers=ADMIN)
         assert post(items=[2**53 - 1] * 100_000, cache=False).status_code == 202
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("game", "what"),
-    [
-        *product(["neighbour-pile", "accordion"], ["range", "scattered", "layouts"]),
-        ("neighbour-pile", "difficulty"),
-    ],
-)
-def test_the_memory_estimate_is_above_what_a_batch_takes(tmp_path, game, what):
-    which = {
-        "range": {"range": {"first": 0, "count": 6000}},
-        "scattered": {"items": list(range(0, 2**53, 2**42))},
-        "layouts": {"kind": "layouts", "layouts": own_deals(2000, game)},
-        "difficulty": {"kind": "practice", "range": {"first": 1, "count": 2000}, "difficulty": "hard"},
-    }[what]
-    with Service(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0) as service:
-        batch_id = service.submit(game, **which)
-        service.wait_until_ended(batch_id)
-        redis = service.redis
-        taken = sum(redis.memory_usage(key, samples=0) or 0 for key in redis.scan_iter("dealproof:*"))
-        assert taken < StoredBatch(redis, batch_id).read()[0].memory < 3 * taken

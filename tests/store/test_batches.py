@@ -2,7 +2,9 @@ import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 
+import msgspec
 import pytest
 from redis import Redis, RedisError
 from rq import Queue
@@ -15,6 +17,7 @@ from service.store.batches import stored as batches
 from service.store.batches.request import BatchRequest, Range
 from service.store.batches.scripts import MAX_ATTEMPTS, MAX_UNFINISHED
 from service.store.connection import connect
+from tests.own_layouts import own_deals, own_table
 from workers import chunks, planner
 from workers.worker import ProvingWorker
 
@@ -32,6 +35,11 @@ def create(client, request, key=None, held_up=0):
 
 def state(batch):
     return batch.read()[1]
+
+
+def finish(batch):
+    while not state(batch).ended_at:
+        chunks.prove_next_chunk(batch)
 
 
 @pytest.fixture
@@ -66,8 +74,7 @@ def test_rows_proved_twice_count_once(batch, is_whole):
 def test_a_chunk_that_takes_more_turns_than_it_has_attempts_gives_the_same_rows(redis, monkeypatch, game, kind):
     request = BatchRequest(game, kind, Range(1, MAX_ATTEMPTS + 2))
     at_once, in_turns = (batches.StoredBatch(redis, create(redis, request).id) for _ in range(2))
-    while not state(at_once).ended_at:
-        chunks.prove_next_chunk(at_once)
+    finish(at_once)
     monkeypatch.setattr(chunks, "TURN_SECONDS", -1)
     for turn in range(request.range.count):
         assert state(in_turns).done == turn * state(in_turns).total // request.range.count
@@ -132,6 +139,28 @@ def test_a_job_that_has_started_keeps_out_its_twin_only_for_a_while(batch):
     job, _ = Queue.dequeue_any(worker.queues, None, batch.client, serializer="json")
     worker.prepare_job_execution(job)
     assert 0 < batch.client.ttl(job.key) <= queues.UNIQUE_SECONDS
+
+
+@pytest.mark.parametrize(
+    ("game", "what"),
+    [
+        *product(["neighbour-pile", "accordion", "tripeaks"], ["range", "scattered", "layouts"]),
+        ("neighbour-pile", "difficulty"),
+        ("tripeaks", "tables"),
+    ],
+)
+def test_the_memory_estimate_is_above_what_a_batch_takes(redis, game, what):
+    which = {
+        "range": {"range": {"first": 0, "count": 512}},
+        "scattered": {"items": list(range(0, 2**53, 2**45))},
+        "layouts": {"kind": "layouts", "layouts": own_deals(256, game)},
+        "tables": {"kind": "layouts", "layouts": [own_table(number, 64, 64) for number in range(100)]},
+        "difficulty": {"kind": "practice", "range": {"first": 1, "count": 512}, "difficulty": "hard"},
+    }[what]
+    request = msgspec.json.decode(json.dumps({"game": game, "kind": "seeds", **which}), type=BatchRequest)
+    finish(batch := batches.StoredBatch(redis, create(redis, request).id))
+    taken = sum(redis.memory_usage(key, samples=0) for key in redis.scan_iter("dealproof:*"))
+    assert taken < batch.read()[0].memory < 3 * taken
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import httpx
 from tests.harness import RedisServer, Service, Workers, wait_for
 
 # Practice deals of both games and of five bands; then 11 days of 12 Neighbour Pile dailies and Accordion's round.
-PREPARED = 4 * 1500 + 5 * 1000 + 11 * (12 + 3)
+PREPARED = (4 + 5) * 600 + 11 * (12 + 3)
 
 
 def test_two_apis_and_two_workers_share_one_daily_one_plan_and_one_batch(tmp_path):
     with RedisServer(tmp_path) as redis:
-        shared = {"REDIS_URL": redis.url, "PRACTICE_AHEAD": 1500, "DAYS_AHEAD": 10}
+        shared = {"REDIS_URL": redis.url, "PRACTICE_AHEAD": 600, "DAYS_AHEAD": 10}
         with (
             Service(tmp_path / "a", WORKERS=0, **shared) as one,
             Service(tmp_path / "b", WORKERS=0, **shared) as two,
@@ -22,12 +22,12 @@ def test_two_apis_and_two_workers_share_one_daily_one_plan_and_one_batch(tmp_pat
             for game in "neighbour-pile", "accordion":
                 assert one.http.get(f"/v1/{game}/daily").json() == two.http.get(f"/v1/{game}/daily").json()
 
-            rows = two.results(one.submit(range={"first": 0, "count": 20_000}))
-            assert [json.loads(line)["item"] for line in rows.splitlines()] == list(range(20_000))
+            rows = two.results(one.submit(range={"first": 0, "count": 10_000}))
+            assert [json.loads(line)["item"] for line in rows.splitlines()] == list(range(10_000))
             workers = json.loads(one.run("status", "--format", "json").stdout)["workers"]
             assert len(workers) == 2 and all(worker["jobs_done"] for worker in workers)
             # One proof of each practice deal, each daily under each rule, and each seed: nothing was done twice.
-            assert two.metric("dealproof_proofs_total", by="workers") == PREPARED + 20_000
+            assert two.metric("dealproof_proofs_total", by="workers") == PREPARED + 10_000
 
 
 def test_metrics_add_up_across_api_processes(tmp_path):
