@@ -7,7 +7,6 @@ import time
 
 from redis import Redis, RedisError
 from rq import Queue, Worker, worker_registration
-from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
@@ -50,10 +49,7 @@ class ProvingWorker(Worker):
         self.planned_at = time.monotonic()
         if not self.connection.hexists(self.key, "birth"):
             self._register_again()
-        try:
-            planner.plan(self.connection, self.settings)
-        except stored.LaterRelease:
-            raise StopRequested from None  # `run` then gets the same error, and reports it.
+        planner.plan(self.connection, self.settings)
         if super().should_run_maintenance_tasks:
             drop_expired(self.connection)
             super().run_maintenance_tasks()  # type: ignore[no-untyped-call]
@@ -87,13 +83,12 @@ class ProvingWorker(Worker):
 
 
 def _wait_for_redis(client: Redis) -> None:
-    """Until it takes every command. Raises UnsupportedRedis, or LaterRelease if a later release has filled it."""
+    """Until it takes writes. Raises UnsupportedRedis."""
     logged_fault = ""
     while True:
         try:
             server.describe(client)
-            stored.read_fields(client)
-            server.try_commands(client)
+            server.try_write(client)
             return
         except RedisError as error:
             if (fault := faults.name_fault(error)) != logged_fault:
