@@ -9,7 +9,7 @@ from benchmarks import accordion, golf_peer
 from benchmarks.table import Row, at_least
 from dealproof.games.catalogue import GAMES
 from service.machine import cores
-from service.store.cache.entries import practice_entry
+from service.store.cache.entries import item_entry
 
 Curves = dict[str, dict[str, list[float]]]
 """Seconds for each deal, by game and then by solver."""
@@ -19,7 +19,7 @@ def _whole_proof_seconds(count: int) -> float:
     game = GAMES["neighbour-pile"]
     began = time.process_time()
     for number in range(1, count + 1):
-        entry = practice_entry(game, number, game.default_stock_rule)
+        entry = item_entry(game, "practice", number, game.default_stock_rule)
         entry.record(entry.prove())
     return (time.process_time() - began) / count
 

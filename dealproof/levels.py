@@ -134,7 +134,7 @@ def _refuse_if_missed(
     worst = max(missed, key=lambda level: _miss(nearest[level], level))
     others = f", like {len(missed) - 1:,} more," if len(missed) > 1 else ""
     dial = "give the table" if game.has_own_shape else "draw a table of your own with"
-    stock = "smaller" if worst < reached[len(reached) // 2] else "larger"
+    stock = "smaller" if worst < sum(reached) / len(seen) else "larger"
     message = (
         f"level {wanted.index(worst) + 1}{others} is out of reach: it asks for a chance of {worst:.3g}, and none of "
         f"{len(seen):,} seeds came within {within * 100:g}% of it. The nearest was {nearest[worst]:.3g}. "

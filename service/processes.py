@@ -6,8 +6,9 @@ import os
 import signal
 import sys
 import threading
-import time
 from concurrent.futures import ProcessPoolExecutor
+
+from dealproof.bulk.parallel import exit_after
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NAME = 15
@@ -31,16 +32,7 @@ def die_with(parent: int) -> None:
         if os.getppid() != parent:
             os._exit(1)
     else:
-        threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
-
-
-def _exit_after(parent: int) -> None:
-    if sys.platform == "win32" and (process := multiprocessing.parent_process()):
-        process.join()  # Windows goes on reporting a dead parent's id.
-    else:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-    os._exit(1)
+        threading.Thread(target=exit_after, args=(parent,), daemon=True).start()
 
 
 def name_process(name: str) -> None:
@@ -61,8 +53,7 @@ def join_pool(parent: int, niceness: int) -> None:
     die_with(parent)
     reset_signals()
     name_process("solver")
-    if hasattr(os, "nice"):
-        os.nice(niceness)
+    os.nice(niceness)
 
 
 def kill_pool(pool: ProcessPoolExecutor) -> None:

@@ -10,8 +10,8 @@ from dealproof.bulk.rows import Items, as_rows, prove_items, rows_per_item
 from dealproof.games.catalogue import find_game
 from service.logs import log
 from service.store.batches.stored import NoSuchBatch, StoredBatch
-from service.store.cache import seed_list
-from service.store.cache.entries import store_items
+from service.store.cache import records, seed_list
+from service.store.cache.entries import item_entry
 from service.store.overview import count_proofs
 
 # A job starts no item after this long, which is well within its lease. Another job goes on with the chunk.
@@ -40,19 +40,17 @@ def _add_rows(batch: StoredBatch, chunk: int) -> None:
     game, before = find_game(spec.game), batch.result(chunk)
     rows_each = rows_per_item(game, spec.kind)
     left = batch.items(spec, chunk)[before.verdicts.total() // rows_each if before else 0 :]
-    if spec.fills_cache:
-        proved = list(prove_items(game, spec.kind, _for_one_turn(left), spec.rule, spec.difficulty))
-        rows = as_rows(game, spec.kind, proved)
-    else:
-        proved, rows = [], spec.prove(_for_one_turn(left))
+    proved = list(prove_items(spec.task, _for_one_turn(left)))
+    rows = as_rows(spec.task, proved)
     # Once a batch is purged, its Idempotency-Key can give the same id to other work.
     spec_now, state = batch.read()
     if state.ended_at or spec_now != spec:
         return
-    # The cache comes first, so that a finished batch's seeds are all there.
-    store_items(batch.client, game, spec.kind, proved, spec.difficulty)
-    if spec.kind == "seeds":
-        seed_list.add(batch.client, game, (proofs[0] for _, proofs in proved))
+    if spec.fills_cache:  # The cache comes first, so that a finished batch's seeds are all there.
+        entries = ((item_entry(game, spec.kind, item, spec.rule, spec.difficulty), proofs) for item, proofs in proved)
+        records.write(batch.client, ((entry.field, entry.record(proofs)) for entry, proofs in entries))
+        if spec.kind == "seeds":
+            seed_list.add(batch.client, game, (proofs[0] for _, proofs in proved))
     if batch.commit(chunk, before, rows, is_whole=rows.verdicts.total() == len(left) * rows_each):
         count_proofs(batch.client, game.name, rows.verdicts)
 

@@ -90,7 +90,7 @@ def _start(work: Callable[[Any], object], workers: ExitStack) -> Connection:
 def _serve(work: Callable[[Any], object], pipe: Connection, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    threading.Thread(target=exit_after, args=(parent,), daemon=True).start()
     gc.freeze()  # A collection would copy the pages that are shared with the parent.
     with suppress(EOFError, OSError):
         while True:
@@ -102,7 +102,7 @@ def _serve(work: Callable[[Any], object], pipe: Connection, parent: int) -> None
             pipe.send(outcome)
 
 
-def _exit_after(parent: int) -> None:
+def exit_after(parent: int) -> None:
     """Windows reports another id, or a dead parent's. There a worker ends when it finds its pipe closed."""
     while os.getppid() == parent or sys.platform == "win32":
         threading.Event().wait(0.2)

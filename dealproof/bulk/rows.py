@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import closing
 from functools import partial
-from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
@@ -38,7 +37,7 @@ class Task(NamedTuple):
     rule: StockRule | None
     difficulty: str | None = None
     figures: bool = False
-    labels: Mapping[int, str] = MappingProxyType({})
+    labels: Mapping[int, str] = {}
     """For seeds that a file gave with their layouts: the labels beside them, by place from 0."""
     unread: Sequence[str] = ()
     """The fields of its files that were not read."""
@@ -64,15 +63,9 @@ def chunk_size(game: Patience, kind: Kind, difficulty: str | None = None, figure
     return CHUNK_ROWS // rows_per_item(game, kind) // game.cost(difficulty, figures)
 
 
-def prove_items(
-    game: Patience,
-    kind: Kind,
-    items: Iterable[int | OwnLayout],
-    rule: StockRule | None,
-    difficulty: str | None = None,
-    figures: bool = False,
-) -> Iterator[Proved]:
-    """Under a rule other than the default, proofs may lack figures unless `figures` is set."""
+def prove_items(task: Task, items: Iterable[int | OwnLayout]) -> Iterator[Proved]:
+    """Under a rule other than the default, proofs may lack figures unless the task asks for them."""
+    game, kind, _, rule, difficulty, figures, *_ = task
     for item in items:
         if isinstance(item, OwnLayout):
             layout = item.layout(game)
@@ -88,8 +81,8 @@ def prove_items(
         yield Proved(item, proofs)
 
 
-def as_rows(game: Patience, kind: Kind, proved: Iterable[Proved]) -> Rows:
-    rows = list[Row]()
+def as_rows(task: Task, proved: Iterable[Proved]) -> Rows:
+    game, kind, rows = task.game, task.kind, list[Row]()
     for item, proofs in proved:
         if isinstance(item, OwnLayout):
             rows.append(game.row(proofs[0], "layouts", item.item))
@@ -99,15 +92,8 @@ def as_rows(game: Patience, kind: Kind, proved: Iterable[Proved]) -> Rows:
     return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
 
 
-def prove_rows(
-    game: Patience,
-    kind: Kind,
-    items: Iterable[int | OwnLayout],
-    rule: StockRule | None,
-    difficulty: str | None = None,
-    figures: bool = False,
-) -> Rows:
-    return as_rows(game, kind, prove_items(game, kind, items, rule, difficulty, figures))
+def prove_rows(task: Task, items: Iterable[int | OwnLayout]) -> Rows:
+    return as_rows(task, prove_items(task, items))
 
 
 def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:
@@ -116,7 +102,7 @@ def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:
 
 def verify_rows(task: Task, items: Iterable[int | OwnLayout], jobs: int) -> Generator[list[Row]]:
     """The rows of these items, a few at a time and in order. Both the library and the command verify through this."""
-    prove = partial(prove_rows, task.game, task.kind, rule=task.rule, difficulty=task.difficulty, figures=task.figures)
+    prove = partial(prove_rows, task._replace(items=(), labels={}))
     # One process gains little by reading ahead, and a generator may be waiting for the last row.
     parts = _growing_parts(items) if jobs > 1 or isinstance(items, Sized) else ([item] for item in items)
     with closing(in_order(prove, parts, jobs)) as results:

@@ -1,7 +1,7 @@
 """The files and folders that `solve` and `verify` are given, whatever their form."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -83,7 +83,13 @@ def _opens_with_a_board(start: str) -> bool:
     return False
 
 
-def read_column(name: str, heading: str) -> Iterator[Line]:
-    """Each cell under this heading of a table, or each value of a plain list, with its line."""
+def read_column(name: str, heading: str, parse: Callable[[str], float]) -> list[float]:
+    """The numbers under this heading of a table, or in a plain list."""
     with reading(name) as stream:
-        yield from ((number, row[heading]) for number, row in table_rows(lines(stream), [heading]))
+        values = []
+        for number, row in table_rows(lines(stream), [heading]):
+            try:
+                values.append(parse(row[heading]))
+            except BadInput as error:
+                raise fault(number, error) from None
+        return values

@@ -17,9 +17,6 @@ Difficulty: TypeAlias = Literal["gentle", "easy", "medium", "hard", "expert"]
 Seed: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED, description="Stands for one shuffle.")]
 Day: TypeAlias = Annotated[dt.date, Meta(description="Stands for the daily of a day that has begun.")]
 Instant: TypeAlias = Annotated[dt.datetime, Meta(tz=True)]
-Label: TypeAlias = Annotated[
-    str | None, Meta(description="For your own layouts: the input's `id`, `name`, `number` or `seed`, as text.")
-]
 
 VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
 ITEMS: dict[Kind, range] = {"seeds": SEEDS, "practice": range(1, MAX_NUMBER + 1), "pysol": PLAIN_NUMBERS}

@@ -110,13 +110,7 @@ class Patience(ABC):
         """A user's layout with its cards spelled the standard way, or BadInput naming what is wrong."""
 
     def layout_of(self, question: Question) -> Any:
-        if question.seed is None and question.layout is None:
-            raise BadInput("give a seed or a layout")
-        if question.seed is None:
-            return self.parse_layout(question.layout)
-        if question.layout is not None:
-            raise BadInput("give either seed or layout, not both")
-        return self.lay_out("seeds", question.seed)
+        return self.parse_layout(question.layout) if question.seed is None else self.lay_out("seeds", question.seed)
 
     @abstractmethod
     def replay(self, question: Any) -> Outcome: ...
@@ -155,8 +149,7 @@ class Patience(ABC):
         fields = asdict(proof)
         if not self.has_own_shape:
             del fields["layout"]
-        row: Row = self.types.row(**fields, kind=kind, item=pysol_json(item) if kind == "pysol" else item)
-        return row
+        return self.types.row(**fields, kind=kind, item=pysol_json(item) if kind == "pysol" else item)
 
     @abstractmethod
     def solution_text(self, solution: Any) -> str:

@@ -1,20 +1,18 @@
 """What the routes of one API process share."""
 
 import asyncio
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, TypeVarTuple
+from collections.abc import Hashable
+from typing import Any
 
 from cachetools import LRUCache
 from litestar.di import Provide
 
 from service.api.redis_link import RedisLink, RedisUnavailable
-from service.api.solver_pool import SolverPools
+from service.api.solver_pool import SolverPool
 from service.calendar.live import LiveCalendar, Standing
 from service.logs import log
+from service.processes import BACKGROUND_NICENESS
 from service.settings import Settings
-
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
 
 SYNC_SECONDS = 1
 # Each takes one or two kilobytes.
@@ -25,24 +23,25 @@ class Backend:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.redis = RedisLink(settings.redis_url)
-        self.solvers = SolverPools(settings)
+        self.searches = SolverPool(settings.solvers, waiting=settings.solver_queue, niceness=BACKGROUND_NICENESS)
+        self.deals = SolverPool(settings.solvers, waiting=256, niceness=1)
+        """One deal takes a millisecond or so. It has a pool of its own so as not to wait behind long searches."""
         self.calendar = LiveCalendar(settings)
         self.memory = LRUCache[Hashable, Any](REMEMBERED)
         """Encoded dailies and practice deals, under the arguments by which they were asked for."""
         self._syncing = asyncio.Lock()
 
     async def start(self) -> None:
-        self.solvers.start()
+        self.deals.start()
+        self.searches.start()
         await self._sync()
         self._following = asyncio.create_task(self._follow_calendar())
 
     async def close(self) -> None:
         self._following.cancel()
-        self.solvers.close()
+        self.deals.close()
+        self.searches.close()
         self.redis.close()
-
-    async def search(self, work: Callable[[*Args], T], *args: *Args) -> T:
-        return await self.solvers.searches.run(work, *args)
 
     async def _sync(self) -> None:
         try:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from dealproof.bulk.rows import Format, header, render
+from dealproof.bulk.rows import Format, header, prove_rows, render
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import Verdict
 from dealproof.games.patience import Patience
@@ -45,9 +45,7 @@ async def _result(backend: Backend, spec: Spec, batch: Batch, chunk: int) -> Res
         if not is_whole:
             raise
     items = await redis.call(lambda client: StoredBatch(client, batch.id).items(spec, chunk))
-    repaired = Result().plus(await backend.search(spec.prove, items))
-    redis.in_background(lambda client: StoredBatch(client, batch.id).repair(chunk, repaired))
-    return repaired
+    return Result().plus(await backend.searches.run(prove_rows, spec.task, items))
 
 
 def _select(game: Patience, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:

@@ -117,7 +117,7 @@ class Dailies:
             with suppress(RedisUnavailable):
                 pin = await self._backend.redis.call(settle)
         if pin and pin != ours:
-            deal, source = await self._backend.solvers.deals.run(pin.deal, daily, rule), "solver"
+            deal, source = await self._backend.deals.run(pin.deal, daily, rule), "solver"
         if deal is None:
             raise DailyRefused(standing.conflict.reason)
         return self._encode(deal, daily.day, pin is not None), source

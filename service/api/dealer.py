@@ -1,39 +1,33 @@
 """Finds a deal or a proof in Redis, or proves it on the spot. It adds nothing to Redis but repairs."""
 
 import asyncio
-import random
 from collections.abc import Sequence
 from functools import partial
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from random import randint
+from typing import Any, Literal, TypeAlias
 
 from dealproof import deals
+from dealproof.errors import FailedReplay
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
-from dealproof.games.types import Deal
+from dealproof.games.types import Deal, Summary
 from service.api import metrics
 from service.api.backend import Backend
 from service.api.replies import Body, encode
 from service.logs import log
-from service.store.cache import records
-from service.store.cache.entries import CacheEntry, Loaded, practice_entry, prove_entries
-from service.store.seal import Damaged
+from service.store import keys
+from service.store.cache import records, seed_list
+from service.store.cache.entries import CacheEntry, item_entry, prove_entries
+from service.store.seal import Damaged, unseal
 
-T = TypeVar("T")
 Source: TypeAlias = Literal["memory", "redis", "solver"]
 
 # Random deals come from the prepared numbers, or from this many if fewer are, so that no band is empty.
 LEAST_POOL = 1000
-# Numbers drawn at a time for a random deal in a band. The rarest, Dead King Golf's gentle, holds one in a hundred.
-DRAWS = 64
 # Players start at 1, so numbers up to this one are kept in memory.
 POPULAR_NUMBERS = 1000
 # The most that one request may ask of a solver, in the units of `cost`. It is about half a second.
 MOST_COST = 2000
-
-
-class Found(NamedTuple, Generic[T]):
-    answer: T
-    source: Source
 
 
 class Dealer:
@@ -44,94 +38,82 @@ class Dealer:
         self.game = game
         self.redis = backend.redis
 
-    async def _prove(self, entries: Sequence[CacheEntry[T]], held: Sequence[bytes | None]) -> list[T]:
-        """`held` has what Redis holds for each entry: nothing, or a damaged record to replace."""
-        is_one_deal = len(entries) == 1 and entries[0].rule == self.game.default_stock_rule
-        solvers = self.backend.solvers
-        proved = await (solvers.deals if is_one_deal else solvers.searches).run(prove_entries, entries)
-        answers = []
-        for entry, old, proofs in zip(entries, held, proved, strict=True):
-            answers.append(entry.answer(proofs))
+    async def _find(self, entries: Sequence[CacheEntry]) -> tuple[list[Any], Source]:
+        """Each entry's answer. The source is the solver if it had to prove any of them."""
+        held = await self.redis.read([entry.field for entry in entries]) if entries[0].is_cached else [None]
+        answers = list[Any]()
+        for entry, record in zip(entries, held, strict=True):
+            if answers:
+                await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
+            try:
+                answers.append(None if record is None else entry.load(record))
+            except Damaged as error:
+                report_damage(error)
+                answers.append(None)
+        if not (lacking := {at: entries[at] for at, answer in enumerate(answers) if answer is None}):
+            return answers, "redis"
+        is_one_deal = len(lacking) == 1 and entries[0].rule == self.game.default_stock_rule
+        pool = self.backend.deals if is_one_deal else self.backend.searches
+        for at, proofs in zip(lacking, await pool.run(prove_entries, [*lacking.values()]), strict=True):
+            answers[at] = entries[at].answer(proofs)
             for proof in proofs.values():
                 metrics.count_proof(self.game.name, proof.verdict)
-            if old is not None:
-                self.redis.in_background(partial(records.write, records=[(entry.field, entry.record(proofs))]))
-        return answers
+            if held[at] is not None:
+                repair = entries[at].field, entries[at].record(proofs)
+                self.redis.in_background(partial(records.write, records=[repair]))
+        return answers, "solver"
 
-    async def prove_again(self, entry: CacheEntry[T], record: bytes | None) -> T:
-        (answer,) = await self._prove([entry], [record])
-        return answer
+    async def one(self, entry: CacheEntry) -> tuple[Any, Source]:
+        (answer,), source = await self._find([entry])
+        return answer, source
 
-    async def one(self, entry: CacheEntry[T]) -> Found[T]:
-        (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
-        if loaded := _load(entry, record):
-            return Found(loaded.answer, "redis")
-        return Found(await self.prove_again(entry, record), "solver")
-
-    async def practice(self, number: int, rule: StockRule | None, difficulty: str | None) -> Found[Body[Deal]]:
-        key = self.game, number, rule, difficulty
+    async def practice(self, number: int, rule: StockRule | None, band: str | None) -> tuple[Body[Deal], Source]:
+        key = self.game, number, rule, band
         if body := self.backend.memory.get(key):
-            return Found(body, "memory")
-        deal, source = await self.one(practice_entry(*key))
+            return body, "memory"
+        deal, source = await self.one(item_entry(self.game, "practice", number, rule, band))
         body = encode(deal)
         if source == "redis" and number <= POPULAR_NUMBERS:
             self.backend.memory[key] = body
-        return Found(body, source)
+        return body, source
 
-    async def page(self, numbers: Sequence[int], difficulty: str | None) -> Found[list[Deal]]:
-        """The source is the solver if it had to prove any of them. Costly deals make a short page."""
-        game, most = self.game, MOST_COST // self.game.cost(difficulty)
-        entries = [practice_entry(game, number, game.default_stock_rule, difficulty) for number in numbers[:most]]
-        held = await self.redis.read([entry.field for entry in entries])
-        answers = {}
-        for at, (entry, record) in enumerate(zip(entries, held, strict=True)):
-            if loaded := _load(entry, record):
-                answers[at] = loaded.answer
-                await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
-        if lacking := [at for at in range(len(entries)) if at not in answers]:
-            proved = await self._prove([entries[at] for at in lacking], [held[at] for at in lacking])
-            answers.update(zip(lacking, proved, strict=True))
-        return Found([answers[at] for at in range(len(entries))], "solver" if lacking else "redis")
+    async def page(self, numbers: Sequence[int], band: str | None) -> tuple[list[Deal], Source]:
+        """Costly deals make a short page."""
+        game, numbers = self.game, numbers[: MOST_COST // self.game.cost(band)]
+        return await self._find([item_entry(game, "practice", n, game.default_stock_rule, band) for n in numbers])
 
-    async def random(self, difficulty: str | None, rule: StockRule | None) -> Found[Deal]:
-        """Draws numbers until one is in the band, so that the number alone is enough to share the deal."""
-        game, pool = self.game, range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
-        if difficulty is None:
-            return await self.one(practice_entry(game, random.choice(pool), rule))
-        may_read = True  # Only once, so that a slow Redis cannot delay the answer twice.
-        while True:
-            numbers, unknown, found = random.choices(pool, k=DRAWS), [], None
-            entries = [practice_entry(game, number, game.default_stock_rule) for number in numbers]
-            held = await self.redis.read([entry.field for entry in entries]) if may_read else [None] * DRAWS
-            for number, entry, record in zip(numbers, entries, held, strict=True):
-                if not (loaded := _load(entry, record)):
-                    unknown.append(number)
-                elif loaded.answer.difficulty == difficulty:
-                    found = number
-                    break
-            # Numbers that are not prepared come first if they were drawn first, so that all have the same chance.
-            if unknown:
-                found = await self.backend.search(_first_in_band, game, unknown, difficulty) or found
-            if found:
-                return await self.one(practice_entry(game, found, rule))
-            may_read = False
+    async def random(self, band: str | None, rule: StockRule | None) -> tuple[Deal, Source]:
+        """A plain deal that happens to be in the band, so that its number alone is enough to share it."""
+        most = max(self.backend.settings.practice_ahead, LEAST_POOL)
+        number = await self.backend.deals.run(_number_in_band, self.game, most, band) if band else randint(1, most)
+        return await self.one(item_entry(self.game, "practice", number, rule))
+
+    async def verified(self, first: int, count: int, tag: str) -> tuple[list[Summary], int | None]:
+        """Up to `count` of the listed seeds that have this tag, and the seed at which the next page starts."""
+        game, page = self.game, list[Summary]()
+        found, resume = await self.redis.call(lambda client: seed_list.scan(client, game, tag, first, count))
+        for looked, (seed, record) in enumerate(found, 1):
+            try:
+                summary = game.summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
+            except (Damaged, FailedReplay):
+                proof, _ = await self.one(item_entry(game, "seeds", seed, game.default_stock_rule))
+                summary = game.summarise(seed, game.pack(proof))
+            if tag in seed_list.tags(summary):
+                if len(page) == count:
+                    return page, seed
+                page.append(summary)
+            if looked % 128 == 0:
+                await asyncio.sleep(0)
+        return page, resume
 
 
-def _first_in_band(game: Patience, numbers: list[int], difficulty: str | None) -> int | None:
+def _number_in_band(game: Patience, most: int, band: str) -> int:
     """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
-    bands = (deals.practice(game, number).deal("when-stuck").difficulty for number in numbers)
-    return next((number for number, band in zip(numbers, bands, strict=True) if band == difficulty), None)
+    while deals.practice(game, number := randint(1, most)).deal("when-stuck").difficulty != band:
+        pass
+    return number
 
 
 def report_damage(error: Damaged) -> None:
     log.error("damaged record", cause=str(error))
     metrics.count_damaged_record()
-
-
-def _load(entry: CacheEntry[T], record: bytes | None) -> Loaded[T] | None:
-    """A record, replayed; None if it is missing or damaged."""
-    try:
-        return None if record is None else entry.load(record)
-    except Damaged as error:
-        report_damage(error)
-        return None

@@ -1,16 +1,15 @@
-"""The routes that every game has. Their docstrings are public, in openapi.json."""
+"""The routes that every game has. Their names and docstrings are public, in openapi.json."""
 
 from __future__ import annotations  # So that each game's router can give the names below its own types.
 
 import datetime as dt
-from typing import Annotated, TypeVar
+from typing import Annotated
 from urllib.parse import urlencode
 
 from litestar import Response, Router, get, post
 from litestar.di import NamedDependency
 from litestar.openapi.spec import Example
 from litestar.params import PathParameter, QueryParameter
-from litestar.types import OperationIDCreator
 
 from dealproof.games.fields import ITEMS, VERDICTS
 from dealproof.games.patience import Patience
@@ -19,7 +18,7 @@ from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from service.api import metrics
 from service.api.backend import Backend, provide
 from service.api.dailies import Dailies
-from service.api.dealer import Dealer, Found, Source
+from service.api.dealer import Dealer, Source
 from service.api.game_types import (
     DatedDeal,
     DealPage,
@@ -34,10 +33,8 @@ from service.api.game_types import (
 from service.api.problems import problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, encode, uncached
 from service.api.requests import AnyRequest
-from service.api.verified import list_verified
-from service.store.cache.entries import seed_entry
-
-T = TypeVar("T")
+from service.store import keys
+from service.store.cache.entries import item_entry
 
 _SOURCE = [documented("Dealproof-Source", "Where this answer came from: `memory`, `redis` or `solver`.")]
 _CACHED = [
@@ -55,18 +52,9 @@ _BAD_POSITION = {
 }
 
 
-def _id(name: str) -> OperationIDCreator:
-    """The game's part of the path, then the name: `neighbour_pile_daily`."""
-    return lambda handler, method, path: f"{path[1]}_{name}".replace("-", "_")
-
-
 def _source(dealer: Dealer, source: Source) -> dict[str, str]:
     metrics.count_answer(dealer.game.name, source)
     return {"dealproof-source": source}
-
-
-def _for_a_day(request: AnyRequest, dealer: Dealer, found: Found[T]) -> Response[T]:
-    return cacheable(request, encode(found.answer), FOR_A_DAY, _source(dealer, found.source))
 
 
 def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
@@ -74,7 +62,7 @@ def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
     return f"{dealer.backend.settings.root_path}{request.scope['path_template']}?{urlencode(given)}"
 
 
-@get("/daily", operation_id=_id("daily"), summary="Today's deal", response_headers=_CACHED, responses=_NO_DAILY)
+@get("/daily", summary="Today's deal", response_headers=_CACHED, responses=_NO_DAILY)
 async def daily(
     request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
 ) -> Response[TodaysDeal]:
@@ -86,7 +74,6 @@ async def daily(
 
 @get(
     "/daily/{date:str}",
-    operation_id=_id("daily_on"),
     summary="The deal of a day that has begun",
     response_headers=_CACHED,
     responses=_NO_SUCH_DAY | _NO_DAILY,
@@ -105,13 +92,7 @@ async def daily_on(
     return cacheable(request, found.dated, found.caching_by_date(), _source(dailies.dealer, source))
 
 
-@get(
-    "/practice",
-    operation_id=_id("practice_page"),
-    summary="Practice deals in a row",
-    response_headers=_CACHED,
-    responses=_BUSY,
-)
+@get("/practice", summary="Practice deals in a row", response_headers=_CACHED, responses=_BUSY)
 async def practice_page(
     request: AnyRequest,
     dealer: NamedDependency[Dealer],
@@ -124,16 +105,10 @@ async def practice_page(
     deals, source = await dealer.page(ITEMS["practice"][first - 1 :][:count], difficulty)
     after = first + len(deals)
     link = _link(request, dealer, first=after, count=count, difficulty=difficulty) if after <= MAX_NUMBER else None
-    return _for_a_day(request, dealer, Found({"deals": deals, "next": link}, source))
+    return cacheable(request, encode({"deals": deals, "next": link}), FOR_A_DAY, _source(dealer, source))
 
 
-@get(
-    "/practice/random",
-    operation_id=_id("practice_random"),
-    summary="A random practice deal",
-    response_headers=_SOURCE,
-    responses=_BUSY,
-)
+@get("/practice/random", summary="A random practice deal", response_headers=_SOURCE, responses=_BUSY)
 async def practice_random(
     dealer: NamedDependency[Dealer], difficulty: Difficulty = None, stock_rule: StockRule = None
 ) -> Response[PracticeDeal]:
@@ -142,13 +117,7 @@ async def practice_random(
     return uncached(deal, _source(dealer, source))
 
 
-@get(
-    "/practice/{number:str}",
-    operation_id=_id("practice"),
-    summary="A practice deal",
-    response_headers=_CACHED,
-    responses=_BUSY,
-)
+@get("/practice/{number:str}", summary="A practice deal", response_headers=_CACHED, responses=_BUSY)
 async def practice(
     request: AnyRequest,
     dealer: NamedDependency[Dealer],
@@ -165,7 +134,6 @@ async def practice(
 
 @get(
     "/seeds",
-    operation_id=_id("verified_seeds"),
     summary="The seeds that batches have verified",
     response_headers=_CACHED,
     responses={503: problem("Redis cannot be used.")},
@@ -180,19 +148,14 @@ async def verified_seeds(
     stock_rule: DefaultStockRule = None,
 ) -> Response[SummaryPage]:
     """In rising order, without the dailies' range. A filtered page may be short and still have a `next`."""
-    seeds, resume = await list_verified(dealer, first, count, verdict, difficulty)
+    is_empty = difficulty and verdict not in (None, "clearable")
+    seeds, resume = ([], None) if is_empty else await dealer.verified(first, count, difficulty or verdict or keys.ALL)
     after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
     page = {"seeds": seeds, "next": None if resume is None else after}
     return cacheable(request, encode(page), NO_CACHE, _source(dealer, "redis"))
 
 
-@get(
-    "/seeds/{seed:str}",
-    operation_id=_id("proof"),
-    summary="The proof of a seed",
-    response_headers=_CACHED,
-    responses=_BUSY,
-)
+@get("/seeds/{seed:str}", summary="The proof of a seed", response_headers=_CACHED, responses=_BUSY)
 async def proof(
     request: AnyRequest,
     dealer: NamedDependency[Dealer],
@@ -200,13 +163,13 @@ async def proof(
     stock_rule: StockRule = None,
 ) -> Response[Proof]:
     """Its layout, verdict and figures, and a solution that the rules have replayed."""
-    entry = seed_entry(dealer.game, seed, stock_rule or dealer.game.default_stock_rule)
-    return _for_a_day(request, dealer, await dealer.one(entry))
+    rule = stock_rule or dealer.game.default_stock_rule
+    found, source = await dealer.one(item_entry(dealer.game, "seeds", seed, rule))
+    return cacheable(request, encode(found), FOR_A_DAY, _source(dealer, source))
 
 
 @post(
     "/prove",
-    operation_id=_id("prove"),
     summary="The proof of your own layout",
     status_code=200,
     response_headers=_SOURCE,
@@ -214,14 +177,13 @@ async def proof(
 )
 async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Response[Proof]:
     """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
-    found = await dealer.backend.search(dealer.game.prove_own, data)
+    found = await dealer.backend.searches.run(dealer.game.prove_own, data)
     metrics.count_proof(dealer.game.name, found.verdict)
     return uncached(found, _source(dealer, "solver"))
 
 
 @post(
     "/solve",
-    operation_id=_id("solve"),
     summary="A hint, or how many moves to take back",
     status_code=200,
     response_headers=_SOURCE,
@@ -230,14 +192,12 @@ async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Respon
 async def solve(dailies: NamedDependency[Dailies], data: Question) -> Response[Advice]:
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
     dealer = dailies.dealer
-    advice = await dealer.backend.search(dealer.game.advise, await dailies.by_seed(data))
+    advice = await dealer.backend.searches.run(dealer.game.advise, await dailies.by_seed(data))
     metrics.count_proof(dealer.game.name, advice.verdict)
     return uncached(advice, _source(dealer, "solver"))
 
 
-@post(
-    "/replay", operation_id=_id("replay"), summary="The score of some moves", status_code=200, responses=_BAD_POSITION
-)
+@post("/replay", summary="The score of some moves", status_code=200, responses=_BAD_POSITION)
 async def replay(dailies: NamedDependency[Dailies], data: Question) -> Response[Outcome]:
     """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
     return uncached(dailies.game.replay(await dailies.by_seed(data)))

@@ -143,6 +143,8 @@ def document(api: Router, root_path: str) -> bytes:
         servers=[Server(root_path or "/")],
         components=Components(security_schemes={"adminToken": SecurityScheme("http", _TOKEN, scheme="bearer")}),
         use_handler_docstrings=True,
+        # For the routes of a game: its part of the path, and then the handler's name, as in `neighbour_pile_daily`.
+        operation_id_creator=lambda handler, method, path: f"{path[1]}_{handler.handler_name}".replace("-", "_"),
     )
     app = Litestar([api], openapi_config=config, logging_config=None)
     whole: Json = app.openapi_schema.to_schema()

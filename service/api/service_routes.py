@@ -86,7 +86,7 @@ async def readiness(backend: NamedDependency[Backend]) -> Response[Readiness]:
     """Always 200, because a degraded service still deals. Read `status`."""
     store, redis = await _survey(backend)
     workers, days = (len(store.workers), store.days_ready) if store else (None, None)
-    solvers, live = backend.solvers.fault(), backend.calendar
+    solvers, live = backend.deals.fault() or backend.searches.fault(), backend.calendar
     status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
     answer = Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
     if store and store.warning:

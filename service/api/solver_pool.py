@@ -15,8 +15,7 @@ from litestar.types import Receive
 from dealproof.games.catalogue import warm_games
 from service.api.problems import ProblemError, try_later
 from service.logs import log
-from service.processes import BACKGROUND_NICENESS, CHILDREN, join_pool, kill_pool
-from service.settings import Settings
+from service.processes import CHILDREN, join_pool, kill_pool
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -93,22 +92,3 @@ class SolverPool:
 
     def close(self) -> None:
         kill_pool(self._pool)
-
-
-class SolverPools:
-    """One deal takes a millisecond or so. It has a pool of its own so as not to wait behind long searches."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.deals = SolverPool(settings.solvers, waiting=256, niceness=1)
-        self.searches = SolverPool(settings.solvers, waiting=settings.solver_queue, niceness=BACKGROUND_NICENESS)
-
-    def start(self) -> None:
-        self.deals.start()
-        self.searches.start()
-
-    def close(self) -> None:
-        self.deals.close()
-        self.searches.close()
-
-    def fault(self) -> str | None:
-        return self.deals.fault() or self.searches.fault()

@@ -92,11 +92,11 @@ def parse_span(kind: Kind, text: str) -> range:
     except BadInput as error:
         raise BadInput(f"{error}; give one, or a range such as 1..1000") from None
     if not span:
-        raise BadInput(f"--{kind} {quoted(text)} runs backwards")
+        raise BadInput(f"the range {quoted(text)} runs backwards")
     if kind == "pysol":
         check_series(span.start, span.stop - 1)
     if span.stop - span.start > sys.maxsize:
-        raise BadInput(f"--{kind} {quoted(text)} is too long a range ever to finish")
+        raise BadInput(f"{quoted(text)} is too long a range ever to finish")
     return span
 
 

@@ -82,7 +82,3 @@ def patiently(send: Callable[[], httpx.Response]) -> Any:
             has_said = True
         time.sleep(min(left, max(1, int(wait)) if wait.isdecimal() else 1))
     return as_json(send())
-
-
-def get_patiently(client: httpx.Client, path: str) -> Any:
-    return patiently(lambda: client.get(path))

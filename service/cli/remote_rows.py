@@ -81,7 +81,7 @@ def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]
 def _wait(client: httpx.Client, path: str, advance: Callable[[int], None]) -> int:
     done = 0
     while True:
-        batch = remote.get_patiently(client, path)
+        batch = remote.patiently(partial(client.get, path))
         advance(batch["done"] - done)
         done = int(batch["done"])
         if batch["status"] == "finished":
@@ -106,7 +106,7 @@ def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
             return
         failures = 0 if have > had else failures + 1
         time.sleep(failures)
-        remote.get_patiently(client, path)
+        remote.patiently(partial(client.get, path))
     raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 

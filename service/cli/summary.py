@@ -16,12 +16,8 @@ NEAR_MISS = 5
 class Summary:
     def __init__(self, task: Task) -> None:
         self.task = task
-        self.verdicts, self.bands, self.pars, self.misses = (
-            Counter[Verdict](),
-            Counter[str](),
-            Counter[int](),
-            Counter[int](),
-        )
+        self.verdicts, self.bands = Counter[Verdict](), Counter[str]()
+        self.pars, self.misses = Counter[int](), Counter[int]()
         self.chances, self.total_chance, self.without_band, self.unfinished = 0, 0.0, 0, 0
 
     def add(self, rows: list[Any]) -> None:

@@ -4,7 +4,7 @@ from dealproof.games.catalogue import GAMES
 from dealproof.numbering import practice_seed
 from service.store import keys
 from service.store.cache import records
-from service.store.cache.entries import practice_entry, seed_entry
+from service.store.cache.entries import item_entry
 from service.store.seal import Damaged, seal
 
 NP = GAMES["neighbour-pile"]
@@ -12,10 +12,10 @@ NP = GAMES["neighbour-pile"]
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_any_flipped_bit_cut_or_move_shows_as_damage(game):
-    entry = practice_entry(game, 11, game.default_stock_rule)
+    entry = item_entry(game, "practice", 11, game.default_stock_rule)
     proofs = entry.prove()
     record = entry.record(proofs)
-    assert entry.load(record).proofs == proofs
+    assert entry.load(record) == entry.answer(proofs)
     flips = [
         record[:at] + bytes([byte ^ 1 << bit]) + record[at + 1 :] for at, byte in enumerate(record) for bit in range(8)
     ]
@@ -23,12 +23,12 @@ def test_any_flipped_bit_cut_or_move_shows_as_damage(game):
         with pytest.raises(Damaged):
             entry.load(spoiled)
     with pytest.raises(Damaged):
-        practice_entry(game, 12, game.default_stock_rule).load(record)
+        item_entry(game, "practice", 12, game.default_stock_rule).load(record)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_good_checksum_does_not_save_a_record_that_fails_its_replay(game):
-    entry, other = (seed_entry(game, seed, game.default_stock_rule) for seed in (256, 512))
+    entry, other = (item_entry(game, "seeds", seed, game.default_stock_rule) for seed in (256, 512))
     with pytest.raises(Damaged, match="fails its replay"):
         entry.load(entry.record(other.prove()))
     with pytest.raises(Damaged, match="fails its replay"):
@@ -36,7 +36,7 @@ def test_a_good_checksum_does_not_save_a_record_that_fails_its_replay(game):
 
 
 def test_a_deal_record_of_an_unclearable_candidate_is_damaged():
-    entry = practice_entry(NP, 11, "when-stuck")
+    entry = item_entry(NP, "practice", 11, "when-stuck")
     with pytest.raises(Damaged, match="not proved clearable"):
         entry.load(entry.record({0: NP.prove(practice_seed(11, 0), "when-stuck")}))
 

@@ -7,22 +7,19 @@ from typing import Literal
 
 from dealproof.cards import pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, IllegalMove
-from dealproof.games.accordion import record, rules
+from dealproof.games.accordion import record, rules, types
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from dealproof.games.accordion.types import (
     AccordionAdvice,
     AccordionDeal,
-    AccordionLayoutQuestion,
     AccordionOutcome,
     AccordionProof,
     AccordionQuestion,
     AccordionRound,
-    AccordionRow,
-    AccordionSummary,
 )
 from dealproof.games.fields import StockRule, Verdict
 from dealproof.games.patience import Patience, Step, number_or_date
-from dealproof.games.types import Proof, Types
+from dealproof.games.types import Proof, Summary, types_named
 from dealproof.numbering import Candidates, shuffle
 
 
@@ -43,16 +40,7 @@ def _confirmed(line: Line, play: Sequence[tuple[str, str]], is_exact: bool) -> t
 class Accordion(Patience):
     name = "accordion"
     title = "Accordion"
-    types = Types(
-        AccordionRound,
-        AccordionProof,
-        AccordionSummary,
-        AccordionRow,
-        AccordionLayoutQuestion,
-        AccordionQuestion,
-        AccordionAdvice,
-        AccordionOutcome,
-    )
+    types = types_named(types, "Accordion")._replace(deal=AccordionRound)
     round_size = 3
     score_name = "piles"
     row_bytes = 250
@@ -124,8 +112,8 @@ class Accordion(Patience):
         best = _confirm(layout.line, solution)
         return AccordionProof("accordion", seed, layout, verdict, solution, best, par)
 
-    def summarise(self, seed: int, packed: bytes) -> AccordionSummary:
-        return AccordionSummary(seed, *record.unpack_figures(packed))
+    def summarise(self, seed: int, packed: bytes) -> Summary:
+        return self.types.summary(seed, *record.unpack_figures(packed))
 
     def deal(self, proofs: Sequence[AccordionProof], which: int | date) -> AccordionRound:
         deals = []

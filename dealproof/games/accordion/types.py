@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
-from dealproof.games.fields import Day, Instant, Kind, Label, Printable, Seed, Verdict
+from dealproof.games.fields import Day, Instant, Printable, Seed, Verdict
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -64,29 +64,6 @@ class AccordionProof(Unrated):
     solution: Solution
     best: Best
     par: Par
-
-
-class AccordionSummary(Unrated):
-    """A verified seed with its verdict and figures."""
-
-    seed: Seed
-    verdict: Verdict
-    best: Best
-    par: Par
-
-
-class AccordionRow(Unrated):
-    """A result of a batch. A practice number gives three rows."""
-
-    game: Name
-    kind: Kind
-    item: int
-    seed: Seed | None
-    verdict: Verdict
-    solution: Solution
-    best: Best
-    par: Par
-    label: Label | UnsetType = UNSET
 
 
 class AccordionQuestion(Struct, forbid_unknown_fields=True):

@@ -145,8 +145,7 @@ class TableGame(Patience):
         return self._proof(layout, seed, self.start(layout, rule), self.read_record(packed))
 
     def summarise(self, seed: int, packed: bytes) -> Summary:
-        summary: Summary = self.types.summary(seed, self.default_stock_rule, **self.read_record(packed).figures())
-        return summary
+        return self.types.summary(seed, self.default_stock_rule, **self.read_record(packed).figures())
 
     # Dealing
 

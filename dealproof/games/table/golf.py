@@ -11,7 +11,7 @@ from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN,
 from dealproof.games.table.family import BANDS, Finding, TableGame, fits_bytes, rank_bytes
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import Fits, Position
-from dealproof.games.types import Types
+from dealproof.games.types import types_named
 from dealproof.numbering import Candidates, shuffle
 
 if TYPE_CHECKING:
@@ -22,17 +22,7 @@ _CHANCE = struct.Struct(">d")
 
 
 class Golf(TableGame):
-    types = Types(
-        types.GolfDeal,
-        types.GolfProof,
-        types.GolfSummary,
-        types.GolfRow,
-        types.GolfLayoutQuestion,
-        types.GolfQuestion,
-        types.GolfAdvice,
-        types.GolfOutcome,
-        types.GolfLevel,
-    )
+    types = types_named(types, "Golf")
 
     def __init__(self, name: str, title: str, fits: Fits) -> None:
         self.name, self.title, self.fits = name, title, fits

@@ -12,7 +12,7 @@ from dealproof.games.table.columns import COLUMNS, HEIGHT, TURN
 from dealproof.games.table.family import Finding
 from dealproof.games.table.golf import Golf, pack_solution, split_record
 from dealproof.games.table.rules import Position
-from dealproof.games.types import Proof, Types
+from dealproof.games.types import Proof, types_named
 from dealproof.numbering import CANDIDATES, Candidates, practice_seed
 
 STEP = 10
@@ -32,17 +32,7 @@ class NeighbourPile(Golf):
     stock_rules = ("when-stuck", "any-time")
     default_week = None
     candidate_count = CANDIDATES
-    types = Types(
-        types.NeighbourPileDeal,
-        types.NeighbourPileProof,
-        types.NeighbourPileSummary,
-        types.NeighbourPileRow,
-        types.NeighbourPileLayoutQuestion,
-        types.NeighbourPileQuestion,
-        types.NeighbourPileAdvice,
-        types.NeighbourPileOutcome,
-        types.NeighbourPileLevel,
-    )
+    types = types_named(types, "NeighbourPile")
 
     def score(self, position: Position) -> int:
         return sum([_WORTH[len(run)] for run in _runs(position)]) + COLUMN_BONUS * (COLUMNS - len(position.free))

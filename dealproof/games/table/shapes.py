@@ -72,7 +72,8 @@ class TriPeaksLayout(GivenTriPeaksLayout, kw_only=True):
     def __str__(self) -> str:
         rows = _draw([f"{place}:{card}".rjust(5) for place, card in enumerate(self.table)], self.covered_by)
         lines = [("" if at else "table", [row]) for at, row in enumerate(rows)]
-        if self.covered_by != PEAKS:
+        cards = [*self.table, self.pile, *self.stock]
+        if self.covered_by != PEAKS or len(set(cards)) < len(cards):
             pairs = [f"{place}:{'+'.join(map(str, above))}" for place, above in enumerate(self.covered_by) if above]
             lines.append(("covered by", pairs or ["none"]))
         lines += [("pile", [self.pile]), ("stock", self.stock)]

@@ -14,7 +14,7 @@ from dealproof.games.table.family import Finding, TableGame, fits_bytes, rank_by
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import NO_WRAP, WRAP, Position
 from dealproof.games.table.shapes import PEAKS, STOCK, TURN, GivenTriPeaksLayout, Shape, TriPeaksLayout
-from dealproof.games.types import Types
+from dealproof.games.types import types_named
 from dealproof.numbering import shuffle
 
 if TYPE_CHECKING:
@@ -31,17 +31,7 @@ _PEAKS = shapes.geometry(PEAKS).covered_by
 class TriPeaks(TableGame):
     name = "tripeaks"
     title = "TriPeaks"
-    types = Types(
-        types.TriPeaksDeal,
-        types.TriPeaksProof,
-        types.TriPeaksSummary,
-        types.TriPeaksRow,
-        types.TriPeaksLayoutQuestion,
-        types.TriPeaksQuestion,
-        types.TriPeaksAdvice,
-        types.TriPeaksOutcome,
-        types.TriPeaksLevel,
-    )
+    types = types_named(types, "TriPeaks")
     row_bytes = 90
     effort: int = 1
     shape = Shape()

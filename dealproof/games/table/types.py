@@ -8,7 +8,7 @@ from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from dealproof.games.fields import Day, Difficulty, Instant, Kind, Label, Printable, Seed, StockRule, Verdict
+from dealproof.games.fields import Day, Difficulty, Instant, Printable, Seed, StockRule, Verdict
 from dealproof.games.table.columns import GivenGolfLayout, GolfLayout
 from dealproof.games.table.shapes import GivenTriPeaksLayout, TriPeaksLayout
 
@@ -27,9 +27,6 @@ Chance: TypeAlias = Annotated[
 ]
 FewestLeft: TypeAlias = Annotated[
     int, Meta(description="The fewest cards that any game leaves on the table, so 0 if it can be cleared.")
-]
-Item: TypeAlias = Annotated[
-    int | str, Meta(description="A string only for a PySolFC number above 2^53 − 1 or with `ms`.")
 ]
 Band: TypeAlias = Annotated[Difficulty, Meta(description="With `date`: the band by which the daily was asked for.")]
 
@@ -63,24 +60,6 @@ class _Proof(Struct, Generic[L, V, M, P]):
     par: P | None
 
 
-class _Summary(Struct, Generic[P]):
-    seed: Seed
-    stock_rule: StockRule
-    verdict: ExactVerdict
-    par: P | None
-
-
-class _Row(Struct, Generic[V, M, P]):
-    game: str
-    kind: Kind
-    item: Item
-    seed: Seed | None
-    stock_rule: StockRule
-    verdict: V
-    solution: M | None
-    par: P | None
-
-
 class GolfDeal(_Deal[GolfLayout, Par], kw_only=True):
     """A deal proved clearable under both stock rules. It has a `number` or a `date`, and no solution."""
 
@@ -96,21 +75,6 @@ class GolfProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, Par]):
 
     chance: Chance
     difficulty: Difficulty | None
-
-
-class GolfSummary(_Summary[Par]):
-    """A verified seed with its verdict and figures under `any-time`."""
-
-    chance: Chance
-    difficulty: Difficulty | None
-
-
-class GolfRow(_Row[ExactVerdict, ColumnMoves, Par]):
-    """A result of a batch. It has its figures under both stock rules."""
-
-    chance: Chance
-    difficulty: Difficulty | None
-    label: Label | UnsetType = UNSET
 
 
 class GolfLayoutQuestion(Struct, forbid_unknown_fields=True):
@@ -175,23 +139,6 @@ class NeighbourPileProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, PointsPar
     difficulty: Difficulty | None
 
 
-class NeighbourPileSummary(_Summary[PointsPar]):
-    """A verified seed with its verdict and figures under `when-stuck`."""
-
-    ceiling: Ceiling
-    chance: Chance
-    difficulty: Difficulty | None
-
-
-class NeighbourPileRow(_Row[ExactVerdict, ColumnMoves, PointsPar]):
-    """A result of a batch. Under `any-time` it has any solution and null figures, unless `figures` was asked for."""
-
-    ceiling: Ceiling | None
-    chance: Chance | None
-    difficulty: Difficulty | None
-    label: Label | UnsetType = UNSET
-
-
 class NeighbourPileLayoutQuestion(GolfLayoutQuestion):
     __doc__ = GolfLayoutQuestion.__doc__
     stock_rule: StockRule = "when-stuck"
@@ -233,21 +180,6 @@ class TriPeaksProof(_Proof[TriPeaksLayout, Verdict, PlaceMoves, Par]):
     chance: Chance | None
     difficulty: Difficulty | None
     fewest_left: FewestLeft | None
-
-
-class TriPeaksSummary(GolfSummary):
-    __doc__ = GolfSummary.__doc__
-    fewest_left: FewestLeft
-
-
-class TriPeaksRow(_Row[Verdict, PlaceMoves, Par]):
-    """A result of a batch. A figure is exact or null. Only a row that `verify --table` writes has its `layout`."""
-
-    chance: Chance | None
-    difficulty: Difficulty | None
-    fewest_left: FewestLeft | None
-    layout: TriPeaksLayout | UnsetType = UNSET
-    label: Label | UnsetType = UNSET
 
 
 class TriPeaksLayoutQuestion(Struct, forbid_unknown_fields=True):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from datetime import date as Date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, cast
 
@@ -19,7 +20,7 @@ from dealproof.parsing import parse_day
 from service import clock
 from service.cli import arguments
 from service.cli.display import Terminal
-from service.cli.flags import Difficulty, FolderFlags, GameFlag, StockRuleFlag
+from service.cli.flags import Difficulty, Effort, FolderFlags, GameFlag, StockRuleFlag, TableFlag
 from service.cli.output import writing
 from service.errors import CannotRun
 
@@ -50,13 +51,6 @@ def _parse_days(text: str, today: Date) -> range:
     if ends[0] > ends[1]:
         raise BadInput(f"{quoted(text)} runs backwards")
     return range(ends[0].toordinal(), ends[1].toordinal() + 1)
-
-
-def _parse_numbers(text: str) -> range:
-    if ".." in text:
-        return arguments.parse_span("practice", text)
-    number = arguments.parse_item("practice", text)
-    return range(number, number + 1)
 
 
 def _dailies(wanted: Wanted, source: "DailySource", ahead: bool) -> Iterator[Deal]:
@@ -95,11 +89,8 @@ def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
     with remote.connected(url) as client:
         for at, path in enumerate(wanted.paths()):
             # A long range meets a proxy's rate limit, and waits for it. A service that is not there is said at once.
-            answer = (
-                remote.get_patiently(client, f"/{path}?{query}")
-                if at
-                else remote.as_json(client.get(f"/{path}?{query}"))
-            )
+            get = partial(client.get, f"/{path}?{query}")
+            answer = remote.patiently(get) if at else remote.as_json(get())
             try:
                 yield msgspec.convert(answer, wanted.game.types.deal)
             except msgspec.ValidationError as error:
@@ -149,8 +140,10 @@ def deal(
     date: str | None = None,
     daily: bool = False,
     game: GameFlag = None,
+    table: TableFlag = None,
     stock_rule: StockRuleFlag = None,
     difficulty: Difficulty = None,
+    effort: Effort = 1,
     format: Literal["cards", "json", "board"] | None = None,
     ahead: bool = False,
     out_dir: Path | None = None,
@@ -170,7 +163,7 @@ def deal(
     """
     flags = flags or FolderFlags()
     settings = flags.settings()
-    chosen, rule = arguments.parse_game(game, stock_rule)
+    chosen, rule = arguments.parse_game(game, stock_rule, effort, table)
     chosen.check_difficulty(difficulty)
     if sum([which is not None, practice is not None, daily or date is not None]) > 1:
         raise BadInput("give one practice number or one date")
@@ -181,8 +174,10 @@ def deal(
     if which is not None and which not in ("daily", "today"):
         is_date = "-" in which[1:] or "/" in which or "today" in which
         practice, date = (None, which) if is_date else (which, None)
+    if table is not None and (practice is None or url or out_dir):
+        raise BadInput("--table deals practice numbers, as in deal 1..10 --table FILE, and not with --url or --out-dir")
     if practice is not None:
-        wanted = Wanted(chosen, rule, difficulty, "practice", numbers := _parse_numbers(practice))
+        wanted = Wanted(chosen, rule, difficulty, "practice", numbers := arguments.parse_span("practice", practice))
         deals: Iterator[Deal] = (practice_draw(chosen, number, difficulty).deal(rule) for number in numbers)
     else:
         source = None if url else _source(flags)

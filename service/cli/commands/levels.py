@@ -13,7 +13,6 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from dealproof import Game
-from dealproof.bulk.parallel import MAX_JOBS
 from dealproof.bulk.rows import encode_rows
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
@@ -21,10 +20,9 @@ from dealproof.games.fields import ITEMS
 from dealproof.games.table.shapes import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
-from service.cli.arguments import parse_game
+from service.cli.arguments import parse_game, parse_jobs
 from service.cli.flags import Effort, GameFlag, InputFile, StockRuleFlag, TableFlag
 from service.cli.output import parse_out, progress, writing
-from service.machine import cores
 
 _Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -42,23 +40,6 @@ def _parse_chance(text: str, name: str = "a chance") -> float:
 def _ends(text: str) -> tuple[str, str]:
     first, dots, last = text.partition("..")
     return first, last if dots else first
-
-
-def _read_chances(name: str) -> list[float]:
-    chances = []
-    try:
-        for line, cell in read_column(name, "chance"):
-            try:
-                chances.append(_parse_chance(cell))
-            except BadInput as error:
-                raise BadInput(f"line {line}: {error}") from None
-    except BadInput as error:
-        raise BadInput(f"{name}: {error}") from None
-    return chances
-
-
-def _jobs(jobs: int | None) -> int:
-    return cores() if jobs is None else parse_whole(str(jobs), "--jobs", range(1, MAX_JOBS + 1))
 
 
 def levels(
@@ -93,7 +74,7 @@ def levels(
         first, last = map(_parse_chance, _ends(chance))
         chances = geometric_curve(first, last, parse_whole(count, "--count", range(1, MAX_LEVELS + 1)))
     elif file is not None and count is chance is None:
-        chances = _read_chances(file)
+        chances = read_column(file, "chance", _parse_chance)
     else:
         raise BadInput("give either a curve, as in --count 500 --chance 0.8..0.01, or a file of chances")
     seed = parse_whole(first_seed or "0", "--first-seed", ITEMS["seeds"])
@@ -101,7 +82,9 @@ def levels(
     format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
     with writing(path) as stream:
         with progress("Finding levels", len(chances)) as advance:
-            pack = make_levels(chosen, chances, _parse_chance(within, "--within"), seed, rule, _jobs(jobs), advance)
+            pack = make_levels(
+                chosen, chances, _parse_chance(within, "--within"), seed, rule, parse_jobs(jobs), advance
+            )
         stream.write(encode_rows(chosen, format, pack, with_header=True))
     ends = f"from a chance of {pack[0].chance:.3g} to {pack[-1].chance:.3g}"
     print(f"{len(pack):,} {chosen.title} level{'s' * (len(pack) > 1)} under {rule}, {ends}.", file=sys.stderr)
@@ -138,7 +121,7 @@ def stock(
     with progress("Proving", last - first + 1) as advance:
         for size in range(first, last + 1):
             game = Game("tripeaks", table=msgspec.to_builtins(chosen.shape) | {"stock": size})
-            rows = game.verify(seeds, stock_rule=rule, effort=effort, jobs=_jobs(jobs))
+            rows = game.verify(seeds, stock_rule=rule, effort=effort, jobs=parse_jobs(jobs))
             verdicts, chances = zip(*[(row["verdict"], row["chance"]) for row in rows], strict=True)
             cleared = [None if verdict == "unknown" else verdict == "clearable" for verdict in verdicts]
             shown.add_row(str(size), *_mean_and_bar(cleared, ".1%"), *_mean_and_bar(chances, ".3f"))

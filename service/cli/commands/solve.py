@@ -62,7 +62,7 @@ def solve(
     if any(path.partition(".")[0] == "moves" for path in task.unread):
         raise BadInput("this file has moves; a board is the layout before any move")
     terminal, verdicts = Terminal(), list[str]()
-    for _, proofs in prove_items(task.game, task.kind, task.items, task.rule, task.difficulty, figures=True):
+    for _, proofs in prove_items(task._replace(figures=True), task.items):
         for proof in proofs.values():
             if format == "json":
                 sys.stdout.buffer.write(msgspec.json.encode(proof) + b"\n")

@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -54,20 +53,11 @@ def _answers(address: str) -> bool:
     return False
 
 
-def _end_orphan(address: str) -> None:
-    """The folder's lock is ours, so a server on its socket has outlived its supervisor."""
-    if _answers(address):
-        with suppress(RedisError), connect(address) as client:
-            client.shutdown()
-        time.sleep(0.2)
-
-
 def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
     """Returns its URL once it has loaded its data."""
     files = settings.data_dir / "redis"
     files.mkdir(mode=0o700, exist_ok=True)
     address, log_file = url(settings.data_dir), files / "redis.log"
-    _end_orphan(address)
     log_file.unlink(missing_ok=True)
     options = {
         "port": 0,

@@ -3,13 +3,13 @@
 import struct
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import msgspec
 from msgspec import Struct
 
-from dealproof.bulk.rows import Items, Rows, prove_rows
+from dealproof.bulk.rows import Items, Rows, Task
 from dealproof.files.own_layouts import OwnLayout
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Kind, StockRule, Verdict
@@ -60,8 +60,10 @@ class Spec(Struct, omit_defaults=True):
         width = self.item_bytes
         return [int.from_bytes(payload[start : start + width]) for start in range(0, len(payload), width)]
 
-    def prove(self, items: Iterable[int | OwnLayout]) -> Rows:
-        return prove_rows(find_game(self.game), self.kind, items, self.rule, self.difficulty, self.figures)
+    @property
+    def task(self) -> Task:
+        """Without its items."""
+        return Task(find_game(self.game), self.kind, (), self.rule, self.difficulty, self.figures)
 
 
 class Result(NamedTuple):

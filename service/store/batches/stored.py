@@ -100,16 +100,6 @@ class StoredBatch:
         record = self._get(field := self._result_field(chunk))
         return None if record is None else Result(unseal(field, record))
 
-    def repair(self, chunk: int, result: Result) -> None:
-        """Put back a damaged result of a batch that has ended. It expires with the batch."""
-        field = self._result_field(chunk)
-        left: Any = self.client.ttl(self.keys.state)
-        if left > 0:
-            pipe = self.client.pipeline()
-            pipe.hset(*field, seal(field, result.payload))
-            pipe.expire(field.key, left)
-            pipe.execute()
-
     def enqueue_next_chunk(self) -> None:
         """Enqueue a job if a chunk is free. A batch has at most one job waiting, so batches share the workers."""
         if (number := self.run(scripts.NEXT_JOB)) is not None:

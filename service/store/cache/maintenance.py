@@ -13,7 +13,7 @@ from dealproof.games.fields import Kind, StockRule
 from dealproof.games.patience import Patience
 from service.store import keys
 from service.store.cache import seed_list
-from service.store.cache.entries import AnyEntry, daily_entry, item_entry
+from service.store.cache.entries import CacheEntry, daily_entry, item_entry
 from service.store.connection import run_script
 from service.store.keys import BUCKET
 from service.store.seal import Damaged
@@ -32,15 +32,15 @@ def _bucket_numbers(client: Redis, game: Patience, kind: Kind, difficulty: str |
     return sorted({int(number) for name in names if (number := name.rpartition(b":")[2]).isdigit()})
 
 
-def _daily_at(game: Patience, rule: StockRule | None, recipe: Recipe, name: str) -> AnyEntry:
+def _daily_at(game: Patience, rule: StockRule | None, recipe: Recipe, name: str) -> CacheEntry:
     return daily_entry(game, date.fromisoformat(name), rule, recipe)
 
 
-def _item_at(game: Patience, kind: Kind, difficulty: str | None, bucket: int, name: str) -> AnyEntry:
-    return item_entry(game, kind, bucket * BUCKET + int(name), difficulty)
+def _item_at(game: Patience, kind: Kind, difficulty: str | None, bucket: int, name: str) -> CacheEntry:
+    return item_entry(game, kind, bucket * BUCKET + int(name), game.default_stock_rule, difficulty)
 
 
-def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], AnyEntry]]]:
+def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], CacheEntry]]]:
     """Each key that may hold records, and what makes an entry of a field's name."""
     bands = None, *game.difficulties
     for rule, *how in product(game.stock_rules, secrets, bands, range(MAX_REDEALS + 1)):
@@ -52,7 +52,7 @@ def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[t
             yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
 
 
-def every_record(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[AnyEntry, bytes] | Damaged]:
+def every_record(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[CacheEntry, bytes] | Damaged]:
     """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
     for key, entry_at in _hashes(client, game, secrets):
         try:

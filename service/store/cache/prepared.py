@@ -12,7 +12,7 @@ from service.clock import DAY, today
 from service.settings import MAX_DAYS_AHEAD, Settings
 from service.store import keys
 from service.store.cache import records
-from service.store.cache.entries import DealEntry, daily_entry
+from service.store.cache.entries import CacheEntry, daily_entry
 from service.store.keys import BUCKET, HashField
 
 BLOCK = 4 * BUCKET
@@ -21,7 +21,7 @@ MOST_IN_A_BAND = 1000
 """A band's deal costs six proofs or so, and few players climb further than this."""
 
 
-def daily_entries(game: Patience, day: date, secret: str, calendar: Calendar) -> dict[HashField, DealEntry]:
+def daily_entries(game: Patience, day: date, secret: str, calendar: Calendar) -> dict[HashField, CacheEntry]:
     """The plain daily and every band's, under every rule."""
     recipes = [calendar.recipe(secret, game, day, band) for band in (None, *game.difficulties)]
     entries = (daily_entry(game, day, rule, recipe) for recipe in recipes for rule in game.stock_rules)

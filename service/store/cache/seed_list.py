@@ -1,14 +1,15 @@
 """The list of seeds that batches have verified, and its indexes by verdict and difficulty."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from redis import Redis
 
 from dealproof.games.fields import VERDICTS
 from dealproof.games.patience import Patience
 from dealproof.games.types import Proof, Summary
+from dealproof.numbering import DAILY_SEEDS
 from service.store import keys
 from service.store.keys import BUCKET
 
@@ -16,16 +17,9 @@ from service.store.keys import BUCKET
 MOST_BUCKETS = 1024
 
 
-class Scan(NamedTuple):
-    records: list[tuple[int, bytes]]
-    """Seed and record, rising."""
-    resume: int | None
-    """The seed from which to scan on, if any is left."""
-
-
 def tags(proof: Summary | Proof) -> set[str]:
     """What a proof or a summary can be found by."""
-    return {keys.ALL, proof.verdict, proof.difficulty or keys.ALL}
+    return {keys.ALL, proof.verdict, getattr(proof, "difficulty", None) or keys.ALL}
 
 
 def every_index(game: Patience) -> list[str]:
@@ -44,36 +38,26 @@ def add(client: Redis, game: Patience, proofs: Iterable[Any]) -> None:
     pipe.execute()
 
 
-def _listed_buckets(
-    client: Redis, game: Patience, tag: str, first: int, is_hidden: Callable[[int], bool]
-) -> Iterator[list[tuple[int, bytes]]]:
-    """The records from `first` on, by bucket. More buckets are read at a time as the scan goes on."""
-    start, size = first // BUCKET, 8
+def scan(client: Redis, game: Patience, tag: str, first: int, wanted: int) -> tuple[list[Any], int | None]:
+    """Each seed and its record from `first` on, enough for about `wanted` matches; and the seed to go on from, if any.
+
+    An index names buckets, so the caller still filters each record. The range from which dailies are drawn is passed
+    over whole, so that neither the list nor where a scan stops can give a coming one away.
+    """
+    found, start, size, buckets = list[Any](), first // BUCKET, 8, 0
     while True:
-        found: Any = client.zrangebyscore(keys.seed_index(game.name, tag), start, "+inf", 0, size)
-        numbers, pipe = [int(number) for number in found], client.pipeline(transaction=False)
+        members: Any = client.zrangebyscore(keys.seed_index(game.name, tag), start, "+inf", 0, size)
+        numbers = [number for number in map(int, members) if number * BUCKET not in DAILY_SEEDS]
+        pipe = client.pipeline(transaction=False)
         for number in numbers:
             pipe.hgetall(keys.bucket(game.name, "seeds", number))
         for number, held in zip(numbers, pipe.execute(raise_on_error=False), strict=True):
+            if len(found) > (wanted if tag == keys.ALL else 8 * wanted) or buckets == min(wanted + 2, MOST_BUCKETS):
+                return found, number * BUCKET
             fields = filter(bytes.isdigit, held if isinstance(held, dict) else ())
             seeds = sorted((number * BUCKET + int(field), held[field]) for field in fields)
-            if listed := [(seed, record) for seed, record in seeds if seed >= first and not is_hidden(seed)]:
-                yield listed
-        if len(numbers) < size:
-            return
-        start, size = numbers[-1] + 1, min(8 * size, 256)
-
-
-def scan(client: Redis, game: Patience, tag: str, first: int, wanted: int, is_hidden: Callable[[int], bool]) -> Scan:
-    """Records from `first` on, out of buckets that hold `tag`: enough for about `wanted` matches.
-
-    An index names buckets, so the caller still filters each record. Hidden seeds count for nothing,
-    so where a scan stops says nothing of them.
-    """
-    enough = wanted if tag == keys.ALL else 8 * wanted
-    found: list[tuple[int, bytes]] = []
-    for done, bucket in enumerate(_listed_buckets(client, game, tag, first, is_hidden)):
-        if len(found) > enough or done == min(wanted + 2, MOST_BUCKETS):
-            return Scan(found, (found[-1][0] // BUCKET + 1) * BUCKET)
-        found += bucket
-    return Scan(found, None)
+            found, buckets = found + [each for each in seeds if each[0] >= first], buckets + 1
+        if len(members) < size:
+            return found, None
+        start, size = int(members[-1]) + 1, min(8 * size, 256)
+        start = DAILY_SEEDS.stop // BUCKET if start * BUCKET in DAILY_SEEDS else start
