@@ -16,7 +16,7 @@ from dealproof.games.catalogue import GAMES
 from dealproof.games.patience import Patience
 from dealproof.games.table.columns import TURN, GolfLayout
 from dealproof.games.table.rules import Fits, Position, cards_that_fit
-from service.machine import cores
+from service.processes import cores
 
 FAMILY = [game for game in GAMES.values() if game.difficulties]
 

@@ -8,8 +8,8 @@ from statistics import fmean, median
 from benchmarks import accordion, golf_peer
 from benchmarks.table import Row, at_least
 from dealproof.games.catalogue import GAMES
-from service.machine import cores
-from service.store.cache.entries import item_entry
+from service.processes import cores
+from service.store.entries import item_entry
 
 Curves = dict[str, dict[str, list[float]]]
 """Seconds for each deal, by game and then by solver."""

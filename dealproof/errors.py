@@ -1,4 +1,4 @@
-"""The ways a question about a game can fail."""
+"""The ways in which a question or a command can fail."""
 
 
 class BadInput(ValueError):
@@ -39,3 +39,7 @@ def quoted(value: object) -> str:
     """A user's value as it may stand in a message: short, and with control characters escaped."""
     text = str(value)
     return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+class CannotRun(Exception):
+    """The machine, Redis or a service stands in the way of a command. The message says how."""

@@ -9,13 +9,13 @@ from typing import Any, SupportsFloat
 
 from msgspec.structs import asdict
 
-from dealproof.bulk.parallel import in_order
 from dealproof.errors import BadInput, FailedReplay, quoted
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.table.family import TableGame, rounded
 from dealproof.games.types import Level, Proof
 from dealproof.numbering import MAX_SEED
+from dealproof.parallel import in_order
 
 MAX_LEVELS = 20_000
 WITHIN = 0.02

@@ -16,22 +16,21 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from dealproof import deals
-from dealproof.bulk.file_task import FileTask
-from dealproof.bulk.parallel import MAX_JOBS
-from dealproof.bulk.rows import Task, verify_rows
 from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import LAST_DAY, Calendar
 from dealproof.errors import BadInput, quoted
+from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
 from dealproof.files.json_file import with_shape_file
-from dealproof.files.own_layouts import OwnLayout, true_seed
 from dealproof.files.records import Reader
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience
 from dealproof.levels import WITHIN, make_levels
 from dealproof.numbering import FIRST_DAY
+from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import parse_day, parse_pysol, parse_whole
+from dealproof.rows import OwnLayout, Task, true_seed, verify_rows
 
 Deal = TypeVar("Deal", default=Any)
 Proof = TypeVar("Proof", default=Any)

@@ -16,7 +16,7 @@ from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER
 from dealproof.parsing import parse_whole
-from service.machine import cores, memory_mb
+from service.processes import cores, memory_mb
 
 PREFIX = "DEALPROOF_"
 MAX_DAYS_AHEAD = 366

@@ -11,10 +11,9 @@ from redis import Redis
 from dealproof.games.patience import Patience
 from service.calendar.live import LiveCalendar
 from service.settings import Settings
-from service.store import keys, queues
+from service.store import keys, prepared, queues
 from service.store.batches import stored as batches
-from service.store.cache import prepared
-from service.store.cache.prepared import BLOCK
+from service.store.prepared import BLOCK
 
 EVERY_SECONDS = 8
 # Bounds the cost of one look for gaps. A pool of ten million is swept in ten minutes.

@@ -14,7 +14,7 @@ from dealproof.games.catalogue import warm_games
 from service.logs import log
 from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings
-from service.store import faults, queues, server
+from service.store import queues, server
 from service.store.batches.stored import drop_expired
 from service.store.connection import connect
 from workers import jobs, planner
@@ -91,8 +91,8 @@ def _wait_for_redis(client: Redis) -> None:
             server.try_write(client)
             return
         except RedisError as error:
-            if (fault := faults.name_fault(error)) != logged_fault:
-                log.warning("worker waits for Redis", cause=faults.explain(error))
+            if (fault := server.name_fault(error)) != logged_fault:
+                log.warning("worker waits for Redis", cause=server.explain(error))
             logged_fault = fault
             time.sleep(1)
 
@@ -113,4 +113,4 @@ def run(settings: Settings) -> None:
         log.info("worker ready")
         worker.work(logging_level="WARNING")
     except RedisError as error:
-        log.warning("worker lost Redis", cause=faults.explain(error))
+        log.warning("worker lost Redis", cause=server.explain(error))

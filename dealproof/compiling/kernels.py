@@ -1,15 +1,75 @@
-"""The decorators that compile the solvers' kernels with Numba."""
+"""The decorators that compile the solvers' kernels with Numba, and keep the result between runs.
 
+Numba's own cache fails on a damaged file or runs it, refuses a folder that it cannot write, and keeps stale code
+when a helper in another file has changed. With KernelCache, each of those costs a compile and nothing more.
+"""
+
+# mypy: allow-untyped-calls
+
+import hashlib
+import logging
+import os
+import pickle
+import sys
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba import extending, types
+from numba import extending
+from numba.core import caching, compiler, serialize
+from numba.core.runtime.nrt import rtsys
+from platformdirs import user_cache_path
 
-from dealproof.compiling.cache import KernelCache
+_log_once = cache(logging.getLogger("dealproof").log)
+
+
+def sources(package: Path) -> list[Path]:
+    """The files that can shape the machine code of this package's kernels. A test keeps the list whole."""
+    here = Path(__file__).parent
+    shared = [here.parent / name for name in ("cards.py", "errors.py", "games/table/supply.py")]
+    return sorted([*package.glob("*.py"), *here.glob("*.py"), *shared])
+
+
+@cache
+def _source_hash(package: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources(package))).hexdigest()[:16]
+
+
+class KernelCache(caching.NullCache):
+    """A file for each signature and processor. zlib's checksum tells a damaged or half-written one."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("dealproof")) / "kernels"
+        source = Path(function.__code__.co_filename)
+        self._stem = self._root / _source_hash(source.parent) / f"{source.stem}.{function.__name__}"
+
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = repr((signature, context.codegen().magic_tuple(), numba.__version__, sys.implementation.cache_tag))
+        return Path(f"{self._stem}.{hashlib.sha256(key.encode()).hexdigest()[:16]}")
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """None makes Numba compile."""
+        try:
+            saved = zlib.decompress(self._file(sig, target_context).read_bytes())
+        except (OSError, zlib.error):
+            return _log_once(logging.INFO, "compiling the solvers, which takes some seconds; later starts reuse them")
+        rtsys.initialize(target_context)  # Compiled code needs only Numba's runtime, not its compiler of some 10 MB.
+        return compiler.CompileResult._rebuild(target_context, *pickle.loads(saved))
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        assert not cres.library.has_dynamic_globals, "a kernel that holds an address cannot run in another process"
+        try:
+            self._stem.parent.mkdir(parents=True, exist_ok=True)
+            self._file(sig, cres.target_context).write_bytes(zlib.compress(serialize.dumps(cres._reduce())))
+        except OSError as error:
+            fault = f"cannot keep the compiled solvers in {self._root}: {error.strerror}"
+            _log_once(logging.WARNING, f"{fault}. Free it, or set NUMBA_CACHE_DIR.")
+
 
 F = TypeVar("F", bound=Callable[..., Any])
-_intrinsic: Callable[..., Any] = extending.intrinsic
 _jitable: Callable[..., Any] = extending.register_jitable
 
 
@@ -20,19 +80,6 @@ def kernel(function: F) -> F:
     return cast(F, dispatcher)
 
 
-def inline(function: F) -> F:
-    """A small helper that only kernels call; its body is compiled into them."""
-    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
-
-
 def helper(function: F) -> F:
-    """For kernels to call. LLVM inlines it, which compiles sooner than `inline`. Python calls it uncompiled."""
+    """For kernels. LLVM inlines it, which compiles sooner than Numba's inlining."""
     return cast(F, _jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function))
-
-
-def _ones(context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, code, __, args: code.ctpop(args[0])
-
-
-ones: Callable[[int], int] = _intrinsic(_ones)
-"""How many bits are set."""

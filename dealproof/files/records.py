@@ -13,6 +13,8 @@ from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.games.fields import Layout, StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.table.family import TableGame
+from dealproof.parsing import parse_seed
+from dealproof.rows import OwnLayout
 
 MAX_LABEL = 255
 MAX_UNREAD = 200
@@ -40,6 +42,16 @@ class Entry(NamedTuple):
     layout: Layout | None
     seed: str = ""
     label: str | None = None
+
+
+def own_layout(game: Patience, item: int, entry: Entry) -> OwnLayout:
+    if entry.layout is None:
+        raise BadInput("it has no layout")
+    try:
+        seed = parse_seed(entry.seed) if entry.seed else None
+    except BadInput:
+        seed = None  # Another program's seed can be any text.
+    return OwnLayout(item, game.pack_layout(entry.layout), seed, entry.label)
 
 
 class Claim(NamedTuple):

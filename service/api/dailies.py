@@ -23,7 +23,7 @@ from service.api.replies import FOR_A_DAY, NO_CACHE, Body, encode
 from service.calendar import pins
 from service.calendar.live import DailyRefused
 from service.calendar.pins import Daily, Pin
-from service.store.cache.entries import daily_entry
+from service.store.entries import daily_entry
 
 # A cache counts max-age from when the answer reaches it, and in whole seconds.
 MARGIN_SECONDS = 2

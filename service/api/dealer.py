@@ -15,10 +15,9 @@ from service.api import metrics
 from service.api.backend import Backend
 from service.api.replies import Body, encode
 from service.logs import log
-from service.store import keys
-from service.store.cache import records, seed_list
-from service.store.cache.entries import CacheEntry, item_entry, prove_entries
-from service.store.seal import Damaged, unseal
+from service.store import keys, records, seed_list
+from service.store.entries import CacheEntry, item_entry, prove_entries
+from service.store.records import Damaged, unseal
 
 Source: TypeAlias = Literal["memory", "redis", "solver"]
 

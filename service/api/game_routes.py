@@ -34,7 +34,7 @@ from service.api.problems import problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, encode, uncached
 from service.api.requests import AnyRequest
 from service.store import keys
-from service.store.cache.entries import item_entry
+from service.store.entries import item_entry
 
 _SOURCE = [documented("Dealproof-Source", "Where this answer came from: `memory`, `redis` or `solver`.")]
 _CACHED = [

@@ -12,8 +12,7 @@ from redis import Redis, RedisError
 
 from service.api.problems import ProblemError
 from service.logs import log
-from service.store import faults
-from service.store.cache import records
+from service.store import records, server
 from service.store.connection import connect
 from service.store.keys import HashField
 
@@ -85,7 +84,7 @@ class RedisLink:
         if not self._clients:
             raise RedisUnavailable("not installed", "this route needs Redis, and the service is running without it", 60)
         if time.monotonic() < self._resting_until:
-            raise RedisUnavailable(faults.NOT_ANSWERING)
+            raise RedisUnavailable(server.NOT_ANSWERING)
         client = self._clients.pop()
         try:
             client.connection_pool.release(client.connection_pool.get_connection())  # Connects, if it has to.
@@ -100,7 +99,7 @@ class RedisLink:
     def _unavailable(self, error: RedisError | OSError) -> RedisUnavailable:
         if isinstance(error, redis.TimeoutError):
             self._resting_until = time.monotonic() + REST_SECONDS
-        self.log_fault(fault := faults.name_fault(error), faults.explain(error))
+        self.log_fault(fault := server.name_fault(error), server.explain(error))
         return RedisUnavailable(fault)
 
     def log_fault(self, fault: str, cause: str) -> None:

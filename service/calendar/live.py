@@ -12,13 +12,13 @@ from msgspec import Meta, Struct
 from redis import Redis, ResponseError
 
 from dealproof.calendar.model import Calendar, Recipe
+from dealproof.errors import CannotRun
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.numbering import FIRST_DAY
 from service import clock
 from service.calendar import identity, pins
 from service.calendar.files import Files, read_files
 from service.calendar.identity import Identity
-from service.errors import CannotRun
 from service.logs import log
 from service.settings import Settings
 from service.store.keys import fingerprint

@@ -17,7 +17,7 @@ from service.logs import log
 from service.store import keys
 from service.store.connection import run_script
 from service.store.keys import HashField
-from service.store.seal import is_sound, seal, unseal
+from service.store.records import is_sound, seal, unseal
 
 # Sets the pin if it is absent, or is the damaged one in ARGV[2], and gives the pin that stands. A process that
 # last compared its files in another epoch sets nothing. The count tells other processes to read the year again.

@@ -3,18 +3,18 @@
 import sys
 from collections.abc import Mapping, Sequence
 
-from dealproof.bulk.file_task import FileTask
-from dealproof.bulk.parallel import MAX_JOBS
-from dealproof.bulk.rows import Task
 from dealproof.errors import BadInput, quoted
+from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
 from dealproof.files.json_file import with_shape_file
 from dealproof.files.records import Reader, no_game_chosen
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.patience import EFFORTS, Patience
+from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import check_series, parse_pysol, parse_whole
-from service.machine import cores
+from dealproof.rows import Task
+from service.processes import cores
 
 _STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": " The stock turns at any time."}
 

@@ -7,16 +7,15 @@ import sys
 from cyclopts import App, Parameter
 
 from dealproof import __version__
-from dealproof.errors import BadInput, FailedReplay
-from service.errors import CannotRun
+from dealproof.errors import BadInput, CannotRun, FailedReplay
 
 COMMANDS = {
     "serve": ("serve:serve", "Run the API, the workers and a private Redis, until Ctrl-C."),
     "worker": ("serve:worker", "Run workers alone, on DEALPROOF_REDIS_URL or beside a running serve."),
     "deal": ("deal:deal", "Show practice deals or dailies, or write them to files."),
     "calendar": ("calendar:app", "Show the dailies ahead, or change them: a week's bands, one day, or the secret."),
-    "solve": ("solve:solve", "Prove a deal, and show its solution move by move."),
-    "verify": ("verify:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
+    "solve": ("prove:solve", "Prove a deal, and show its solution move by move."),
+    "verify": ("prove:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
     "levels": ("levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
     "stock": ("levels:stock", "Show how the size of a table's stock changes the share of deals that can be cleared."),
     "status": (
@@ -25,7 +24,7 @@ COMMANDS = {
     ),
     "audit": ("maintenance:audit", "Replay every stored solution. Exits with 1 if any record fails."),
     "purge": ("maintenance:purge", "Remove verified seeds, practice deals or a batch from Redis."),
-    "openapi": ("openapi:openapi", "Print the OpenAPI document."),
+    "openapi": ("serve:openapi", "Print the OpenAPI document."),
 }
 
 app = App(

@@ -6,19 +6,17 @@ from dataclasses import replace
 
 from redis import Redis, RedisError
 
-from dealproof.errors import BadInput
+from dealproof.errors import BadInput, CannotRun
+from service import data_folder
 from service.calendar import identity
 from service.calendar.live import OTHER_SECRET, LiveCalendar
-from service.cli import data_folder
-from service.cli.data_folder import ADDRESS, ADMIN_TOKEN, CALENDAR_PATH, DAILY_SECRET, TIMEZONE, read_secret
 from service.cli.flags import FolderFlags
 from service.cli.supervisor import private_redis
 from service.cli.supervisor.supervisor import Supervisor
-from service.errors import CannotRun
+from service.data_folder import ADDRESS, ADMIN_TOKEN, CALENDAR_PATH, DAILY_SECRET, TIMEZONE, read_secret, write_private
 from service.logs import log
-from service.private_files import write_private
 from service.settings import Settings
-from service.store import faults, keys, server
+from service.store import keys, server
 from service.store.connection import connect
 
 
@@ -136,7 +134,7 @@ def claim_store(settings: Settings, *, is_serving: bool) -> None:
             if is_serving:
                 client.hset(keys.IDENTITY, "timezone", settings.timezone)
     except RedisError as error:
-        log.warning("Redis cannot be used yet; deals are proved on the spot meanwhile", cause=faults.explain(error))
+        log.warning("Redis cannot be used yet; deals are proved on the spot meanwhile", cause=server.explain(error))
 
 
 def note_settings(settings: Settings) -> None:

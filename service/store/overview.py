@@ -11,8 +11,7 @@ from dealproof.calendar.model import Calendar
 from dealproof.games.fields import Verdict
 from service.clock import now
 from service.settings import Settings
-from service.store import faults, keys, queues, server
-from service.store.cache import prepared
+from service.store import keys, prepared, queues, server
 
 # Workers beat at least every eight seconds. RQ goes on listing a dead one for over a minute.
 SILENCE_SECONDS = 25
@@ -64,7 +63,7 @@ def _fault(client: Redis) -> str | None:
     try:
         server.try_write(client)
     except ResponseError as error:
-        return faults.name_fault(error)
+        return server.name_fault(error)
     return None
 
 

@@ -1,10 +1,15 @@
-"""What dealproof needs of a Redis server, and whether one provides it. Nothing here changes what is stored."""
+"""Whether a Redis server is fit for use, and if not, why, in words that may be shown to anyone.
 
+Redis's own messages can quote the user's name, a key, or the arguments of a command, which for AUTH are the password.
+"""
+
+import re
 from typing import NamedTuple
 
-from redis import Redis, ResponseError
+from redis import Redis, RedisError, ResponseError
+from redis.exceptions import AuthenticationError, AuthenticationWrongNumberOfArgsError
 
-from service.errors import CannotRun
+from dealproof.errors import CannotRun
 
 OLDEST_VERSION = "6.2"
 
@@ -60,3 +65,40 @@ def try_write(client: Redis) -> None:
     Redis makes those checks first. It then stores nothing, because the key does not exist.
     """
     client.set("dealproof:trial", "", xx=True)
+
+
+# Each of these completes "Redis is …".
+NOT_ANSWERING = "not answering"
+OUT_OF_MEMORY = "out of memory"
+WRONG_PASSWORD = "refusing the user name or password"
+NO_PERMISSION = "denying this user permission"
+READ_ONLY = "a read-only replica"
+
+# An error inside a script or a transaction has no class of its own, so these go by the text.
+_BY_TEXT = {
+    r"unknown command .AUTH": WRONG_PASSWORD,
+    r"NOPERM|no permissions? to|ACL failure|user executing the script": NO_PERMISSION,
+    r"READONLY|read only replica|MASTERDOWN": READ_ONLY,
+    r"\bOOM\b": OUT_OF_MEMORY,
+    r"MISCONF": "refusing writes, because it cannot save to its disk",
+    r"CERTIFICATE_VERIFY_FAILED": "showing a TLS certificate that is not trusted",
+    r"max number of clients": "at its limit of clients",
+    r"unknown command": "lacking a command that dealproof needs",
+}
+
+
+def name_fault(error: RedisError | OSError) -> str:
+    """Words that complete "Redis is …"."""
+    if isinstance(error, AuthenticationError | AuthenticationWrongNumberOfArgsError):
+        return WRONG_PASSWORD
+    text = f"{getattr(error, 'status_code', '')} {error}"
+    fault = next((fault for pattern, fault in _BY_TEXT.items() if re.search(pattern, text)), NOT_ANSWERING)
+    if command := re.search(r"(?:to run the|unknown command) ['`]([\w|]+)['`]", text):
+        return fault if fault == WRONG_PASSWORD else f"{fault} ({command[1].upper()})"
+    return f"{fault} (to a key)" if fault == NO_PERMISSION and re.search(r"access .*\bkeys?\b", text) else fault
+
+
+def explain(error: RedisError | OSError) -> str:
+    """For the log or the operator's terminal: the fault, then Redis's words without any arguments that they quote."""
+    words = str(error).partition(", with args")[0] or "timed out"
+    return f"Redis is {name_fault(error)}: {words}"

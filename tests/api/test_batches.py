@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import dealproof
-from dealproof.bulk.rows import CHUNK_ROWS
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_seed
+from dealproof.rows import CHUNK_ROWS
 from service.store import keys
-from service.store.batches.audit import audit_batch
 from service.store.batches.stored import StoredBatch
+from service.store.maintenance import audit_batch
 from tests.harness import ADMIN, Service, wait_for
 from tests.own_layouts import own_layout, own_table
 from tests.reference import DATA, SECRET

@@ -1,8 +1,8 @@
 import pytest
 
 import dealproof
-from dealproof.bulk import file_task
 from dealproof.errors import BadInput
+from dealproof.files import file_task
 
 GAME = dealproof.game("neighbour-pile")
 pytestmark = pytest.mark.filterwarnings("ignore:Not read")

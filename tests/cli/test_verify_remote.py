@@ -9,8 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
+from dealproof.errors import CannotRun
 from service.cli import remote
-from service.errors import CannotRun
 from tests.harness import ADMIN, assert_refused, dealproof
 from tests.own_layouts import ndjson, own_deals
 

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dealproof.cards import DECK
+from dealproof.games.accordion import solver as search
 from dealproof.games.accordion.rules import AccordionMove, Line, is_match, legal_moves, replay
-from dealproof.games.accordion.solver import examine, exhaustive, par, search
+from dealproof.games.accordion.solver import Budget, examine, exhaustive, par
 from dealproof.games.accordion.solver.planes import Play, decode, encode, islands
-from dealproof.games.accordion.solver.search import Budget
 from dealproof.numbering import shuffle
 from tests.reference import DATA
 

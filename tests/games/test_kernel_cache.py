@@ -11,7 +11,7 @@ from pathlib import Path
 import grimp
 import pytest
 
-from dealproof.compiling.cache import sources
+from dealproof.compiling.kernels import sources
 from tests.harness import ROOT, environment
 
 SOURCE = "from dealproof.compiling.kernels import kernel\n\n@kernel\ndef double(n):\n    return 2 * n\n"
@@ -68,10 +68,11 @@ def test_an_upgrade_that_changes_only_a_shared_helper_compiles_again(cache):
         return subprocess.check_output([sys.executable, "-Bc", code], cwd=cache.parent, env=environment(), text=True)
 
     shutil.copytree(ROOT / "dealproof", cache.with_name("dealproof"))
-    source = "from dealproof.compiling.kernels import kernel, ones\n\n@kernel\ndef count(n):\n    return ones(n)\n"
+    source = "from dealproof.compiling.kernels import kernel\nfrom dealproof.compiling.intrinsics import ones\n"
+    source += "@kernel\ndef count(n):\n    return ones(n)\n"
     cache.with_name("toy.py").write_text(source)
     assert [count_ones(), count_ones()] == ["3 1\n", "3 0\n"]
-    shared = cache.with_name("dealproof") / "compiling" / "kernels.py"
+    shared = cache.with_name("dealproof") / "compiling" / "intrinsics.py"
     shared.write_text(shared.read_text().replace("code.ctpop(args[0])", "code.neg(args[0])"))
     assert count_ones() == "-7 1\n"
 

@@ -9,7 +9,7 @@ import pytest
 from redis import Redis, RedisError
 from rq import Queue
 
-from dealproof.bulk.rows import CHUNK_ROWS, Rows
+from dealproof.rows import CHUNK_ROWS, Rows
 from service.settings import Settings
 from service.store import keys, queues
 from service.store.batches import creation
@@ -18,7 +18,7 @@ from service.store.batches.request import BatchRequest, Range
 from service.store.batches.scripts import MAX_ATTEMPTS, MAX_UNFINISHED
 from service.store.connection import connect
 from tests.own_layouts import own_deals, own_table
-from workers import chunks, planner
+from workers import jobs, planner
 from workers.worker import ProvingWorker
 
 ROWS = Rows(b"rows\n", Counter(clearable=3, unclearable=1))
@@ -39,7 +39,7 @@ def state(batch):
 
 def finish(batch):
     while not state(batch).ended_at:
-        chunks.prove_next_chunk(batch)
+        jobs.prove_next_chunk(batch)
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_chunk_that_takes_more_turns_than_it_has_attempts_gives_the_same_rows(
     monkeypatch.setattr(chunks, "TURN_SECONDS", -1)
     for turn in range(request.range.count):
         assert state(in_turns).done == turn * state(in_turns).total // request.range.count
-        chunks.prove_next_chunk(in_turns)
+        jobs.prove_next_chunk(in_turns)
     assert state(in_turns).status == "finished" and in_turns.result(0) == at_once.result(0)
     assert json.loads(in_turns.result(0).ndjson.splitlines()[-1])["item"] == request.range.count
 

@@ -2,10 +2,9 @@ import pytest
 
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import practice_seed
-from service.store import keys
-from service.store.cache import records
-from service.store.cache.entries import item_entry
-from service.store.seal import Damaged, seal
+from service.store import keys, records
+from service.store.entries import item_entry
+from service.store.records import Damaged, seal
 
 NP = GAMES["neighbour-pile"]
 

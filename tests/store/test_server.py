@@ -4,7 +4,7 @@ from rq import Worker
 
 from dealproof.calendar.model import Calendar
 from service.settings import Settings
-from service.store import faults, queues, server
+from service.store import queues, server
 from service.store.connection import connect, run_script
 from service.store.overview import survey
 from tests.harness import RedisServer
@@ -26,8 +26,8 @@ def faults_of_writes(url):
     for way, write in WRITES.items():
         with connect(url) as client, pytest.raises(RedisError) as refusal:
             write(client)
-        assert PASSWORD not in faults.explain(refusal.value), way
-        named.add(faults.name_fault(refusal.value).partition(" (")[0])
+        assert PASSWORD not in server.explain(refusal.value), way
+        named.add(server.name_fault(refusal.value).partition(" (")[0])
     return named
 
 
@@ -61,24 +61,24 @@ def test_the_survey_writes_nothing_and_needs_no_info(redis, redis_server):
 
 def test_each_fault_has_one_name_however_the_write_is_made(tmp_path):
     with RedisServer(tmp_path) as redis:
-        assert faults_of_writes(user_url(redis, "~* +@all -@write")) == {faults.NO_PERMISSION}
-        assert faults_of_writes(user_url(redis, "~other:* +@all")) == {faults.NO_PERMISSION}
-        assert faults_of_writes(user_url(redis, "~* +@all").replace("tenant", "nobody")) == {faults.WRONG_PASSWORD}
-        assert faults_of_writes(redis.url.replace("//", f"//:{PASSWORD}@")) == {faults.WRONG_PASSWORD}
+        assert faults_of_writes(user_url(redis, "~* +@all -@write")) == {server.NO_PERMISSION}
+        assert faults_of_writes(user_url(redis, "~other:* +@all")) == {server.NO_PERMISSION}
+        assert faults_of_writes(user_url(redis, "~* +@all").replace("tenant", "nobody")) == {server.WRONG_PASSWORD}
+        assert faults_of_writes(redis.url.replace("//", f"//:{PASSWORD}@")) == {server.WRONG_PASSWORD}
         redis.client.config_set("maxmemory", 1)
-        assert faults_of_writes(redis.url) == {faults.OUT_OF_MEMORY}
+        assert faults_of_writes(redis.url) == {server.OUT_OF_MEMORY}
         redis.client.config_set("maxmemory", 0)
         with RedisServer(tmp_path / "primary") as primary:
             redis.client.replicaof("127.0.0.1", port_of(primary))
-            assert faults_of_writes(redis.url) == {faults.READ_ONLY}
+            assert faults_of_writes(redis.url) == {server.READ_ONLY}
         redis.client.config_set("requirepass", PASSWORD)
-        assert faults_of_writes(redis.url) == {faults.WRONG_PASSWORD}
-    assert faults_of_writes(redis.url) == {faults.NOT_ANSWERING}
+        assert faults_of_writes(redis.url) == {server.WRONG_PASSWORD}
+    assert faults_of_writes(redis.url) == {server.NOT_ANSWERING}
 
 
 def test_a_server_that_quotes_the_password_back_does_not_get_it_into_the_log(tmp_path):
     with with_options(RedisServer(tmp_path), "--rename-command", "AUTH", "") as redis:
-        assert faults_of_writes(redis.url.replace("//", f"//:{PASSWORD}@")) == {faults.WRONG_PASSWORD}
+        assert faults_of_writes(redis.url.replace("//", f"//:{PASSWORD}@")) == {server.WRONG_PASSWORD}
 
 
 def test_a_redis_older_than_the_oldest_supported_is_refused_by_its_version(redis, monkeypatch):

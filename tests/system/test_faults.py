@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from dealproof.bulk.rows import CHUNK_ROWS
+from dealproof.rows import CHUNK_ROWS
 from service.store import keys
 from service.store.batches.stored import StoredBatch
 from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from service.store import faults
+from service.store import server
 from tests.harness import ADMIN, ROOT, TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, wait_for
 from tests.reference import SECRET
 from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url, with_options
@@ -46,14 +46,14 @@ def test_each_fault_is_named_in_readyz_the_503_and_both_logs_while_deals_go_on(t
     with RedisServer(tmp_path) as redis, RedisServer(tmp_path / "primary") as primary:
         url = user_url(redis, "~* +@all resetpass >another")
         with Service(tmp_path, REDIS_URL=url) as service:
-            assert_named(faults.WRONG_PASSWORD)
-            assert_refused(service.run("status"), faults.WRONG_PASSWORD)
+            assert_named(server.WRONG_PASSWORD)
+            assert_refused(service.run("status"), server.WRONG_PASSWORD)
             user_url(redis, "~* +@all -@write")
-            assert_named(faults.NO_PERMISSION)
+            assert_named(server.NO_PERMISSION)
             user_url(redis, "~* +@all")
             service.wait_until_prepared()
             redis.client.replicaof("127.0.0.1", port_of(primary))
-            assert_named(faults.READ_ONLY)
+            assert_named(server.READ_ONLY)
             redis.client.replicaof("no", "one")
             service.wait_until_prepared()
             assert service.http.get("/readyz").json()["status"] == "ready"

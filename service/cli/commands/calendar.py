@@ -16,11 +16,10 @@ from dealproof.games.catalogue import DEFAULT_GAME
 from dealproof.games.patience import Patience
 from dealproof.games.table.family import GENTLE_WEEK
 from dealproof.games.types import Deal, parts
-from service import clock
-from service.calendar import editing
-from service.cli import arguments, data_folder
-from service.cli.calendar_changes import accept_files, changing, parse_date
-from service.cli.daily_source import DailySource
+from service import clock, data_folder
+from service.calendar import files
+from service.cli import arguments
+from service.cli.daily_source import DailySource, accept_files, changing, parse_date
 from service.cli.display import Terminal
 from service.cli.flags import FolderFlags, GameFlag
 
@@ -123,7 +122,7 @@ def week(*bands: str, start: From = None, game: GameFlag = None, flags: FolderFl
     chosen, week = _game_with_bands(game), parse_week(" ".join(bands).replace(",", " ").split() or GENTLE_WEEK)
     with changing(flags, start) as (source, day):
         tables = ["week"] if chosen.name == DEFAULT_GAME else ["week", chosen.name]
-        editing.set_entry(source.settings.calendar_path, tables, day, list(week))
+        files.set_entry(source.settings.calendar_path, tables, day, list(week))
         print(f"Changed {chosen.title}'s daily {_days_from(day, source.live.calendar.weeks_of(chosen.name), 'week')}.")
         print(f"Monday to Sunday: {' '.join(week)}")
 
@@ -138,7 +137,7 @@ def day(date: str, band: str, /, *, game: GameFlag = None, flags: FolderFlags | 
     """
     chosen, band = _game_with_bands(game), parse_band(band)
     with changing(flags, date) as (source, day):
-        editing.set_entry(source.settings.calendar_path, ["day", chosen.name], day, band)
+        files.set_entry(source.settings.calendar_path, ["day", chosen.name], day, band)
         print(f"Changed the band of {chosen.title}'s daily of {day} to {band}.")
 
 
@@ -172,7 +171,7 @@ def redeal(
         if after.redeals > MAX_REDEALS:
             raise BadInput(f"{day} has been redealt {MAX_REDEALS} times, which is the limit: see --list and --to")
         change = f"from {_figures(before)} to {_figures(after)}"
-        editing.set_entry(source.settings.calendar_path, ["redeal", chosen.name], day, after.redeals)
+        files.set_entry(source.settings.calendar_path, ["redeal", chosen.name], day, after.redeals)
         print(f"Changed {chosen.title}'s daily of {day}, {change}. That is choice {after.redeals}.")
 
 
@@ -192,7 +191,7 @@ def new_secret(*, start: From = None, flags: FolderFlags | None = None) -> None:
     """Draw the dailies with a fresh secret, kept in the calendar. Earlier days keep theirs."""
     with changing(flags, start) as (source, day):
         days = _days_from(day, source.live.calendar.secrets, "secret")
-        editing.set_entry(source.settings.calendar_path, ["secret"], day, secrets.token_hex(32))
+        files.set_entry(source.settings.calendar_path, ["secret"], day, secrets.token_hex(32))
         print(f"Made a new secret. It changes every daily {days}.")
         print("Whatever you reviewed, redealt or exported for those days is now out of date.")
 

@@ -11,7 +11,7 @@ import msgspec
 from cyclopts import Parameter
 
 from dealproof.deals import practice as practice_draw
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.files.boards import write_board
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
@@ -22,7 +22,6 @@ from service.cli import arguments
 from service.cli.display import Terminal
 from service.cli.flags import Difficulty, Effort, FolderFlags, GameFlag, StockRuleFlag, TableFlag
 from service.cli.output import writing
-from service.errors import CannotRun
 
 if TYPE_CHECKING:
     from service.cli.daily_source import DailySource

@@ -13,13 +13,13 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from dealproof import Game
-from dealproof.bulk.rows import encode_rows
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
 from dealproof.games.fields import ITEMS
 from dealproof.games.table.shapes import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
+from dealproof.rows import encode_rows
 from service.cli.arguments import parse_game, parse_jobs
 from service.cli.flags import Effort, GameFlag, InputFile, StockRuleFlag, TableFlag
 from service.cli.output import parse_out, progress, writing

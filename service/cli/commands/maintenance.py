@@ -9,7 +9,7 @@ import msgspec
 from redis import Redis, RedisError
 from rich.table import Table
 
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import Kind
 from service import clock
@@ -18,15 +18,13 @@ from service.cli import arguments
 from service.cli.display import Terminal
 from service.cli.flags import Difficulty, GameFlag, Span, StoreFlags
 from service.cli.startup import look_at_calendar, settings_of_service
-from service.errors import CannotRun
 from service.settings import Settings
-from service.store import faults
+from service.store import maintenance, prepared, records, server
 from service.store.batches import stored as batches
-from service.store.batches.audit import audit_batch
-from service.store.cache import maintenance, prepared, records
 from service.store.connection import connect
+from service.store.maintenance import audit_batch
 from service.store.overview import survey
-from service.store.seal import Damaged
+from service.store.records import Damaged
 
 SHOWN_BATCHES = 50
 
@@ -38,7 +36,7 @@ def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, LiveCalendar]]:
         with connect(settings.redis_url) as client:
             yield client, look_at_calendar(client, settings)
     except RedisError as error:
-        raise CannotRun(faults.explain(error)) from None
+        raise CannotRun(server.explain(error)) from None
 
 
 def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> None:

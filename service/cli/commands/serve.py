@@ -1,4 +1,4 @@
-"""`dealproof serve` and `dealproof worker`."""
+"""`dealproof serve`, `worker` and `openapi`."""
 
 import errno
 import os
@@ -8,15 +8,17 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
 from dealproof.calendar.file import read_calendar
-from dealproof.errors import BadInput
-from service.cli import data_folder, startup
+from dealproof.errors import BadInput, CannotRun
+from service import data_folder
+from service.cli import startup
 from service.cli.flags import ServeFlags, WorkerFlags
+from service.cli.output import writing
 from service.cli.supervisor import private_redis
-from service.cli.supervisor.preload import preload
+from service.cli.supervisor.child import preload
 from service.cli.supervisor.supervisor import Supervisor
-from service.errors import CannotRun
 from service.logs import configure_logging, log
 from service.settings import Settings
 
@@ -103,3 +105,14 @@ def worker(*, flags: WorkerFlags | None = None) -> None:
         for _ in range(settings.workers):
             supervisor.start("worker", settings.as_environment())
         supervisor.run_for_ever()
+
+
+def openapi(*, out: Path | None = None) -> None:
+    """
+    Args:
+        out: Write it to this file instead.
+    """
+    from service.api.app import openapi_json
+
+    with writing(out) as stream:
+        stream.write(openapi_json())

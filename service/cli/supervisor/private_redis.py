@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from redis import RedisError
 
+from dealproof.errors import CannotRun
 from service.cli.supervisor.supervisor import Supervisor
-from service.errors import CannotRun
 from service.logs import log
 from service.settings import Settings
 from service.store.connection import connect

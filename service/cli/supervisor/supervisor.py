@@ -10,8 +10,8 @@ from functools import partial
 from types import FrameType
 from typing import Self
 
+from dealproof.errors import CannotRun
 from service.cli.supervisor import child
-from service.errors import CannotRun
 from service.logs import log
 from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with, name_process, reset_signals
 

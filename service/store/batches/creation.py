@@ -10,16 +10,16 @@ from typing import cast
 import msgspec
 from redis import Redis, RedisError
 
-from dealproof.bulk.rows import Items, chunk_size, rows_per_item
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import find_game
+from dealproof.rows import Items, chunk_size, rows_per_item
 from service.store import server
 from service.store.batches import scripts
 from service.store.batches.request import BatchRequest
 from service.store.batches.spec import Spec
 from service.store.batches.stored import Batch, StoredBatch, TooManyBatches, WouldNotFit, read_many, unfinished
 from service.store.keys import BUCKET, HashField
-from service.store.seal import seal
+from service.store.records import seal
 
 CREATE_SECONDS = 10
 # Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.

@@ -6,15 +6,14 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from dealproof.bulk.rows import Items
 from dealproof.errors import BadInput
 from dealproof.files.json_file import MAX_VALUE
-from dealproof.files.own_layouts import OwnLayout, own_layout
-from dealproof.files.records import Reader
+from dealproof.files.records import Reader, own_layout
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
 from dealproof.numbering import MAX_SEED
 from dealproof.parsing import check_series, parse_pysol
+from dealproof.rows import Items, OwnLayout
 
 MAX_RANGE = 10_000_000
 MAX_LIST = 100_000

@@ -9,10 +9,9 @@ from typing import NamedTuple, cast
 import msgspec
 from msgspec import Struct
 
-from dealproof.bulk.rows import Items, Rows, Task
-from dealproof.files.own_layouts import OwnLayout
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Kind, StockRule, Verdict
+from dealproof.rows import Items, OwnLayout, Rows, Task
 
 _COUNTS = struct.Struct(">III")
 

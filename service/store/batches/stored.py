@@ -10,9 +10,9 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from redis import Redis
 
-from dealproof.bulk.rows import Items, Rows
 from dealproof.games.fields import VERDICTS, Instant, Kind
 from dealproof.parsing import pysol_json
+from dealproof.rows import Items, Rows
 from service.logs import log
 from service.store import keys, queues
 from service.store.batches import scripts
@@ -20,7 +20,7 @@ from service.store.batches.request import Item, Range
 from service.store.batches.spec import Result, Spec
 from service.store.connection import run_script
 from service.store.keys import HashField
-from service.store.seal import Damaged, seal, unseal
+from service.store.records import Damaged, seal, unseal
 
 
 class NoSuchBatch(LookupError):

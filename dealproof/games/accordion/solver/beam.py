@@ -5,7 +5,7 @@ Repeated positions are dropped by their hash alone. A collision can lose a play 
 
 import numpy as np
 
-from dealproof.compiling.bits import lowest
+from dealproof.compiling.intrinsics import lowest
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.compiling.memory import zeros
 from dealproof.games.accordion.solver.planes import Ints, Planes, after, load, matches, pair, save, scatter

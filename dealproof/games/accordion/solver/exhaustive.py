@@ -17,7 +17,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dealproof.compiling.bits import lowest
+from dealproof.compiling.intrinsics import lowest
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.compiling.memory import zeros
 from dealproof.games.accordion.solver.planes import (

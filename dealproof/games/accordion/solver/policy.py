@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dealproof.cards import Card
-from dealproof.compiling.bits import ones
+from dealproof.compiling.intrinsics import ones
 from dealproof.compiling.kernels import kernel
 from dealproof.games.accordion.solver.planes import Ints, Planes, after, encode, matches, pair
 

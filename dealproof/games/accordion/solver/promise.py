@@ -6,7 +6,7 @@ end. Between them they match every card, so they can take what is left at the fi
 
 import numpy as np
 
-from dealproof.compiling.bits import lowest, ones
+from dealproof.compiling.intrinsics import lowest, ones
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.games.accordion.solver.planes import Ints, Planes, card_at, islands, matches
 from dealproof.games.accordion.solver.weights import KNOTS, WEIGHTS

@@ -3,7 +3,7 @@
 *Loss*, in tens, is what the cards played fell short of 80 each. The heights fix the rest of the score. A game's
 *shortfall* is its loss and the worth, in tens, of the cards and column bonuses that it leaves.
 Each stock card in turn starts runs from the heights reached so far. Three prunes spare nearly all of them:
-- A pass has a limit, and drops whatever must end with a greater shortfall, by the table of `least_loss.py`.
+- A pass has a limit, and drops whatever must end with a greater shortfall, by the table of `_least_loss`.
   The limit rises until a pass finds its answer within it.
 - Heights that an earlier card of the same rank started from, at the same loss, have nothing new to give.
 - A run stops where an earlier one, hence with no more turns made, stood with the same last card and did as
@@ -14,10 +14,10 @@ Starts go in rising order of loss, so one stock card revisits a position only wi
 
 import numpy as np
 
-from dealproof.compiling.bits import lowest, ones, signed, unsigned
+from dealproof.compiling.intrinsics import lesser_bytes, lowest, ones, signed, unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver import least_loss
-from dealproof.games.table.golf_solver.encoding import CLEARED, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, unpack
+from dealproof.games.table.golf_solver.encoding import CLEARED, FITS, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, unpack
+from dealproof.games.table.supply import NO_RANK, followers
 
 # By the run so far: the loss still to come if it goes on.
 _DUE = np.array([28, 21, 15, 10, 6, 3, 1, 0], np.int64)
@@ -37,7 +37,7 @@ def sweep(board: bytes, runs: Words, may_clear: bool = True) -> tuple[int, int, 
     `runs` receives those runs, last first, each as `turns made << 19 | index of the heights before it`.
     Where the board is known to be unclearable, saying so spares the passes that would prove it.
     """
-    least = least_loss.tabulate(board)
+    least = _least_loss(board)
     numbers, nodes = np.empty(len(least), np.int32), np.empty((len(least), _ROW), np.int32)
     margin, sought = _FIRST_MARGIN, 2 * _FULL
     while True:
@@ -145,3 +145,67 @@ def _sweep_within(
         runs[length], link = log[link] & (1 << 24) - 1, log[link] >> 24
         length += 1
     return length, loss, shortfall
+
+
+# A *ladder* is a word of eight bytes: byte r is the least loss to come where the run so far is r.
+_EVERY_BYTE = unsigned(0x0101010101010101)
+_LAST_BYTE = -1 << 56
+# The next card's loss, by the run so far.
+_LOSSES = int.from_bytes(bytes([7, 6, 5, 4, 3, 2, 1, 0]), "little")
+_NO_LADDER = -1
+
+
+def _least_loss(board: bytes) -> Words:
+    """A lower bound on the loss to come: the least with which a set of heights clears if a run may start at any card.
+
+    Without the stock, it depends on the heights alone, so one pass over them in rising order fills a table by index.
+    A card that is never played falls short by more than any that is, so it also holds for games that do not clear.
+    """
+    least = np.empty(sum(height * 6**column for column, height in enumerate(board[:RUN:6])) + 1, np.uint8)
+    # By a foot's place: its rank, the two ranks that go on the card that lay on it, and its share of the index.
+    places = [
+        (board[place] if place % 6 else NO_RANK, *followers(cover, board[FITS + cover]), place % 6 * 6 ** (place // 6))
+        for place, cover in enumerate(board[1 : RUN + 1])
+    ]
+    _fill(board, np.array(places, np.int64).ravel(), least)
+    return least
+
+
+@kernel
+def _fill(board: bytes, places: Words, least: Words) -> None:
+    # The ladder for playing a foot is written at the heights that the move leads to, and read one stride later, at
+    # the heights that it leaves. So a column needs only one stride of slots, which it uses over and over.
+    ladders = np.empty(2 * 6**6, np.int64)
+    by_rank = np.empty(NO_RANK + 1, np.int64)
+    one, two, three, four = unsigned(1), unsigned(2), unsigned(3), unsigned(4)
+    feet = CLEARED
+    while True:
+        # The best ladder for playing a foot of each rank, and for playing any.
+        for rank in range(NO_RANK + 1):
+            by_rank[rank] = _NO_LADDER
+        best, index, rest = _NO_LADDER if feet != CLEARED else 0, 0, feet
+        for column in range(7):
+            at = four * lowest(rest)
+            rank = places[at]
+            ladder = ladders[unsigned(STRIDE[6 * column] + index)] | -(rank == NO_RANK)
+            by_rank[unsigned(rank)] = lesser_bytes(by_rank[unsigned(rank)], ladder)
+            best = lesser_bytes(best, ladder)
+            index, rest = index + places[at + three], rest & rest - 1
+        least[unsigned(index)] = best & 255
+        # Each card that lay on a foot leads here. The run then goes on to a neighbour, or a new one starts.
+        afresh, index, rest = signed(unsigned(best & 255) * _EVERY_BYTE), 0, feet
+        for column in range(7):
+            at = four * lowest(rest)
+            onward = lesser_bytes(by_rank[unsigned(places[at + one])], by_rank[unsigned(places[at + two])])
+            ladder = lesser_bytes(onward, afresh)
+            ladders[unsigned(STRIDE[6 * column] + index)] = (ladder >> 8 & ~_LAST_BYTE | ladder & _LAST_BYTE) + _LOSSES
+            index, rest = index + places[at + three], rest & rest - 1
+
+        # The next heights, counted as on an odometer.
+        empty = 0
+        while feet >> empty + board[empty] & 1:
+            feet += (1 << empty) - (1 << empty + board[empty])
+            empty += 6
+            if empty == 42:
+                return
+        feet += feet & 63 << empty

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dealproof.cards import DECK, RANK
-from dealproof.compiling.bits import unsigned
+from dealproof.compiling.intrinsics import unsigned
 from dealproof.compiling.kernels import kernel
 from dealproof.games.table.golf_solver.encoding import PILE, Board, Words, pack
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from dealproof.compiling.bits import lowest
+from dealproof.compiling.intrinsics import add, every, load, lowest, none_negative, store
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import add, every, load, none_negative, store
 from dealproof.games.table.golf_solver.encoding import FITS, PILE, Words
 from dealproof.games.table.supply import ROWS, STOCK, SUPPLY, choose_chains, slack_of
 

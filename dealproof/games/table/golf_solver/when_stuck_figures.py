@@ -19,7 +19,7 @@ changes which one is published.
 
 import numpy as np
 
-from dealproof.compiling.bits import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
+from dealproof.compiling.intrinsics import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.games.table.golf_solver.encoding import (
     CLEARED,

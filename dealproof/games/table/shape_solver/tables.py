@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from dealproof.compiling.bits import lowest, ones, unsigned
+from dealproof.compiling.intrinsics import Lanes, add, every, load, lowest, ones, store, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.compiling.lanes import Lanes, add, every, load, store
 from dealproof.games.table.supply import DEMAND, NO_RANK, ROWS, STOCK, choose_chains, followers, slack_of
 
 MOST = 64

@@ -9,14 +9,19 @@ from typing import Any
 from redis import Redis, ResponseError
 
 from dealproof.calendar.model import MAX_REDEALS, Recipe
+from dealproof.errors import BadInput
+from dealproof.games.catalogue import find_game
 from dealproof.games.fields import Kind, StockRule
 from dealproof.games.patience import Patience
-from service.store import keys
-from service.store.cache import seed_list
-from service.store.cache.entries import CacheEntry, daily_entry, item_entry
+from dealproof.parsing import parse_pysol
+from dealproof.rows import Items, OwnLayout, decode_rows
+from service.store import keys, seed_list
+from service.store.batches.spec import Result, Spec
+from service.store.batches.stored import NoSuchBatch, StoredBatch
 from service.store.connection import run_script
+from service.store.entries import CacheEntry, daily_entry, item_entry
 from service.store.keys import BUCKET
-from service.store.seal import Damaged
+from service.store.records import Damaged
 
 _PURGE = """
 local removed = redis.call('HDEL', KEYS[1], unpack(ARGV, 2))
@@ -79,3 +84,32 @@ def purge(client: Redis, game: Patience, kind: Kind, items: range, difficulty: s
             removed += run_script(client, _PURGE, names, [number, *fields])
     client.delete(keys.PROGRESS)
     return removed
+
+
+def _replay_rows(spec: Spec, items: Items, result: Result) -> None:
+    game, rule = find_game(spec.game), {"stock_rule": spec.rule} if spec.rule else {}
+    layouts: dict[object, object] = {own.item: own.layout(game) for own in items if isinstance(own, OwnLayout)}
+    for row in decode_rows(game, result.ndjson):
+        if row.solution is None:
+            continue
+        layout = game.lay_out("pysol", parse_pysol(str(row.item))) if row.kind == "pysol" else layouts.get(row.item)
+        question = game.types.question(None if layout else row.seed, layout, row.solution, **rule)
+        if game.replay(question).cleared != (row.verdict == "clearable"):
+            raise BadInput(f"the solution of item {row.item} does not bear out its verdict")
+
+
+def audit_batch(batch: StoredBatch) -> Iterator[Damaged | None]:
+    """For each stored chunk of results, what is wrong with it, if anything."""
+    try:
+        spec, _ = batch.read()
+    except NoSuchBatch as error:
+        if batch.client.exists(batch.keys.state):
+            yield Damaged(str(error))
+        return
+    for chunk in range(spec.chunks):
+        try:
+            if result := batch.result(chunk):
+                _replay_rows(spec, batch.items(spec, chunk), result)
+                yield None
+        except (Damaged, BadInput) as error:
+            yield Damaged(f"chunk {chunk} of batch {batch.id}: {error}")

@@ -1,4 +1,4 @@
-"""Result rows: the same for a batch on a service and for `dealproof verify`."""
+"""Proving many seeds or layouts, as rows of results: the same for a batch on a service and for `dealproof verify`."""
 
 import re
 from collections import Counter
@@ -12,11 +12,30 @@ from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
 from dealproof import deals
-from dealproof.bulk.parallel import in_order
-from dealproof.files.own_layouts import OwnLayout, true_seed
-from dealproof.games.fields import Kind, StockRule, Verdict
+from dealproof.games.fields import Kind, Layout, StockRule, Verdict
 from dealproof.games.patience import Patience
 from dealproof.games.types import Proof, Row
+from dealproof.parallel import in_order
+
+
+class OwnLayout(Struct, array_like=True, gc=False):
+    """A checked layout in a compact form. Its MessagePack is a stored format."""
+
+    item: int
+    cards: bytes
+    """Each card's place in the ordered deck, in dealing order."""
+    claimed_seed: int | None
+    """The seed written beside it, which may belong to another shuffle."""
+    label: str | None
+
+    def layout(self, game: Patience) -> Layout:
+        return game.unpack_layout(self.cards)
+
+
+def true_seed(game: Patience, layout: Struct, claimed_seed: int | None) -> int | None:
+    """The seed, if the layout is its shuffle."""
+    return claimed_seed if claimed_seed is not None and game.lay_out("seeds", claimed_seed) == layout else None
+
 
 Format: TypeAlias = Literal["ndjson", "csv"]
 Items: TypeAlias = Sequence[int] | Sequence[OwnLayout]

@@ -1,19 +1,43 @@
 """Everything in the input files, read and checked before any work begins."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
-from dealproof.bulk.rows import Task
+import msgspec
+
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import InputFile, read_records
-from dealproof.files.own_layouts import OwnLayouts, own_layout, true_seed
-from dealproof.files.records import MAX_UNREAD, Entry, Reader
+from dealproof.files.records import MAX_UNREAD, Entry, Reader, own_layout
 from dealproof.files.text_file import reading
 from dealproof.parsing import parse_seed
+from dealproof.rows import OwnLayout, Task, true_seed
 
 MAX_ITEMS = 10_000_000
 MAX_LAYOUT_FILE = 10**9
+
+
+class OwnLayouts(Sequence[OwnLayout]):
+    """A list that takes about 75 bytes a layout, plus its label."""
+
+    _decoder = msgspec.msgpack.Decoder(OwnLayout)
+
+    def __init__(self) -> None:
+        self._packed = bytearray()
+        self._starts = array("Q", [0])
+
+    def append(self, layout: OwnLayout) -> None:
+        self._packed += msgspec.msgpack.encode(layout)
+        self._starts.append(len(self._packed))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(places := range(len(self))[at], range):
+            return [self[place] for place in places]
+        return self._decoder.decode(self._packed[self._starts[places] : self._starts[places + 1]])
 
 
 class FileTask:

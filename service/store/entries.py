@@ -13,7 +13,7 @@ from dealproof.games.patience import Patience
 from dealproof.games.types import Proof
 from service.store import keys
 from service.store.keys import HashField
-from service.store.seal import Damaged, seal, unseal
+from service.store.records import Damaged, seal, unseal
 
 
 class CacheEntry(NamedTuple):

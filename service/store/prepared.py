@@ -10,9 +10,8 @@ from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER
 from service.clock import DAY, today
 from service.settings import MAX_DAYS_AHEAD, Settings
-from service.store import keys
-from service.store.cache import records
-from service.store.cache.entries import CacheEntry, daily_entry
+from service.store import keys, records
+from service.store.entries import CacheEntry, daily_entry
 from service.store.keys import BUCKET, HashField
 
 BLOCK = 4 * BUCKET

@@ -1,1 +1,0 @@
-"""Proving many seeds or layouts, as rows of results."""

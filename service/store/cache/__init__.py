@@ -1,1 +1,0 @@
-"""The deals and proofs that Redis keeps for the public routes."""
