@@ -1,13 +1,13 @@
 """Which deal a practice number or a date deals."""
 
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from dealproof.calendar.model import Recipe
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
-from dealproof.games.types import Deal, Proof
-from dealproof.numbering import Candidates, daily_candidates
+from dealproof.games.patience import Deal, Patience, Proof
+from dealproof.numbering import Candidates, daily_seed
 
 
 class Draw(NamedTuple):
@@ -35,4 +35,4 @@ def practice(game: Patience, number: int, difficulty: str | None = None) -> Draw
 
 
 def daily(game: Patience, day: date, recipe: Recipe) -> Draw:
-    return Draw(game, day, daily_candidates(recipe.secret, game.name, day), recipe.difficulty, recipe.redeals)
+    return Draw(game, day, partial(daily_seed, recipe.secret, game.name, day), recipe.difficulty, recipe.redeals)

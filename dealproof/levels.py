@@ -11,9 +11,8 @@ from msgspec.structs import asdict
 
 from dealproof.errors import BadInput, FailedReplay, quoted
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
+from dealproof.games.patience import Level, Patience, Proof
 from dealproof.games.table.family import TableGame, rounded
-from dealproof.games.types import Level, Proof
 from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order
 

@@ -7,7 +7,7 @@ import hmac
 import struct
 from collections.abc import Callable
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from typing import TypeAlias
 
 from dealproof.cards import DECK, Card
@@ -41,10 +41,6 @@ def golf_practice_seed(number: int, index: int) -> int:
 def daily_seed(secret: str, game: str, day: date, index: int) -> int:
     digest = hmac.digest(secret.encode(), f"{game}/{day.isoformat()}/{index}".encode(), "sha256")
     return DAILY_SEEDS.start + int.from_bytes(digest[:6], "big")
-
-
-def daily_candidates(secret: str, game: str, day: date) -> Candidates:
-    return partial(daily_seed, secret, game, day)
 
 
 @cache

@@ -13,8 +13,7 @@ from msgspec.structs import asdict
 
 from dealproof import deals
 from dealproof.games.fields import Kind, Layout, StockRule, Verdict
-from dealproof.games.patience import Patience
-from dealproof.games.types import Proof, Row
+from dealproof.games.patience import Patience, Proof, Row
 from dealproof.parallel import in_order
 
 
@@ -150,11 +149,6 @@ def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:
     unset = ["layout"] if kind == "layouts" else ["layout", "label"]
     columns = [name for name in game.types.row.__struct_fields__ if name not in unset]
     return ",".join(columns).encode() + b"\n" if format == "csv" else b""
-
-
-def render(game: Patience, format: Format, ndjson: bytes) -> bytes:
-    """A batch's rows in the format asked for, without the header."""
-    return ndjson if format == "ndjson" else encode_rows(game, format, decode_rows(game, ndjson))
 
 
 def encode_rows(game: Patience, format: Format, rows: Sequence[Struct], *, with_header: bool = False) -> bytes:

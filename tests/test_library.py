@@ -99,7 +99,7 @@ def test_rows_make_a_data_frame_and_come_as_they_are_read():
 @pytest.mark.slow
 def test_the_rows_of_a_file_are_those_of_the_command():
     path = DATA / "boards/kpat-48.board"
-    written = harness.dealproof("verify", path, "--stock-rule", "any-time", "--figures").stdout
+    written = harness.dealproof("verify", path, "--game", PILE.name, "--stock-rule", "any-time", "--figures").stdout
     assert list(PILE.verify(PILE.read(path), stock_rule="any-time", figures=True)) == [json.loads(written)]
 
 

@@ -58,8 +58,10 @@ TURN_SECONDS = 2
 
 
 def prove_chunk(batch_id: str) -> None:
-    """One turn at one leased chunk of a batch."""
-    batch = StoredBatch(_client(), batch_id)
+    prove_next_chunk(StoredBatch(_client(), batch_id))
+
+
+def prove_next_chunk(batch: StoredBatch) -> None:
     chunk = batch.claim()
     if chunk is None:
         return

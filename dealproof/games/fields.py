@@ -18,6 +18,7 @@ Seed: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED, description="Stands for
 Day: TypeAlias = Annotated[dt.date, Meta(description="Stands for the daily of a day that has begun.")]
 Instant: TypeAlias = Annotated[dt.datetime, Meta(tz=True)]
 
+# Stored formats rely on this order.
 VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
 ITEMS: dict[Kind, range] = {"seeds": SEEDS, "practice": range(1, MAX_NUMBER + 1), "pysol": PLAIN_NUMBERS}
 ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}

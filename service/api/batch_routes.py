@@ -20,7 +20,7 @@ from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Verdict
 from dealproof.games.patience import Patience
 from dealproof.parsing import pysol_json
-from dealproof.rows import Format, header, prove_rows, render
+from dealproof.rows import Format, decode_rows, encode_rows, header, prove_rows
 from service.api.backend import Backend
 from service.api.dealer import report_damage
 from service.api.problems import ProblemError, problem
@@ -234,4 +234,4 @@ def _select(game: Patience, result: Result, format: Format, verdict: Verdict | N
         # Quotes in a label are escaped, so the field can be found without parsing the rows.
         mark = f'"verdict":"{verdict}"'.encode() if verdict else b""
         rows = b"".join([line for line in rows.splitlines(keepends=True) if mark in line][offset:])
-    return render(game, format, rows)
+    return rows if format == "ndjson" else encode_rows(game, format, decode_rows(game, rows))

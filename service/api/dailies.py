@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from dealproof.errors import BadInput
 from dealproof.games.fields import StockRule
-from dealproof.games.types import Deal, Question, parts
+from dealproof.games.patience import Deal, Question, parts
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.redis_link import RedisUnavailable

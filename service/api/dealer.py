@@ -9,8 +9,7 @@ from typing import Any, Literal, TypeAlias
 from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
-from dealproof.games.types import Deal, Summary
+from dealproof.games.patience import Deal, Patience, Summary
 from service.api import metrics
 from service.api.backend import Backend
 from service.api.replies import Body, encode

@@ -12,8 +12,7 @@ from litestar.openapi.spec import Example
 from litestar.params import PathParameter, QueryParameter
 
 from dealproof.games.fields import ITEMS, VERDICTS
-from dealproof.games.patience import Patience
-from dealproof.games.types import Advice, LayoutQuestion, Outcome, Proof, Question
+from dealproof.games.patience import Advice, LayoutQuestion, Outcome, Patience, Proof, Question
 from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from service.api import metrics
 from service.api.backend import Backend, provide

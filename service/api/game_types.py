@@ -13,8 +13,7 @@ from msgspec import Struct, defstruct
 
 from dealproof.games import fields
 from dealproof.games.fields import Instant
-from dealproof.games.patience import Patience
-from dealproof.games.types import Deal, Types
+from dealproof.games.patience import Deal, Patience, Types
 
 StockRule: TypeAlias = fields.StockRule | None
 DefaultStockRule: TypeAlias = StockRule

@@ -14,7 +14,8 @@ from dealproof.errors import BadInput, BadMove, quoted
 from service.calendar.live import DailyRefused
 from service.clock import NoSuchDaily
 from service.logs import log
-from service.store.batches.stored import NoSuchBatch, TooManyBatches, WouldNotFit
+from service.store.batches.creation import TooManyBatches, WouldNotFit
+from service.store.batches.stored import NoSuchBatch
 
 MEDIA_TYPE = "application/problem+json"
 # Python's own phrases for the first two differ from version to version, and it has none for nginx's 499.

@@ -10,8 +10,7 @@ from redis import Redis
 from dealproof.calendar.model import Recipe
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
-from dealproof.games.types import Deal, parts
+from dealproof.games.patience import Deal, Patience, parts
 from service.calendar.files import Files
 from service.logs import log
 from service.store import keys

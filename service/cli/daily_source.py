@@ -15,8 +15,7 @@ from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import LAST_DAY
 from dealproof.errors import BadInput, CannotRun
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Patience
-from dealproof.games.types import Deal
+from dealproof.games.patience import Deal, Patience
 from dealproof.parsing import parse_day
 from service import clock, data_folder
 from service.calendar import files, identity, pins

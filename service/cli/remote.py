@@ -14,8 +14,7 @@ import httpx
 import msgspec
 
 from dealproof.errors import BadInput, CannotRun
-from dealproof.games.patience import Patience
-from dealproof.games.types import Row
+from dealproof.games.patience import Patience, Row
 from dealproof.parsing import pysol_json
 from dealproof.rows import CHUNK_ROWS, Items, OwnLayout, Task, decode_rows
 from service.data_folder import ADMIN_TOKEN, read_secret

@@ -9,8 +9,7 @@ from dealproof.calendar.model import Recipe
 from dealproof.deals import Draw
 from dealproof.errors import FailedReplay
 from dealproof.games.fields import Kind, StockRule
-from dealproof.games.patience import Patience
-from dealproof.games.types import Proof
+from dealproof.games.patience import Patience, Proof
 from service.store import keys
 from service.store.keys import HashField
 from service.store.records import Damaged, seal, unseal

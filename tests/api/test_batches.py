@@ -240,13 +240,13 @@ def test_some_batches_leave_the_cache_alone(service, option):
 def test_the_list_of_seeds_rises_pages_filters_and_hides_dailies(tmp_path):
     today = datetime.now(UTC).date()
     dailies = [daily_seed(SECRET, "neighbour-pile", today + timedelta(days), 0) for days in (0, 1, 30)]
-    scattered = [2**53 - 1, 2**48, 0, *range(10**6, 10**9, 10**7)]
+    scattered = [2**53 - 1, 2**48 - 1, 2**49, 0, *range(10**6, 10**9, 10**7)]
     with Service(tmp_path) as service:
         service.wait_until_prepared()
         service.wait_until_ended(service.submit(kind="practice", items=[500]))
         assert listed(service, f"{NP}/seeds") == []
         service.wait_until_ended(service.submit(range={"first": 100, "count": 1500}))
-        service.wait_until_ended(service.submit(items=scattered + dailies))
+        service.wait_until_ended(service.submit(items=[*scattered, *dailies, 2**48]))
 
         every = listed(service, f"{NP}/seeds?count=1000")
         assert [each["seed"] for each in every] == sorted([*range(100, 1600), *scattered])

@@ -61,7 +61,7 @@ BODIES = {
     "not valid JSON": (b"{seed: 1}", 400),
     "UTF-8": (b'{"moves": "\xff"}', 400),
     "give a seed or a layout": (b"{}", 422),
-    "not both": (b'{"seed": 1, "layout": {"columns": [], "pile": "AC", "stock": []}}', 422),
+    "only one of them": (b'{"seed": 1, "layout": {"columns": [], "pile": "AC", "stock": []}}', 422),
     "unknown field `move`": (b'{"seed": 1, "move": "1"}', 422),
     "got `float` - at `$.seed`": (b'{"seed": 1.5}', 422),
     "7 columns, not 0": (b'{"layout": {"columns": [], "pile": "AC", "stock": []}}', 422),
@@ -103,7 +103,7 @@ def test_a_body_of_unstated_length_is_cut_off_at_the_limit(service):
     [
         ({"game": "klondike"}, "unknown game 'klondike'"),
         ({"kind": "daily"}, "$.kind"),
-        ({"items": [1]}, "not both"),
+        ({"items": [1]}, "only one of them"),
         ({"range": None}, "either range or items"),
         ({"range": {"first": 0, "count": 10_000_001}}, "<= 10000000"),
         ({"range": None, "items": [1] * 100_001}, "<= 100000"),

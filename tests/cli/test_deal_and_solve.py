@@ -53,8 +53,9 @@ def test_a_solution_is_shown_move_by_move_up_to_par():
 @pytest.mark.parametrize("format", ["board", "json"])
 @pytest.mark.slow
 def test_solve_reads_what_deal_writes(format):
-    board = dealproof("deal", "1", "--format", format).stdout
-    proof = json.loads(dealproof("solve", "-", "--format", "json", "--stock-rule", "any-time", stdin=board).stdout)
+    options = "--game", "neighbour-pile", "--stock-rule", "any-time"
+    board = dealproof("deal", "1", "--format", format, *options).stdout
+    proof = json.loads(dealproof("solve", "-", "--format", "json", *options, stdin=board).stdout)
     assert (proof["seed"], proof["stock_rule"], proof["par"]) == (256 if format == "json" else None, "any-time", 2270)
 
 

@@ -130,10 +130,10 @@ def test_a_folder_with_a_pipe_or_a_loop_is_refused_at_once(tmp_path, make, cause
 
 
 @pytest.mark.parametrize("source", ["112249515", "1005616798"])
-def test_effort_decides_the_largest_published_dead_accordion_deals(run, source):
+def test_effort_decides_the_largest_published_dead_accordion_deals(run, caplog, source):
     (line,) = [row for row in (DATA / "accordion-lines.csv").read_text().splitlines() if source in row]
     board, args = line.split(",")[3], ["solve", "-", "--game", "accordion"]
     assert "higher --effort" in run(*args, stdin=board).stdout
     result = run(*args, "--effort", 20, "--format", "json", stdin=board)
     proof = json.loads(result.stdout)
-    assert (proof["verdict"], proof["best"]) == ("unclearable", 2) and "positions searched" in result.stderr
+    assert (proof["verdict"], proof["best"]) == ("unclearable", 2) and "positions searched" in caplog.text

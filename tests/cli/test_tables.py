@@ -116,3 +116,11 @@ def test_a_wrong_use_of_a_table_is_refused(run, table, shape, args, cause):
 def test_the_rows_never_replace_the_table(run, table):
     flag, path = table(PYRAMID)
     assert_refused(run("verify", flag, path, "--seeds", 1, "--out", path), "would replace an input")
+
+
+def test_deal_deals_a_table_by_number_and_refuses_a_daily(run, tmp_path):
+    (table := tmp_path / "level.json").write_text('{"covered_by": [[1, 2], [], []], "stock": 6}')
+    dealt = json.loads(run("deal", 3, "--table", table, "--format", "json").stdout)
+    proof = json.loads(run("solve", "--seed", dealt["seed"], "--table", table, "--format", "json").stdout)
+    assert len(dealt["layout"]["table"]) == 3 and (proof["layout"], proof["verdict"]) == (dealt["layout"], "clearable")
+    assert_refused(run("deal", "--table", table), "--table deals practice numbers")

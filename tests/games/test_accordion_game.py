@@ -21,7 +21,7 @@ def random_game(seed):
 
 def outcome(cards, moves):
     end = GAME.replay(cards, moves)
-    return end.piles, end.cleared, end.finished
+    return end.score, end.cleared, end.finished
 
 
 def test_rounds_match_the_reference():

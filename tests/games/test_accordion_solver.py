@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dealproof.cards import DECK
-from dealproof.games.accordion import solver as search
+from dealproof.games.accordion import solver
 from dealproof.games.accordion.rules import AccordionMove, Line, is_match, legal_moves, replay
 from dealproof.games.accordion.solver import Budget, examine, exhaustive, par
 from dealproof.games.accordion.solver.planes import Play, decode, encode, islands
@@ -159,7 +159,7 @@ def test_a_search_that_runs_out_of_budget_claims_only_what_is_true(
 ) -> None:
     moves = random_play(line, length, seed)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "ALWAYS_EXACT", 4)
+        patch.setattr(solver, "ALWAYS_EXACT", 4)
         finding = examine(line, moves, budget)
     best = len(after(line, moves + finding.play))
     assert best <= par(after(line, moves))

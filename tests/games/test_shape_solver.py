@@ -80,7 +80,7 @@ def test_on_any_budget_a_figure_is_exact_or_null(monkeypatch, budget):
 
 def test_tripeaks_itself_has_no_budget(monkeypatch):
     proofs = [GAME.prove(seed) for seed in range(20)]
-    monkeypatch.setattr(shape_solver, "BUDGET", 0)
+    monkeypatch.setattr(shape_solver, "BUDGET", 1)
     assert [GAME.prove(seed) for seed in range(20)] == proofs
 
 

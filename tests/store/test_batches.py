@@ -75,7 +75,7 @@ def test_a_chunk_that_takes_more_turns_than_it_has_attempts_gives_the_same_rows(
     request = BatchRequest(game, kind, Range(1, MAX_ATTEMPTS + 2))
     at_once, in_turns = (batches.StoredBatch(redis, create(redis, request).id) for _ in range(2))
     finish(at_once)
-    monkeypatch.setattr(chunks, "TURN_SECONDS", -1)
+    monkeypatch.setattr(jobs, "TURN_SECONDS", -1)
     for turn in range(request.range.count):
         assert state(in_turns).done == turn * state(in_turns).total // request.range.count
         jobs.prove_next_chunk(in_turns)
@@ -173,7 +173,7 @@ def limited(redis):
 
 def test_batches_made_at_once_cannot_share_the_same_free_memory(limited):
     def attempt(_):
-        with suppress(batches.WouldNotFit):
+        with suppress(creation.WouldNotFit):
             return create(limited, seeds(120_000))
 
     with ThreadPoolExecutor(8) as threads:

@@ -60,7 +60,7 @@ def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
         batch_id = service.submit(items=[1])
         (job,) = service.redis.keys("rq:job:*")
         assert json.loads(zlib.decompress(service.redis.hget(job, "data"))) == [
-            "workers.jobs.take_turn",
+            "workers.jobs.prove_chunk",
             None,
             [batch_id],
             {},

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import starmap
-from typing import Literal
+from typing import Any, Literal
 
 from dealproof.cards import pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, IllegalMove
@@ -18,8 +18,7 @@ from dealproof.games.accordion.types import (
     AccordionRound,
 )
 from dealproof.games.fields import StockRule, Verdict
-from dealproof.games.patience import Patience, Step, number_or_date
-from dealproof.games.types import Proof, Summary, types_named
+from dealproof.games.patience import Patience, Proof, Step, Summary, number_or_date, types_named
 from dealproof.numbering import Candidates, shuffle
 
 
@@ -115,11 +114,8 @@ class Accordion(Patience):
     def summarise(self, seed: int, packed: bytes) -> Summary:
         return self.types.summary(seed, *record.unpack_figures(packed))
 
-    def deal(self, proofs: Sequence[AccordionProof], which: int | date) -> AccordionRound:
-        deals = []
-        for proof in proofs:
-            assert proof.seed is not None
-            deals.append(AccordionDeal(proof.seed, proof.layout, proof.verdict, proof.best, proof.par))
+    def deal(self, proofs: Sequence[Any], which: int | date) -> AccordionRound:
+        deals = [AccordionDeal(proof.seed, proof.layout, proof.verdict, proof.best, proof.par) for proof in proofs]
         par = sum(deal.par for deal in deals)
         return AccordionRound(game="accordion", par=par, deals=deals, **number_or_date(which))
 

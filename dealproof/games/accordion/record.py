@@ -6,24 +6,15 @@ three places. `best` is 52 less the number of moves.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from dealproof.errors import FailedReplay
 from dealproof.games.accordion.rules import PILES, AccordionMove, Line
-from dealproof.games.fields import Verdict
-
-_VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
-
-
-class Figures(NamedTuple):
-    verdict: Verdict
-    best: int
-    par: int
+from dealproof.games.fields import VERDICTS, Verdict
 
 
 def pack(line: Line, verdict: Verdict, par: int, solution: Iterable[AccordionMove]) -> bytes:
     tops = list(line)
-    packed = [64 * _VERDICTS.index(verdict) + par]
+    packed = [64 * VERDICTS.index(verdict) + par]
     for move in solution:
         source, target = tops.index(move.card), tops.index(move.onto)
         packed.append(2 * source + (source - target == 3))
@@ -31,14 +22,15 @@ def pack(line: Line, verdict: Verdict, par: int, solution: Iterable[AccordionMov
     return bytes(packed)
 
 
-def unpack_figures(packed: bytes) -> Figures:
+def unpack_figures(packed: bytes) -> tuple[Verdict, int, int]:
+    """The verdict, `best` and `par`."""
     if not 1 <= len(packed) <= PILES:
         raise FailedReplay(f"a record has 1 to {PILES} bytes, not {len(packed)}")
     code, par = divmod(packed[0], 64)
     best = PILES - len(packed[1:])
-    if code >= len(_VERDICTS) or (code == 0) != (best == 1) or not best <= par <= PILES:
+    if code >= len(VERDICTS) or (code == 0) != (best == 1) or not best <= par <= PILES:
         raise FailedReplay("the record's verdict, best and par contradict each other")
-    return Figures(_VERDICTS[code], best, par)
+    return VERDICTS[code], best, par
 
 
 def unpack_solution(line: Line, packed: bytes) -> list[AccordionMove]:

@@ -12,9 +12,8 @@ from msgspec.structs import asdict
 from dealproof.cards import RANKS, SUITS, Card
 from dealproof.errors import BadInput, FailedReplay, IllegalMove
 from dealproof.games.fields import Difficulty, Kind, StockRule
-from dealproof.games.patience import Patience, Step, number_or_date
+from dealproof.games.patience import Advice, Deal, Outcome, Patience, Proof, Step, Summary, number_or_date
 from dealproof.games.table.rules import Fits, Move, Position
-from dealproof.games.types import Advice, Deal, Outcome, Proof, Summary
 from dealproof.numbering import GOLF_CANDIDATES, Candidates, golf_practice_seed
 
 # The least chance of each band. The bands hold roughly a fifth of Neighbour Pile's dealt games each.

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from dealproof.cards import RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
+from dealproof.games.patience import types_named
 from dealproof.games.table import columns, types
 from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GivenGolfLayout, GolfLayout
 from dealproof.games.table.family import BANDS, Finding, TableGame, fits_bytes, rank_bytes
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import Fits, Position
-from dealproof.games.types import types_named
 from dealproof.numbering import Candidates, shuffle
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from itertools import accumulate
 from typing import Any
 
 from dealproof.games.fields import StockRule
+from dealproof.games.patience import Proof, types_named
 from dealproof.games.table import types
 from dealproof.games.table.columns import COLUMNS, HEIGHT, TURN
 from dealproof.games.table.family import Finding
 from dealproof.games.table.golf import Golf, pack_solution, split_record
 from dealproof.games.table.rules import Position
-from dealproof.games.types import Proof, types_named
 from dealproof.numbering import CANDIDATES, Candidates, practice_seed
 
 STEP = 10

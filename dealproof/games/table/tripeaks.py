@@ -9,12 +9,12 @@ import msgspec
 
 from dealproof.cards import DECK, RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
+from dealproof.games.patience import types_named
 from dealproof.games.table import shapes, types
 from dealproof.games.table.family import Finding, TableGame, fits_bytes, rank_bytes
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import NO_WRAP, WRAP, Position
 from dealproof.games.table.shapes import PEAKS, STOCK, TURN, GivenTriPeaksLayout, Shape, TriPeaksLayout
-from dealproof.games.types import types_named
 from dealproof.numbering import shuffle
 
 if TYPE_CHECKING:

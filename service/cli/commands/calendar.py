@@ -13,9 +13,8 @@ from dealproof.calendar.model import MAX_REDEALS
 from dealproof.deals import Draw
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import DEFAULT_GAME
-from dealproof.games.patience import Patience
+from dealproof.games.patience import Deal, Patience, parts
 from dealproof.games.table.family import GENTLE_WEEK
-from dealproof.games.types import Deal, parts
 from service import clock, data_folder
 from service.calendar import files
 from service.cli import arguments

@@ -12,8 +12,7 @@ from cyclopts import Parameter
 from dealproof.errors import BadInput
 from dealproof.files.input_files import list_files
 from dealproof.games.fields import Kind
-from dealproof.games.patience import Patience
-from dealproof.games.types import Proof
+from dealproof.games.patience import Patience, Proof
 from dealproof.rows import encode_rows, prove_items, rows_per_item, verify_rows
 from service.cli import arguments
 from service.cli.display import OTHER_RULE, Summary, Terminal

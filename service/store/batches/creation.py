@@ -17,7 +17,7 @@ from service.store import server
 from service.store.batches import scripts
 from service.store.batches.request import BatchRequest
 from service.store.batches.spec import Spec
-from service.store.batches.stored import Batch, StoredBatch, TooManyBatches, WouldNotFit, read_many, unfinished
+from service.store.batches.stored import Batch, StoredBatch, read_many, unfinished
 from service.store.keys import BUCKET, HashField
 from service.store.records import seal
 
@@ -31,6 +31,14 @@ _BUCKET_BYTES = 700
 
 # So that each new batch counts the memory that those before it will take.
 _one_at_a_time = threading.Lock()
+
+
+class TooManyBatches(Exception):
+    pass
+
+
+class WouldNotFit(Exception):
+    pass
 
 
 def specify(request: BatchRequest, items: Items) -> tuple[Spec, list[bytes]]:

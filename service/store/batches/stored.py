@@ -27,14 +27,6 @@ class NoSuchBatch(LookupError):
     pass
 
 
-class TooManyBatches(Exception):
-    pass
-
-
-class WouldNotFit(Exception):
-    pass
-
-
 class Batch(Struct, kw_only=True):
     """What was asked, and counts of result rows. It never has `layouts`, and has `items` only when it is created."""
 
