@@ -2,7 +2,7 @@
 
 It prints how often a simulated player clears each band at the first try, and the share of seeds that can be cleared.
 
-The player sees the columns but not the stock. It plays the longest run that it can see, choosing at random among
+The player sees only the cards that are face up. It plays the longest run that it can see, choosing at random among
 equals, and turns the stock when no card fits. It never takes a move back.
 """
 
@@ -14,29 +14,30 @@ import dealproof
 from dealproof.cards import Card
 from dealproof.games.catalogue import GAMES
 from dealproof.games.patience import Patience
-from dealproof.games.table.columns import TURN, GolfLayout
-from dealproof.games.table.rules import Fits, Position, cards_that_fit
+from dealproof.games.table.rules import Move, Position, cards_that_fit
 from service.processes import cores
 
 FAMILY = [game for game in GAMES.values() if game.difficulties]
 
 
-def runs(columns: list[list[Card]], pile: Card, fits: Fits) -> Iterator[str]:
-    """Every way to play on until no foot fits."""
-    fitting = [at for at, column in enumerate(columns) if column and column[-1] in cards_that_fit(fits)[pile]]
-    for at in fitting:
-        rest = [*columns[:at], columns[at][:-1], *columns[at + 1 :]]
-        yield from (f"{at + 1}{more}" for more in runs(rest, columns[at][-1], fits))
-    if not fitting:
-        yield ""
+def runs(position: Position) -> Iterator[list[Move]]:
+    """Every way to play on until no card fits. A covered TriPeaks card is face down, so no run counts on one."""
+    geometry, table, fitting = position.geometry, position.table, cards_that_fit(position.fits)
+    seen = position.left if isinstance(geometry.turn, str) else set(position.free.values())
+
+    def after(left: set[int], pile: Card) -> Iterator[list[Move]]:
+        plays = [at for at in seen & left if table[at] in fitting[pile] and left.isdisjoint(geometry.covered_by[at])]
+        for at in sorted(plays, key=geometry.moves.__getitem__):
+            yield from ([geometry.moves[at], *more] for more in after(left - {at}, table[at]))
+        if not plays:
+            yield []
+
+    return after(position.left, position.pile)
 
 
-def clears(layout: GolfLayout, fits: Fits, chance: random.Random) -> bool:
-    position = Position(layout, "when-stuck", fits)
+def clears(position: Position, chance: random.Random) -> bool:
     while not position.is_finished():
-        position.play(
-            max(runs(position.columns, position.pile, fits), key=lambda run: (len(run), chance.random())) or TURN
-        )
+        position.play(max(runs(position), key=lambda run: (len(run), chance.random())) or [position.geometry.turn])
     return position.is_cleared()
 
 
@@ -44,7 +45,8 @@ def _success(game: Patience, band: str, deals: int) -> str:
     dealt = (
         dealproof.game(game.name).practice(n, difficulty=band, stock_rule="when-stuck") for n in range(1, deals + 1)
     )
-    return f"{sum(clears(deal.layout, game.fits, random.Random(deal.seed)) for deal in dealt) / deals:.0%}"
+    cleared = sum(clears(game.start(deal.layout, "when-stuck"), random.Random(deal.seed)) for deal in dealt)
+    return f"{cleared / deals:.0%}"
 
 
 def _share(game: Patience, rule: str, seeds: int) -> str:

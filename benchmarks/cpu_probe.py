@@ -1,9 +1,10 @@
-"""Times work in a warm process. It runs under any checkout's Python, so it uses only names that release 0.2.0 has.
+"""Times work in a warm process. It runs under any checkout's Python, so it uses few private names.
 
-For each line `figures|seeds|<game> FIRST LAST` that it reads, it prints the CPU seconds and a digest of the answers.
+For each line `figures|seeds|<game>|row:<game> FIRST LAST` that it reads, it prints CPU seconds and the answers' digest.
 """
 
 import hashlib
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from service.games.catalogue import GAMES
+from dealproof.games.catalogue import GAMES
 
 GAME = GAMES["neighbour-pile"]
 
@@ -34,7 +35,7 @@ def verify(game: str, kind: str, rule: str, first: int, last: int) -> bytes:
             COMMAND.load()()
         if not out.exists():
             raise RuntimeError(f"verify failed: {said.read_text()}")
-        return out.read_bytes()
+        return re.sub(rb'"solution":"\w*"', b"", out.read_bytes())  # Of equally good ones, any may be given.
 
 
 def deal(first: int, last: int) -> bytes:
@@ -62,6 +63,8 @@ def main() -> None:
             began = time.process_time()
             answers = figures(*span)
             seconds = time.process_time() - began
+        elif what.startswith("row:"):
+            seconds, answers = timed(partial(verify, what.removeprefix("row:"), "seeds", "any-time"), *span)
         elif what == "seeds":
             seconds, answers = timed(partial(verify, GAME.name, "seeds", "when-stuck"), *span)
         else:

@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from statistics import fmean
 
 import dealproof
 from benchmarks import golf_peer
-from benchmarks.table import Row, at_least
+from benchmarks.table import Row, at_least, at_most
 
 Probe = Callable[[str, range], tuple[float, str]]
 """The seconds that a kind of work takes over these items, and a digest of its answers."""
@@ -73,6 +74,22 @@ def _seeds_row(probes: list[Probe], scale: float) -> Row:
     return at_least(what, measured, f"the baseline, {1 / baseline[0]:,.0f}", baseline[0] / ours, 1)
 
 
+def _row_rows(probes: list[Probe], scale: float) -> Iterator[Row]:
+    """Whole `verify` rows under `any-time`. TriPeaks's is held against the baseline's Golf row."""
+    slices = _slices(FIRST_SEED, round(12_000 * scale), TURNS)
+    for game in "golf", "dead-king-golf", "relaxed-golf", "tripeaks":
+        theirs = "golf" if game == "tripeaks" else game
+        turns = [_means(probes[:1], f"row:{game}", [s]) + _means(probes[1:], f"row:{theirs}", [s]) for s in slices]
+        ours, *baseline = map(fmean, zip(*turns, strict=True))
+        what, measured = f"A whole `verify` row of {game}", f"mean {ours * 1e3:.2f} ms"
+        if baseline:
+            yield at_most(
+                what, measured, f"the baseline's of {theirs}, {baseline[0] * 1e3:.2f} ms", ours / baseline[0], 1
+            )
+        else:
+            yield Row(what, measured)
+
+
 def _pysol_row(probe: Probe, game: str, binary: Path | None, scale: float) -> Row:
     slices = _slices(1, round(600 * scale), 5)
     ours, peer = 0.0, 0.0
@@ -105,5 +122,6 @@ def rows(baseline: Path | None, binary: Path | None, scale: float) -> Iterator[R
         probes = [stack.enter_context(probing(python)) for python in pythons]
         yield _figures_row(probes, scale)
         yield _seeds_row(probes, scale)
+        yield from _row_rows(probes, scale)
         yield from (_pysol_row(probes[0], game, binary, scale) for game in TARGETS)
     yield _rarest_band_row(scale)

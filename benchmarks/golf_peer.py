@@ -8,14 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from dealproof.games.table.proving import board, confirm
-
 from benchmarks.cpu_time import children_seconds
 from dealproof.files.boards import write_board
 from dealproof.games.catalogue import GAMES
 from dealproof.games.table.columns import GolfLayout
 from dealproof.games.table.golf_solver import find_solution, warm
-from dealproof.games.table.pysol import pysol_layout
 
 # Its one other speed flag, --rank-reach-prune, has no effect in a game with a stock.
 FLAGS = {
@@ -40,19 +37,20 @@ class Measurement:
 
 
 def _solve(layout: GolfLayout, game: str = "neighbour-pile") -> tuple[bool, float]:
-    fits = GAMES[game].fits
-    packed = board(layout, fits)
+    patience = GAMES[game]
+    position = patience.start(layout, "any-time")
+    board = patience.board(position)
     start = time.process_time()
-    solution = find_solution(packed, any_time=True)
+    solution = find_solution(board, any_time=True)
     seconds = time.process_time() - start
-    if solution is not None:
-        confirm(layout, solution, "any-time", fits)
+    position.play(solution or "")
+    assert position.is_cleared() == (solution is not None)
     return solution is not None, seconds
 
 
 def _peer_seconds(program: Path, numbers: Sequence[int], game: str = "neighbour-pile") -> float:
     """The seconds that one process takes over these deals, whose verdicts must be ours."""
-    layouts = {number: pysol_layout(number) for number in numbers}
+    layouts = {number: GAMES["golf"].lay_out("pysol", number) for number in numbers}
     with tempfile.TemporaryDirectory() as folder:
         for number, layout in layouts.items():
             Path(folder, str(number)).write_text(write_board(layout))
@@ -79,7 +77,7 @@ def peer_mean(binary: Path, numbers: Sequence[int], game: str = "neighbour-pile"
 def measure(binary: Path | None, deals: int) -> Measurement:
     """Deals 1 to `deals`."""
     numbers = range(1, deals + 1)
-    layouts = [pysol_layout(number) for number in numbers]
+    layouts = [GAMES["golf"].lay_out("pysol", number) for number in numbers]
     warm()
     seconds = [_solve(layout)[1] for layout in layouts]
     if binary is None:

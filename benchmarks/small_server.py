@@ -27,10 +27,11 @@ class Start(NamedTuple):
 
 def _start(program: Path | str, cache: str) -> Start:
     """With a new data folder. Memory is read once the worker is idle, so that no job's child counts."""
+    usage = subprocess.check_output([program, "deal", "--help"], text=True)
+    games = [name for name in GAMES if name.rpartition("-")[2] in usage]  # A baseline may have fewer.
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
-        with Service(Path(folder), program, NUMBA_CACHE_DIR=cache, GAMES=",".join(GAMES)) as service:
-            games = service.http.get("/v1/service").json()["games"]  # Release 0.2.0 has two.
+        with Service(Path(folder), program, NUMBA_CACHE_DIR=cache, GAMES=",".join(games)) as service:
             for game in games:
                 service.http.get(f"/v1/{game}/daily").raise_for_status()
             for game in games:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import dealproof
 from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
+from dealproof.games.catalogue import GAMES
 from dealproof.games.table.columns import GolfLayout
-from dealproof.games.table.rules import Position
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
 from tests.reference import DATA
@@ -38,7 +39,9 @@ def _hard_questions() -> Iterator[dict[str, Any]]:
     for rule, text in HARD_BOARDS.items():
         *columns, (pile,), stock = (part.split() for part in text.split(","))
         layout = {"columns": columns, "pile": pile, "stock": stock}
-        is_stuck = Position(GolfLayout(columns, pile, stock), "when-stuck").legal_moves() in ("", "S")
+        is_stuck = set(GAMES["neighbour-pile"].start(GolfLayout(columns, pile, stock), "when-stuck").legal_moves()) <= {
+            "S"
+        }
         for turns in range(17 if rule == "any-time" else 1 + is_stuck):
             yield {"layout": layout, "stock_rule": rule, "moves": "S" * turns}
     yield json.loads((DATA / "boards/slow-any-time.json").read_text()) | {"stock_rule": "any-time", "moves": ""}
@@ -55,6 +58,11 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         body = json.loads((DATA / "boards" / file).read_text()) | rule
         return _seconds(lambda: service.http.post(f"/v1/{game}/prove", json=body).raise_for_status())
 
+    def ask(route: str, **body: Any) -> float:
+        return _seconds(lambda: service.http.post(f"/v1/tripeaks/{route}", json=body).raise_for_status())
+
+    wide = GAMES["tripeaks"].with_shape({"covered_by": [[]] * 64, "stock": 16})
+    widest = [dealproof.to_dict(wide.lay_out("seeds", seed)) for seed in range(10)]
     get(f"accordion/practice/{10**11}")
     moves = [dict(zip(("card", "onto"), move.split(">"), strict=True)) for move in HARD_MOVES.split()]
     seeds, far = range(round(ANY_TIME_SEEDS * scale)), f"practice?first={10**11}&count=100"
@@ -80,6 +88,8 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
         "Dead King Golf random `gentle` deal, unprepared, of 50": max(
             get("dead-king-golf/practice/random?difficulty=gentle") for _ in range(50)
         ),
+        "`/prove`, a table of 64 free places, of 10": max(ask("prove", layout=each) for each in widest),
+        "`/solve`, the same tables": max(ask("solve", layout=each, moves=[]) for each in widest),
         "Accordion `/prove`, `slow-accordion.json`": prove("accordion", "slow-accordion.json"),
         "Accordion `/solve`, the dearest dead end known": solve(
             "accordion", {"layout": {"line": HARD_LINE.split()}, "moves": moves}

@@ -100,7 +100,11 @@ def test_a_table_is_a_dict_or_the_path_of_its_file(tmp_path):
     path.write_text(json.dumps(TWO_ROWS, indent=4), encoding="utf-8-sig", newline="\r\n")
     proofs = [dealproof.game("tripeaks", table=table).prove(1) for table in (TWO_ROWS, path, str(path))]
     assert proofs == proofs[:1] * 3 and len(proofs[0].layout.table) == 13
-    for text, cause in ("{", "truncated"), ('{"stok": 3}', "unknown field `stok`"), ("[" * 200_000, "longer than"):
+    for text, cause in (
+        ("{", "not valid JSON"),
+        ('{"stok": 3}', "unknown field `stok`"),
+        ("[" * 200_000, "nested too deeply"),
+    ):
         path.write_text(text)
         with pytest.raises(dealproof.BadInput, match=f"level.json: .*{cause}"):
             dealproof.game("tripeaks", table=path)

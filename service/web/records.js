@@ -50,7 +50,7 @@ function asSave(game, save) {
     ...helpIn(save),
     par: hasPar(game, save) ? save.par : undefined,
     hinted: listOrNone(save.hinted),
-    finish: Array.isArray(save.finish) ? save.finish : null,
+    finish: Array.isArray(save.finish) || save.finish === null ? save.finish : undefined,
     finishHelp: isCount(save.finishHelp?.hints) ? helpIn(save.finishHelp) : null,
     bests: listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => hasPar(game, best)),
   };

@@ -79,6 +79,7 @@ def test_schemathesis_finds_no_500_and_no_answer_that_differs_from_the_document(
             "--request-timeout",
             "120",
         ]
+        command += ["--exclude-path-regex", "-golf/"]  # These games have Golf's handlers and schemas.
         result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
         assert result.returncode == 0, result.stdout[-6000:]
         assert "request failed" not in service.log()

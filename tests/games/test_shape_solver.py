@@ -112,7 +112,7 @@ def test_tripeaks_clears_at_the_published_97_in_a_hundred():
 
 
 def test_a_deal_past_the_budget_is_refused_and_more_effort_deals_it():
-    game = dealproof.game("tripeaks", table={"covered_by": [[]] * 30, "stock": 20})
+    game = dealproof.game("tripeaks", table={"covered_by": [[]] * 52, "stock": 26})
     with pytest.raises(dealproof.BadInput, match="past the budget: raise effort"):
         game.practice(1, difficulty="gentle")
     assert game.practice(1, difficulty="gentle", effort=8).chance >= 0.2

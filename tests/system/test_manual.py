@@ -16,29 +16,40 @@ from service.settings import Settings
 from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof, environment
 from tests.manual import ADDRESS, examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = [
-    pair for page in PAGES for block in examples(page, "console") for pair in re.findall(r"\$ (.*)\n(.*)", block)
-]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = [block for page in PAGES for block in examples(page, "console")]
+COMMANDS = [pair for block in BLOCKS for pair in re.findall(r"(?ms)^\$ (.*?)\n(.*?)\n(?=\$ |\Z)", block)]
+LEVEL = examples(ROOT / "docs/levels.md", "json")[0]
+SCRIPTS = ["README.md", "docs/library.md", "docs/levels.md"]
 
 
 @pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
 def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, shown):
     env = environment(PATH=f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", DATA_DIR=tmp_path, DAILY_SECRET="manual")
     env |= {"DEALPROOF_CALENDAR": str(tmp_path / "calendar.toml"), "TOKEN": TOKEN, "no_proxy": "*"}
+    (tmp_path / "level.json").write_text(LEVEL)
     line = command.replace(ADDRESS, service.url).replace("curl ", "curl -sS ")
     result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
     pattern = ".*".join(map(re.escape, shown.split("…")))
-    assert re.fullmatch(pattern, (result.stdout + result.stderr).strip(), re.DOTALL), result.stdout
+    printed = re.sub(r" +\n", "\n", result.stdout + result.stderr).strip()
+    assert re.fullmatch(pattern, printed, re.DOTALL), printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
-def test_the_librarys_examples_run_as_one_script(tmp_path, page):
+@pytest.mark.parametrize(("page", "printed"), zip(SCRIPTS, ["column 1", "clearable", "covered by"], strict=True))
+def test_the_librarys_examples_run_as_one_script(tmp_path, page, printed):
     (tmp_path / "script.py").write_text("\n".join(examples(ROOT / page, "python")))
-    said = subprocess.run(
-        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True
-    ).stdout
-    assert "column 1" in said and (page == "README.md" or (tmp_path / "par.png").stat().st_size > 1000)
+    (tmp_path / "level.json").write_text(LEVEL)
+    said = subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True)
+    assert printed in said and (page != "docs/library.md" or (tmp_path / "par.png").stat().st_size > 1000)
+
+
+def test_the_librarys_examples_pass_mypy_strict_and_a_wrong_name_does_not(tmp_path):
+    sources = ["\n".join(examples(ROOT / page, "python")) for page in SCRIPTS]
+    for at, source in enumerate([*sources, 'import dealproof\ndealproof.game("golf").practice(1, difficulty="esay")']):
+        (tmp_path / f"example{at}.py").write_text(source)
+    command = [sys.executable, "-m", "mypy", "--strict", "--disable-error-code", "import-untyped", tmp_path]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert re.findall(r"(\w+\.py):\d+: error", said) == ["example3.py"], said
 
 
 def test_the_printed_shuffle_is_the_one_dealt():

@@ -49,8 +49,8 @@ export class Attempt {
     const whole = attempt.#with({ ended: save.ended === true });
     const finish = save.finish && whole.#withLine(whole.#replay(save.finish)).#snapshot().#with(save.finishHelp);
     if (finish?.isDealOver) return whole.#with({ finish });
-    // A save may lack its `finish`, which the position then shows, unless the game was finished under the other rule.
-    return bests.some(({ id, rule }) => id === save.id && rule !== save.rule) ? whole : whole.#settle();
+    // If a save lacks the field, the position has to show it.
+    return save.finish === null ? whole : whole.#settle();
   }
 
   get rule() { return this.deal.stock_rule; }
