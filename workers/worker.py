@@ -78,7 +78,7 @@ class ProvingWorker(Worker):
         """RQ makes a started job permanent, and if this worker were killed, its id would keep the work from others."""
         super().prepare_job_execution(job, remove_from_intermediate_queue)
         self.connection.expire(job.key, queues.UNIQUE_SECONDS)
-        if job.func_name == "workers.jobs.take_turn":  # Migrates a job that a release before 0.4 left in the queue.
+        if job.func_name == "workers.jobs.take_turn":  # This name is in jobs that are stored in older queues.
             job.func_name = queues.PROVE_CHUNK.function
 
 

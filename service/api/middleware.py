@@ -1,12 +1,13 @@
-"""The one middleware: HEAD, CORS for the public routes, and metrics. It wraps the app, so it sees errors too.
+"""The one middleware: HEAD, CORS for the public routes, metrics and a microcache. It wraps the app, errors and all.
 
 Litestar's own CORS and Prometheus middleware would double the cost of a request.
 """
 
 from asyncio import current_task
-from time import perf_counter
+from time import perf_counter, time
 from typing import Any
 
+from cachetools import LRUCache
 from litestar.types import ASGIApp
 
 from service.api import metrics
@@ -35,10 +36,21 @@ def _allow_head(name: bytes, value: bytes) -> tuple[bytes, bytes]:
 
 
 def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
+    # An answer that came from memory is sent again until the clock's second ends. Days begin on a whole second.
+    repeatable = LRUCache[object, tuple[str, Any, Any]](1024)
+
     async def middleware(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
-        began = perf_counter()
+        began, start = perf_counter(), dict[str, Any]()
+        is_plain = scope["method"] == "GET" and len(scope["query_string"]) < 100
+        is_plain = is_plain and b"if-none-match" not in dict(scope["headers"])
+        if is_plain and (kept := repeatable.get(key := (int(time()), scope["path"], scope["query_string"]))):
+            metrics.count_answer(kept[0].split("/")[2], "memory")
+            metrics.count_request(kept[0], "GET", 200, perf_counter() - began)
+            await send(kept[1])
+            await send(kept[2])
+            return
         CLIENT.set((current_task(), receive))
         method = scope["method"] if scope["method"] in _METHODS else "other"
         added = _ALWAYS if scope["path"].startswith(_PRIVATE) else _PREFLIGHT if method == "OPTIONS" else _PUBLIC
@@ -53,8 +65,11 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
                     message["headers"] = [_allow_head(*header) for header in message["headers"]]
                 route = scope.get("path_template") or "none"
                 metrics.count_request(route, method, message["status"], perf_counter() - began)
+                start.update(message)
             elif method == "HEAD":
                 message["body"] = b""
+            elif is_plain and (b"dealproof-source", b"memory") in start["headers"]:
+                repeatable[key] = scope["path_template"], start, message
             await send(message)
 
         await app(scope, receive, send_on)

@@ -149,3 +149,18 @@ def test_a_popular_practice_deal_is_answered_from_memory(service):
     again = wait_for(lambda: (answer := service.http.get(first.url)).headers["dealproof-source"] == "memory" and answer)
     assert (again.content, again.headers["etag"]) == (first.content, first.headers["etag"])
     assert service.http.get(f"{NP}/practice/33?stock_rule=any-time").json()["stock_rule"] == "any-time"
+
+
+def test_repeats_within_a_second_are_counted_and_do_not_hide_a_304_or_a_head(service):
+    def counts():
+        answers = service.metric("dealproof_answers_total", game="relaxed-golf")
+        return answers, service.metric("dealproof_requests_total", route=path, method="GET", status="200")
+
+    path = "/v1/relaxed-golf/daily"
+    first, before = service.http.get(path), counts()
+    for _ in range(20):
+        assert service.http.get(path).content == first.content
+        assert service.http.get(path, headers={"If-None-Match": first.headers["etag"]}).status_code == 304
+        assert service.http.head(path).content == b""
+    assert counts() == (before[0] + 60, before[1] + 20)
+    assert service.http.get(path, params={"stock_rule": "when-stuck"}).json()["stock_rule"] == "when-stuck"
