@@ -103,7 +103,7 @@ def test_a_body_of_unstated_length_is_cut_off_at_the_limit(service):
     [
         ({"game": "klondike"}, "unknown game 'klondike'"),
         ({"kind": "daily"}, "$.kind"),
-        ({"items": [1]}, "only one of them"),
+        ({"items": [1]}, "not both"),
         ({"range": None}, "either range or items"),
         ({"range": {"first": 0, "count": 10_000_001}}, "<= 10000000"),
         ({"range": None, "items": [1] * 100_001}, "<= 100000"),

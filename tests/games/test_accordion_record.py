@@ -8,7 +8,6 @@ from dealproof.cards import DECK
 from dealproof.errors import FailedReplay
 from dealproof.games.accordion import record
 from dealproof.games.accordion.rules import AccordionMove, replay
-from dealproof.games.accordion.types import AccordionSummary
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import Verdict
 
@@ -41,7 +40,9 @@ def test_proofs_survive_packing_within_58_bytes() -> None:
         packed = GAME.pack(proof)
         assert len(packed) <= 58
         assert GAME.unpack(seed, None, packed) == proof
-        assert GAME.summarise(seed, packed) == AccordionSummary(seed, proof.verdict, proof.best, proof.par)
+        assert GAME.summarise(seed, packed) == GAMES["accordion"].types.summary(
+            seed, proof.verdict, proof.best, proof.par
+        )
 
 
 @pytest.mark.parametrize("packed", [b"", STORED_256[:-1], STORED_256 + b"\2", b"\xc7" + STORED_256[1:]])

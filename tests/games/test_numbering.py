@@ -1,11 +1,12 @@
 from datetime import date
+from functools import partial
 
 import pytest
 
 from dealproof.cards import parse_card
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import GAMES
-from dealproof.numbering import daily_candidates, shuffle
+from dealproof.numbering import daily_seed, shuffle
 from dealproof.parsing import parse_whole
 from tests.reference import SECRET, VECTORS
 
@@ -31,7 +32,7 @@ def test_a_practice_number_means_its_reference_deal():
 
 def test_a_date_means_its_reference_deal():
     for vector in VECTORS["neighbour_pile_daily"]:
-        assert_deals(daily_candidates(SECRET, GAME.name, date.fromisoformat(vector["date"])), vector)
+        assert_deals(partial(daily_seed, SECRET, GAME.name, date.fromisoformat(vector["date"])), vector)
 
 
 def test_the_stock_rule_never_changes_which_seed_is_dealt():

@@ -35,7 +35,7 @@ def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, show
     assert re.fullmatch(pattern, printed, re.DOTALL), printed
 
 
-@pytest.mark.parametrize(("page", "printed"), zip(SCRIPTS, ["column 1", "clearable", "covered by"], strict=True))
+@pytest.mark.parametrize(("page", "printed"), [*zip(SCRIPTS, ["column 1", "clearable", "covered by"], strict=True)])
 def test_the_librarys_examples_run_as_one_script(tmp_path, page, printed):
     (tmp_path / "script.py").write_text("\n".join(examples(ROOT / page, "python")))
     (tmp_path / "level.json").write_text(LEVEL)
