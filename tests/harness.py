@@ -33,10 +33,11 @@ def free_port():
 
 def wait_for(condition, seconds=120, what=None):
     """The condition's first true value. The deadline only keeps a broken run from hanging."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what or condition}"
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"gave up waiting for {what or condition}"
+        time.sleep(min(0.5, 0.05 + waited / 30))
     return value
 
 
@@ -48,12 +49,10 @@ def environment(**settings):
     return {name: str(value) for name, value in env.items() if value is not None}
 
 
-def dealproof(*args, stdin=None, **settings):
+def dealproof(*args, stdin=None, program=DEALPROOF, **settings):
     """Run a command to its end. Without DATA_DIR it gets a folder that does not exist, never the user's."""
     env = environment(**{"DATA_DIR": ROOT / "tests" / "no-such-folder", **settings})
-    return subprocess.run(
-        [DEALPROOF, *map(str, args)], env=env, input=stdin, capture_output=True, text=True, timeout=300
-    )
+    return subprocess.run([program, *map(str, args)], env=env, input=stdin, capture_output=True, text=True, timeout=300)
 
 
 def assert_refused(result, cause):

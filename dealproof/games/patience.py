@@ -219,7 +219,7 @@ class Patience(ABC):
         game.effort = effort
         return game
 
-    def with_shape(self, shape: object) -> Self:
+    def with_shape(self, shape: object) -> "Patience":
         """The game whose seeds deal this shape, which is decoded JSON and has not been checked yet."""
         raise BadInput(f"a table of your own does not apply to {self.name}: it is played as tripeaks")
 

@@ -23,6 +23,7 @@ def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
             games = json.loads(service.run("status", "--format", "json").stdout)["games"]
             return [{name: game[name] for name in ready[0]} for game in games] == ready
 
+        wait_for(lambda: service.metric("dealproof_proofs_total", game="accordion") >= 30_000, 400)
         wait_for(is_ready, 400)
         answers = [service.http.get(path) for path in PREPARED]
         assert {answer.headers["dealproof-source"] for answer in answers} == {"redis"}

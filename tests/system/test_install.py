@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from tests.harness import ROOT, Service
+from tests.harness import ROOT, Service, dealproof
 
 
 def run(*command):
@@ -47,10 +47,8 @@ def test_a_wheel_and_a_git_url_each_install_the_library_and_a_whole_service(tmp_
     run(*pip, "uninstall", "--yes", "dealproof")
     run(*pip, "install", f"git+file://{ROOT}")
     assert_the_library_works(tmp_path)
-    # Root can write anywhere, so files take the place of every folder where Numba might keep compiled code.
-    for package in list((tmp_path / "env").glob("lib/*/site-packages/dealproof/**/")):
-        if package.name != "__pycache__":
-            run("rm", "-rf", package / "__pycache__")
-            (package / "__pycache__").touch()
-    with Service(tmp_path / "git", program, WORKERS=0, XDG_CACHE_HOME=os.devnull, NUMBA_CACHE_DIR=None) as service:
+    # Root can write anywhere, so a device takes the place of the folder where compiled solvers would be kept.
+    proof = dealproof("solve", "--seed", 256, program=program, XDG_CACHE_HOME=os.devnull, NUMBA_CACHE_DIR=None)
+    assert "1540" in proof.stdout and "set NUMBA_CACHE_DIR" in proof.stderr
+    with Service(tmp_path / "git", program, WORKERS=0) as service:
         assert_serves(service)

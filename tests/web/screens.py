@@ -55,6 +55,15 @@ def accordion_screens(player):
     yield visit(player, "round", "End", "End the deal", words="Round complete")
 
 
+def golf_screens(player):
+    player.open("golf", 1)
+    yield "golf"
+    player.toggle("losing move")
+    player.play("S" * 12)
+    yield visit(player, "warning", words="lost the deal")
+    player.toggle("losing move")
+
+
 def tripeaks_screens(player):
     player.open(PEAKS, 1)
     yield "peaks"
@@ -85,5 +94,5 @@ def other_screens(player):
 
 def every_screen(player):
     """Yields each screen's name while the player is on it."""
-    for screens in (neighbour_pile_screens, accordion_screens, tripeaks_screens, other_screens):
+    for screens in (neighbour_pile_screens, accordion_screens, golf_screens, tripeaks_screens, other_screens):
         yield from screens(player)

@@ -2,8 +2,7 @@
 
 import math
 import struct
-from copy import copy
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
@@ -36,10 +35,9 @@ class TriPeaks(TableGame):
     effort: int = 1
     shape = Shape()
 
-    def with_shape(self, shape: object) -> Self:
-        game = copy(self)
-        game.shape, game.has_own_shape = shapes.parse_shape(shape), True
-        game.kinds, game.types = ("seeds", "practice"), self.types._replace(deal=types.ShapeDeal)
+    def with_shape(self, shape: object) -> "TriPeaks":
+        game = OwnShape()
+        game.shape, game.effort = shapes.parse_shape(shape), self.effort
         return game
 
     def rule_in_words(self, layout: Any = None) -> str:
@@ -136,3 +134,9 @@ class TriPeaks(TableGame):
             return Finding(None, None, chance, {"fewest_left": fewest_left})
         solution = [(number >> shift & 31) + TURN for shift in range(number.bit_length() - 6, -1, -5)]
         return Finding(solution, solution.count(TURN) - STOCK, chance, {"fewest_left": fewest_left})
+
+
+class OwnShape(TriPeaks):
+    has_own_shape = True
+    kinds = ("seeds", "practice")
+    types = TriPeaks.types._replace(deal=types.ShapeDeal)

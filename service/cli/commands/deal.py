@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date as Date
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, cast
 
 import msgspec
 from cyclopts import Parameter
@@ -18,10 +18,12 @@ from dealproof.games.patience import Deal, Patience, parts
 from dealproof.parsing import parse_day
 from service import clock
 from service.cli import arguments
-from service.cli.daily_source import DailySource
 from service.cli.display import Terminal
 from service.cli.flags import Difficulty, Effort, FolderFlags, GameFlag, StockRuleFlag, TableFlag
 from service.cli.output import writing
+
+if TYPE_CHECKING:
+    from service.cli.daily_source import DailySource
 
 
 class Wanted(NamedTuple):
@@ -49,7 +51,7 @@ def _parse_days(text: str, today: Date) -> range:
     return range(ends[0].toordinal(), ends[1].toordinal() + 1)
 
 
-def _dailies(wanted: Wanted, source: DailySource, ahead: bool) -> Iterator[Deal]:
+def _dailies(wanted: Wanted, source: "DailySource", ahead: bool) -> Iterator[Deal]:
     settings = source.settings
     days = wanted.span or range(source.today.toordinal(), source.today.toordinal() + 1)
     first, last = Date.fromordinal(days[0]), Date.fromordinal(days[-1])
@@ -169,6 +171,8 @@ def deal(
         wanted = Wanted(chosen, rule, difficulty, "practice", numbers := arguments.parse_span("practice", practice))
         deals: Iterator[Deal] = (practice_draw(chosen, number, difficulty).deal(rule) for number in numbers)
     else:
+        from service.cli.daily_source import DailySource  # Only now, because its Redis client is slow to import.
+
         source = None if url else DailySource(flags)
         today = source.today if source else clock.today(settings.zone)
         days = _parse_days("today" if date is None else date, today) if date is not None or out_dir else None
