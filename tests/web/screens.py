@@ -60,7 +60,7 @@ def golf_screens(player):
     yield "golf"
     player.toggle("losing move")
     player.play("S" * 12)
-    yield visit(player, "warning", words="lost the deal")
+    yield visit(player, "warning", words="can no longer be cleared")
     player.toggle("losing move")
 
 
