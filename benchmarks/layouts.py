@@ -37,7 +37,9 @@ def _cpu_seconds(*args: str | Path) -> float:
 def _megabytes_once_read(path: Path) -> float:
     """The first row comes only when the whole file is in memory."""
     with (
-        subprocess.Popen([DEALPROOF, "verify", path, "--jobs", "1"], stdout=subprocess.PIPE) as run,
+        subprocess.Popen(
+            [DEALPROOF, "verify", path, "--game=neighbour-pile", "--jobs=1"], stdout=subprocess.PIPE
+        ) as run,
         watching(run.pid) as peak,
     ):
         assert run.stdout and len(run.stdout.read(500_000)) == 500_000

@@ -74,7 +74,6 @@ class Position:
         self.free = dict(geometry.free)
         """The free places, by the move that plays each."""
         self.moves: list[Move] = []
-        self._fitting = cards_that_fit(fits)
 
     def is_cleared(self) -> bool:
         return not self.left
@@ -83,43 +82,43 @@ class Position:
         return not self.legal_moves()
 
     def legal_moves(self) -> list[Move]:
-        return [move for move in (*sorted(self.free), self.geometry.turn) if not self._objection(move)]
-
-    def _objection(self, move: Move) -> str | None:
-        """Why this move is illegal, if it is."""
-        fitting = self._fitting[self.pile]
-        if move in self.free:
-            if (card := self.table[self.free[move]]) not in fitting:
-                cause = "not a neighbour" if fitting else "nothing fits on that rank"
-                return f"{cause}: {card} does not go on {self.pile}"
-        elif move != self.geometry.turn:
-            return self.geometry.not_free.format(move)
-        elif not self.stock or not self.left:
-            return "empty stock: no card is left to turn"
-        elif self.rule == "when-stuck":
-            for place in self.free.values():
-                if self.table[place] in fitting:
-                    return f"a card still fits: {self.table[place]} goes on {self.pile}"
-        return None
+        return [move for move in (*sorted(self.free), self.geometry.turn) if not self._copy()._try([move])]
 
     def play(self, moves: Iterable[Move]) -> None:
         """Make well-formed moves. At an illegal one, raise IllegalMove and stay as the moves before it left things."""
-        geometry, free, left = self.geometry, self.free, self.left
-        for move in moves:
-            if objection := self._objection(move):
-                raise IllegalMove(len(self.moves), self._with_ending(objection))
-            self.moves.append(move)
-            if move not in free:
-                self.pile = self.stock.pop(0)
-                continue
-            place = free.pop(move)
-            self.pile = self.table[place]
-            left.remove(place)
-            for below in geometry.covers[place]:
-                if left.isdisjoint(geometry.covered_by[below]):
-                    free[geometry.moves[below]] = below
+        if objection := self._try(moves):
+            ending = f"{objection}; the deal is over" if self.is_finished() else objection
+            raise IllegalMove(len(self.moves), "the deal is over" if self.is_cleared() else ending)
 
-    def _with_ending(self, objection: str) -> str:
-        if self.is_cleared():
-            return "the deal is over"
-        return f"{objection}; the deal is over" if self.is_finished() else objection
+    def _try(self, moves: Iterable[Move]) -> str | None:
+        """Make moves until one is illegal, and say why it is. It is one loop, because every proof is replayed."""
+        table, free, left, made, goes_on = self.table, self.free, self.left, self.moves, cards_that_fit(self.fits)
+        covers, covered_by, move_of = self.geometry.covers, self.geometry.covered_by, self.geometry.moves
+        for move in moves:
+            fitting = goes_on[self.pile]
+            if move in free:
+                if (card := table[place := free[move]]) not in fitting:
+                    cause = "not a neighbour" if fitting else "nothing fits on that rank"
+                    return f"{cause}: {card} does not go on {self.pile}"
+                self.pile = card
+                del free[move]
+                left.remove(place)
+                for below in covers[place]:
+                    if left.isdisjoint(covered_by[below]):
+                        free[move_of[below]] = below
+            elif move != self.geometry.turn:
+                return self.geometry.not_free.format(move)
+            elif not self.stock or not left:
+                return "empty stock: no card is left to turn"
+            else:
+                for place in free.values() if self.rule == "when-stuck" else ():
+                    if table[place] in fitting:
+                        return f"a card still fits: {table[place]} goes on {self.pile}"
+                self.pile = self.stock.pop(0)
+            made.append(move)
+        return None
+
+    def _copy(self) -> "Position":
+        twin = Position(self.geometry, self.fits, self.rule, self.table, self.pile, self.stock)
+        twin.left, twin.free = set(self.left), dict(self.free)
+        return twin
