@@ -16,7 +16,6 @@ def released_program(release, folder):
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     program = folder / "run"
     run = "import sys; from service.cli.main import main; sys.exit(main())"
-    # Its solvers have little to do here, and compile in half the time unoptimised.
-    program.write_text(f'#!/bin/sh\nNUMBA_OPT=0 PYTHONPATH="{folder}" exec "{sys.executable}" -P -c "{run}" "$@"\n')
+    program.write_text(f'#!/bin/sh\nPYTHONPATH="{folder}" exec "{sys.executable}" -P -c "{run}" "$@"\n')
     program.chmod(0o755)
     return program

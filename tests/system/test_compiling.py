@@ -24,7 +24,7 @@ def test_a_first_start_compiles_in_children_and_says_so_and_a_damaged_file_is_co
         return compilers
 
     cache = tmp_path / "cache"
-    service = Service(tmp_path, NUMBA_CACHE_DIR=cache, NUMBA_OPT=0)
+    service = Service(tmp_path, NUMBA_CACHE_DIR=cache)
     assert start_and_see_who_compiles()
     assert not start_and_see_who_compiles()
     for file in cache.rglob("when_stuck*"):

@@ -68,7 +68,7 @@ def finish_after_midnight(player, front, finished, left_open, date):
 
 def test_a_daily_begun_before_midnight_ends_under_its_own_date(new_player, start, tmp_path):
     # A loaded machine may not get the game begun in time; it then tries again with a later midnight.
-    for seconds in (15, 45, 180):
+    for seconds in (25, 60, 180):
         folder = tmp_path / str(seconds)
         service = start(Service(folder, WORKERS="0", **midnight_in(seconds, folder)))
         player, finished = new_player(service), new_player(service)
