@@ -10,14 +10,24 @@ The names in `__all__` are the whole public interface, and docs/library.md descr
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, overload
+from typing import Literal, TypeAlias, overload
 
 from dealproof import types
 from dealproof.errors import BadInput
-from dealproof.library import Game, Table, to_dict
+from dealproof.library import Deal, Game, Table, to_dict
 
 __all__ = ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
 __version__ = "0.4.0"
+
+_TriPeaks: TypeAlias = Game[
+    Deal,
+    types.TriPeaksProof,
+    types.TriPeaksAdvice,
+    types.TriPeaksOutcome,
+    types.TriPeaksLevel,
+    types.TriPeaksLayout,
+    Sequence[int],
+]
 
 
 @overload
@@ -51,29 +61,9 @@ def game(
     Sequence[types.AccordionMove | Mapping[str, str]],
 ]: ...
 @overload
-def game(
-    name: Literal["tripeaks"],
-) -> Game[
-    types.TriPeaksDeal,
-    types.TriPeaksProof,
-    types.TriPeaksAdvice,
-    types.TriPeaksOutcome,
-    types.TriPeaksLevel,
-    types.TriPeaksLayout,
-    Sequence[int],
-]: ...
+def game(name: Literal["tripeaks"]) -> _TriPeaks[types.TriPeaksDeal]: ...
 @overload
-def game(
-    name: Literal["tripeaks"], *, table: Table
-) -> Game[
-    types.ShapeDeal,
-    types.TriPeaksProof,
-    types.TriPeaksAdvice,
-    types.TriPeaksOutcome,
-    types.TriPeaksLevel,
-    types.TriPeaksLayout,
-    Sequence[int],
-]: ...
+def game(name: Literal["tripeaks"], *, table: Table) -> _TriPeaks[types.ShapeDeal]: ...
 @overload
 def game(name: types.GameName, *, table: Table | None = None) -> Game: ...
 def game(name: types.GameName, *, table: Table | None = None) -> Game:

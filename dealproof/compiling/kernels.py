@@ -60,7 +60,8 @@ class KernelCache(caching.NullCache):
         return compiler.CompileResult._rebuild(target_context, *pickle.loads(saved))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        assert not cres.library.has_dynamic_globals, "a kernel that holds an address cannot run in another process"
+        if cres.library.has_dynamic_globals:  # As when it is unoptimised. An address is no use to another process.
+            return
         try:
             self._stem.parent.mkdir(parents=True, exist_ok=True)
             self._file(sig, cres.target_context).write_bytes(zlib.compress(serialize.dumps(cres._reduce())))
