@@ -84,11 +84,17 @@ def parse_item(kind: Kind, text: str) -> int:
     return parse_whole(text.strip(), f"a {ITEM_NAMES[kind]}", ITEMS[kind])
 
 
+def split_range(text: str) -> tuple[str, str]:
+    """The two ends of `A..B`. One value is both ends."""
+    first, dots, last = text.partition("..")
+    return first, last if dots else first
+
+
 def parse_span(kind: Kind, text: str) -> range:
     """`A..B` with both ends included, or one number."""
-    first, dots, last = text.partition("..")
+    first, last = split_range(text)
     try:
-        span = range(parse_item(kind, first), parse_item(kind, last if dots else first) + 1)
+        span = range(parse_item(kind, first), parse_item(kind, last) + 1)
     except BadInput as error:
         raise BadInput(f"{error}; give one, or a range such as 1..1000") from None
     if not span:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from dealproof.errors import BadInput
+from dealproof.rows import Format
 
 _OTHER_FORMATS = ".xlsx .xlsm .xlsb .xls .ods .numbers .tsv .parquet .db .sqlite .xml .html .pdf .zip .gz .bz2 .xz .zst"
 
@@ -30,6 +31,10 @@ def parse_out(out: str, inputs: Iterable[str]) -> Path:
             if os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()):
                 raise BadInput(f"--out {out} would replace an input: give the rows another name")
     return path
+
+
+def format_for(out: Path | None) -> Format:
+    return "csv" if out and out.suffix.lower() == ".csv" else "ndjson"
 
 
 def _is_standard_output(out: Path) -> bool:

@@ -44,8 +44,7 @@ class Wanted(NamedTuple):
 
 
 def _parse_days(text: str, today: Date) -> range:
-    first, dots, last = (part.strip() for part in text.partition(".."))
-    ends = [today if end == "today" else parse_day(end) for end in (first, last if dots else first)]
+    ends = [today if end == "today" else parse_day(end) for end in map(str.strip, arguments.split_range(text))]
     if ends[0] > ends[1]:
         raise BadInput(f"{quoted(text)} runs backwards")
     return range(ends[0].toordinal(), ends[1].toordinal() + 1)

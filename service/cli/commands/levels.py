@@ -20,9 +20,9 @@ from dealproof.games.table.shapes import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
 from dealproof.rows import encode_rows
-from service.cli.arguments import parse_game, parse_jobs
+from service.cli.arguments import parse_game, parse_jobs, split_range
 from service.cli.flags import Effort, GameFlag, InputFile, StockRuleFlag, TableFlag
-from service.cli.output import parse_out, progress, writing
+from service.cli.output import format_for, parse_out, progress, writing
 
 _Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -35,11 +35,6 @@ def _parse_chance(text: str, name: str = "a chance") -> float:
         if is_chance(chance):
             return chance
     raise BadInput(f"{name} is above 0 and at most 1, written as 0.25 or 25%, not {quoted(text)}")
-
-
-def _ends(text: str) -> tuple[str, str]:
-    first, dots, last = text.partition("..")
-    return first, last if dots else first
 
 
 def levels(
@@ -71,7 +66,7 @@ def levels(
     """
     chosen, rule = parse_game(game, stock_rule, effort, table)
     if file is None and count is not None and chance is not None:
-        first, last = map(_parse_chance, _ends(chance))
+        first, last = map(_parse_chance, split_range(chance))
         chances = geometric_curve(first, last, parse_whole(count, "--count", range(1, MAX_LEVELS + 1)))
     elif file is not None and count is chance is None:
         chances = read_column(file, "chance", _parse_chance)
@@ -79,7 +74,7 @@ def levels(
         raise BadInput("give either a curve, as in --count 500 --chance 0.8..0.01, or a file of chances")
     seed = parse_whole(first_seed or "0", "--first-seed", ITEMS["seeds"])
     path = None if out is None else parse_out(out, filter(None, [file, table]))
-    format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
+    format = format or format_for(path)
     with writing(path) as stream:
         with progress("Finding levels", len(chances)) as advance:
             pack = make_levels(
@@ -113,7 +108,7 @@ def stock(
     """
     chosen: Any
     chosen, rule = parse_game("tripeaks", stock_rule, effort, table)
-    first, last = sorted(parse_whole(end.strip(), "a stock's size", range(MAX_STOCK + 1)) for end in _ends(sizes))
+    first, last = sorted(parse_whole(end.strip(), "a stock's size", range(MAX_STOCK + 1)) for end in split_range(sizes))
     seeds = range(parse_whole(str(count), "--count", range(1, 100_001)))
     shown = Table("stock", "clearable", "", "mean chance", "", box=None, pad_edge=False)
     for column in shown.columns:

@@ -17,7 +17,7 @@ from dealproof.rows import encode_rows, prove_items, rows_per_item, verify_rows
 from service.cli import arguments
 from service.cli.display import OTHER_RULE, Summary, Terminal
 from service.cli.flags import Difficulty, Effort, GameFlag, InputFile, Span, StockRuleFlag, TableFlag
-from service.cli.output import parse_out, progress, writing
+from service.cli.output import format_for, parse_out, progress, writing
 
 
 def _print(terminal: Terminal, game: Patience, proof: Proof, rule: str) -> None:
@@ -118,7 +118,7 @@ def verify(
         inputs, spans, game=game, table=table, stock_rule=stock_rule, difficulty=difficulty, effort=effort
     )
     task = task._replace(figures=figures)
-    format = format or ("csv" if path and path.suffix.lower() == ".csv" else "ndjson")
+    format = format or format_for(path)
     total, began, summary = len(task.items) * rows_per_item(task.game, task.kind), time.monotonic(), Summary(task)
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
     with writing(path) as stream, progress("Proving", total, bool(out or url or not sys.stdout.isatty())) as advance:
