@@ -1,8 +1,6 @@
 """When a day begins and ends in the service's time zone."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from functools import lru_cache
-from time import time as timestamp
 from zoneinfo import ZoneInfo
 
 from dealproof.errors import BadInput
@@ -30,14 +28,8 @@ def day_at(instant: datetime, zone: ZoneInfo) -> date:
     return next(day for day in (local + DAY, local, local - DAY) if start_of(day, zone) <= instant)
 
 
-@lru_cache(maxsize=4)
-def _day_at_second(second: int, zone: ZoneInfo) -> date:
-    return day_at(datetime.fromtimestamp(second, UTC), zone)
-
-
 def today(zone: ZoneInfo) -> date:
-    """Worked out once a second, because every request for a daily asks. Days begin on a whole second."""
-    return _day_at_second(int(timestamp()), zone)
+    return day_at(now(), zone)
 
 
 def check_is_not_too_early(day: date) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import partial
 from types import ModuleType
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType, defstruct
@@ -22,11 +22,11 @@ from dealproof.parsing import pysol_json
 Deal: TypeAlias = table.GolfDeal | table.NeighbourPileDeal | table.TriPeaksDeal | accordion.AccordionRound
 Proof: TypeAlias = table.GolfProof | table.NeighbourPileProof | table.TriPeaksProof | accordion.AccordionProof
 Level: TypeAlias = table.GolfLevel | table.NeighbourPileLevel | table.TriPeaksLevel
-LayoutQuestion: TypeAlias = table.GolfLayoutQuestion | table.TriPeaksLayoutQuestion | accordion.AccordionLayoutQuestion
 Question: TypeAlias = table.GolfQuestion | table.TriPeaksQuestion | accordion.AccordionQuestion
 Advice: TypeAlias = table.GolfAdvice | table.TriPeaksAdvice | accordion.AccordionAdvice
 Outcome: TypeAlias = table.GolfOutcome | accordion.AccordionOutcome
-# These two are made from each game's proof, below.
+# These are made from each game's question and proof, below.
+LayoutQuestion: TypeAlias = Any
 Row: TypeAlias = Any
 Summary: TypeAlias = Any
 
@@ -39,19 +39,24 @@ class Types(NamedTuple):
 
     deal: Any
     proof: Any
-    layout_question: Any
     question: Any
     advice: Any
     outcome: Any
     level: Any
+    layout_question: Any
     row: Any
     summary: Any
 
 
 def types_named(module: ModuleType, prefix: str) -> Types:
     """`GolfDeal`, `GolfProof` and so on. A row and a summary have the proof's fields, less the bulky ones."""
-    kinds = "Deal", "Proof", "LayoutQuestion", "Question", "Advice", "Outcome", "Level"
-    deal, proof, *others = list[Any](getattr(module, prefix + kind, None) for kind in kinds)
+    kinds = "Deal", "Proof", "Question", "Advice", "Outcome", "Level"
+    deal, proof, question, *others = list[Any](getattr(module, prefix + kind, None) for kind in kinds)
+    asked = {field.name: field for field in msgspec.structs.fields(question)}
+    rule = [(each.name, each.type, each.default) for each in asked.values() if each.name == "stock_rule"]
+    given: list[Any] = [("layout", get_args(asked["layout"].type)[0]), *rule]
+    layout_question = defstruct(f"{prefix}LayoutQuestion", given, forbid_unknown_fields=True)
+    layout_question.__doc__ = "Your own cards, before any move."
     figures = {field.name: field.type for field in msgspec.structs.fields(proof)}
     game, layout = figures.pop("game"), figures.pop("layout")
     optional: list[Any] = [("layout", layout | UnsetType, UNSET), ("label", _LABEL | UnsetType, UNSET)]
@@ -60,7 +65,7 @@ def types_named(module: ModuleType, prefix: str) -> Types:
     del figures["solution"]
     summary = defstruct(f"{prefix}Summary", (figures | {"seed": Seed}).items())
     summary.__doc__ = "A verified seed, with its verdict and figures under the default stock rule."
-    return Types._make([deal, proof, *others, row, summary])
+    return Types._make([deal, proof, question, *others, layout_question, row, summary])
 
 
 def parts(deal: Deal) -> Sequence[Any]:
@@ -126,9 +131,6 @@ class Patience(ABC):
 
     def prove(self, seed: int, rule: StockRule | None) -> Proof:
         return self.prove_layout(self.lay_out("seeds", seed), rule, seed)
-
-    def prove_own(self, question: LayoutQuestion) -> Proof:
-        return self.prove_layout(self.parse_layout(question.layout), getattr(question, "stock_rule", None))
 
     def prove_for_row(self, layout: Any, rule: StockRule | None, seed: int | None, figures: bool = False) -> Proof:
         """Unless `figures` asks for them, a game may leave out figures that cost far more than the verdict."""

@@ -15,7 +15,7 @@ from service.processes import BACKGROUND_NICENESS
 from service.settings import Settings
 
 SYNC_SECONDS = 1
-# Each takes one or two kilobytes.
+# Each takes a few kilobytes at most.
 REMEMBERED = 2048
 
 
@@ -28,7 +28,7 @@ class Backend:
         """One deal takes a millisecond or so. It has a pool of its own so as not to wait behind long searches."""
         self.calendar = LiveCalendar(settings)
         self.memory = LRUCache[Hashable, Any](REMEMBERED)
-        """Encoded dailies and practice deals, under the arguments by which they were asked for."""
+        """Dailies and popular practice deals, under the arguments by which they were asked for."""
         self._syncing = asyncio.Lock()
 
     async def start(self) -> None:

@@ -7,19 +7,18 @@ from contextlib import suppress
 from datetime import date
 from email.utils import format_datetime
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from dealproof.errors import BadInput
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Deal, Question, parts
+from dealproof.games.patience import Question, parts
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.redis_link import RedisUnavailable
-from service.api.replies import FOR_A_DAY, NO_CACHE, Body, encode
+from service.api.replies import NO_CACHE
 from service.calendar import pins
 from service.calendar.live import DailyRefused
 from service.calendar.pins import Daily, Pin
@@ -32,45 +31,48 @@ UNPINNED_SECONDS = 2
 
 
 class Dealt(NamedTuple):
-    seeds: list[int]
-    dated: Body[Deal]
-    todays: Body[Deal]
-    """The same deal with `expires_at`."""
-    ends: float
-    expires: str
-    is_pinned: bool
-    """If it is not, another machine may be dealing the day otherwise, so no cache may rely on it."""
+    deal: Any
+    source: Source
     kept_until: float
+    """When this process fetches it again, which is never if it is pinned."""
+
+    @property
+    def is_pinned(self) -> bool:
+        """If it is not, another machine may be dealing the day otherwise, so no cache may rely on it."""
+        return self.kept_until == math.inf
 
     def caching_until_midnight(self) -> tuple[str, dict[str, str]]:
         """Cache-Control, and Expires."""
         if not self.is_pinned:
             return NO_CACHE, {}
-        seconds = max(0, int(self.ends - time.time()) - MARGIN_SECONDS)
-        return f"public, max-age={seconds}, must-revalidate", {"expires": self.expires}
-
-    def caching_by_date(self) -> str:
-        return FOR_A_DAY if self.is_pinned else NO_CACHE
+        seconds = max(0, int(self.deal.expires_at.timestamp() - time.time()) - MARGIN_SECONDS)
+        return f"public, max-age={seconds}, must-revalidate", {"expires": format_datetime(self.deal.expires_at, True)}
 
 
 class Dailies:
     def __init__(self, dealer: Dealer) -> None:
-        self.dealer = dealer
-        self.game = dealer.game
-        self._backend = dealer.backend
-        self._zone = dealer.backend.settings.zone
+        self.dealer, self.game, self._backend = dealer, dealer.game, dealer.backend
         self._fetching = WeakValueDictionary[object, asyncio.Lock]()
 
-    async def today(self, rule: StockRule | None, difficulty: str | None) -> tuple[Dealt, Source]:
-        """Today's deal, even if midnight passes while it is being fetched."""
+    async def today(self, rule: StockRule | None, difficulty: str | None) -> Dealt:
+        """Today's deal with its `expires_at`, even if midnight passes while it is being fetched."""
+        zone = self._backend.settings.zone
         while True:
-            dealt, source = await self._get(clock.today(self._zone), rule, difficulty)
-            if time.time() < dealt.ends:
-                return dealt, source
+            dealt = await self.on(day := clock.today(zone), rule, difficulty)
+            if clock.now() < (midnight := clock.start_of(day + clock.DAY, zone)):
+                return dealt._replace(deal=replace(dealt.deal, expires_at=midnight))
 
-    async def on(self, day: date, rule: StockRule | None, difficulty: str | None) -> tuple[Dealt, Source]:
-        clock.check_has_begun(day, self._zone)
-        return await self._get(day, rule, difficulty)
+    async def on(self, day: date, rule: StockRule | None, difficulty: str | None) -> Dealt:
+        clock.check_has_begun(day, self._backend.settings.zone)
+        # In a new epoch pins have been dropped, so what was remembered is no longer found.
+        key = self.game, day, rule, difficulty, self._backend.calendar.standing.identity.epoch
+        # Of the requests that arrive together, as at midnight, only the first fetches.
+        async with self._fetching.setdefault(key, asyncio.Lock()):
+            dealt: Dealt | None = self._backend.memory.get(key)
+            if dealt and time.monotonic() < dealt.kept_until:
+                return dealt._replace(source="memory")
+            dealt = self._backend.memory[key] = await self._fetch(Daily(self.game, day, difficulty), rule)
+            return dealt
 
     async def by_seed(self, question: Question) -> Any:
         """The question, with the daily's seed in the place of a `date`."""
@@ -84,28 +86,11 @@ class Dailies:
             return question
         if number is None and self.game.round_size > 1:
             raise BadInput(f"a day has {self.game.round_size} deals: give `deal` with the date, counting from 1")
-        dealt, _ = await self.on(question.date, self.game.default_stock_rule, difficulty)
+        dealt = await self.on(question.date, self.game.default_stock_rule, difficulty)
         chosen_by = {name: None for name in ("date", "difficulty", "deal") if hasattr(question, name)}
-        return replace(question, seed=dealt.seeds[(number or 1) - 1], **chosen_by)
+        return replace(question, seed=parts(dealt.deal)[(number or 1) - 1].seed, **chosen_by)
 
-    async def _get(self, day: date, rule: StockRule | None, difficulty: str | None) -> tuple[Dealt, Source]:
-        # In a new epoch pins have been dropped, so what was remembered is no longer found.
-        key = self.game, day, rule, difficulty, self._backend.calendar.standing.identity.epoch
-        if dealt := self._remembered(key):
-            return dealt, "memory"
-        # Of the requests that arrive together, as at midnight, only the first fetches.
-        async with self._fetching.setdefault(key, asyncio.Lock()):
-            if dealt := self._remembered(key):
-                return dealt, "memory"
-            dealt, source = await self._fetch(Daily(self.game, day, difficulty), rule)
-            self._backend.memory[key] = dealt
-            return dealt, source
-
-    def _remembered(self, key: object) -> Dealt | None:
-        dealt: Dealt | None = self._backend.memory.get(key)
-        return dealt if dealt and time.monotonic() < dealt.kept_until else None
-
-    async def _fetch(self, daily: Daily, rule: StockRule | None) -> tuple[Dealt, Source]:
+    async def _fetch(self, daily: Daily, rule: StockRule | None) -> Dealt:
         standing = await self._backend.standing_for_dealing()
         deal = ours = pin = None
         settle = partial(pins.find, daily=daily)
@@ -120,11 +105,4 @@ class Dailies:
             deal, source = await self._backend.deals.run(pin.deal, daily, rule), "solver"
         if deal is None:
             raise DailyRefused(standing.conflict.reason)
-        return self._encode(deal, daily.day, pin is not None), source
-
-    def _encode(self, deal: Deal, day: date, is_pinned: bool) -> Dealt:
-        seeds, ends = [part.seed for part in parts(deal)], clock.start_of(day + clock.DAY, self._zone)
-        todays = cast(Deal, replace(cast(Struct, deal), expires_at=ends))
-        kept_until = math.inf if is_pinned else time.monotonic() + UNPINNED_SECONDS
-        expires = format_datetime(ends, usegmt=True)
-        return Dealt(seeds, encode(deal), encode(todays), ends.timestamp(), expires, is_pinned, kept_until)
+        return Dealt(deal, source, math.inf if pin else time.monotonic() + UNPINNED_SECONDS)

@@ -6,13 +6,14 @@ from functools import partial
 from random import randint
 from typing import Any, Literal, TypeAlias
 
+import msgspec
+
 from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience, Summary
 from service.api import metrics
 from service.api.backend import Backend
-from service.api.replies import Body, encode
 from service.logs import log
 from service.store import keys, records, seed_list
 from service.store.entries import CacheEntry, item_entry, prove_entries
@@ -55,7 +56,7 @@ class Dealer:
         for at, proofs in zip(lacking, await pool.run(prove_entries, [*lacking.values()]), strict=True):
             answers[at] = entries[at].answer(proofs)
             for proof in proofs.values():
-                metrics.count_proof(self.game.name, proof.verdict)
+                metrics.count_proof(proof)
             if held[at] is not None:
                 repair = entries[at].field, entries[at].record(proofs)
                 self.redis.in_background(partial(records.write, records=[repair]))
@@ -65,12 +66,12 @@ class Dealer:
         (answer,), source = await self._find([entry])
         return answer, source
 
-    async def practice(self, number: int, rule: StockRule | None, band: str | None) -> tuple[Body[Deal], Source]:
+    async def practice(self, number: int, rule: StockRule | None, band: str | None) -> tuple[bytes, Source]:
         key = self.game, number, rule, band
         if body := self.backend.memory.get(key):
             return body, "memory"
         deal, source = await self.one(item_entry(self.game, "practice", number, rule, band))
-        body = encode(deal)
+        body = msgspec.json.encode(deal)
         if source == "redis" and number <= POPULAR_NUMBERS:
             self.backend.memory[key] = body
         return body, source
@@ -114,4 +115,4 @@ def _number_in_band(game: Patience, most: int, band: str) -> int:
 
 def report_damage(error: Damaged) -> None:
     log.error("damaged record", cause=str(error))
-    metrics.count_damaged_record()
+    metrics.DAMAGED.inc()

@@ -30,7 +30,7 @@ from service.api.game_types import (
     types_of,
 )
 from service.api.problems import problem
-from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, encode, uncached
+from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, uncached
 from service.api.requests import AnyRequest
 from service.store import keys
 from service.store.entries import item_entry
@@ -52,7 +52,7 @@ _BAD_POSITION = {
 
 
 def _source(dealer: Dealer, source: Source) -> dict[str, str]:
-    metrics.count_answer(dealer.game.name, source)
+    metrics.labelled(metrics.ANSWERS, dealer.game.name, source).inc()
     return {"dealproof-source": source}
 
 
@@ -66,9 +66,9 @@ async def daily(
     request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
 ) -> Response[TodaysDeal]:
     """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
-    found, source = await dailies.today(stock_rule or dailies.game.default_stock_rule, difficulty)
+    found = await dailies.today(stock_rule or dailies.game.default_stock_rule, difficulty)
     cache_control, expires = found.caching_until_midnight()
-    return cacheable(request, found.todays, cache_control, expires | _source(dailies.dealer, source))
+    return cacheable(request, found.deal, cache_control, expires | _source(dailies.dealer, found.source))
 
 
 @get(
@@ -87,8 +87,10 @@ async def daily_on(
     difficulty: Difficulty = None,
 ) -> Response[DatedDeal]:
     """Once a day has begun, its cards never change. No route gives a later day's."""
-    found, source = await dailies.on(date, stock_rule or dailies.game.default_stock_rule, difficulty)
-    return cacheable(request, found.dated, found.caching_by_date(), _source(dailies.dealer, source))
+    found = await dailies.on(date, stock_rule or dailies.game.default_stock_rule, difficulty)
+    return cacheable(
+        request, found.deal, FOR_A_DAY if found.is_pinned else NO_CACHE, _source(dailies.dealer, found.source)
+    )
 
 
 @get("/practice", summary="Practice deals in a row", response_headers=_CACHED, responses=_BUSY)
@@ -104,7 +106,7 @@ async def practice_page(
     deals, source = await dealer.page(ITEMS["practice"][first - 1 :][:count], difficulty)
     after = first + len(deals)
     link = _link(request, dealer, first=after, count=count, difficulty=difficulty) if after <= MAX_NUMBER else None
-    return cacheable(request, encode({"deals": deals, "next": link}), FOR_A_DAY, _source(dealer, source))
+    return cacheable(request, {"deals": deals, "next": link}, FOR_A_DAY, _source(dealer, source))
 
 
 @get("/practice/random", summary="A random practice deal", response_headers=_SOURCE, responses=_BUSY)
@@ -151,7 +153,7 @@ async def verified_seeds(
     seeds, resume = ([], None) if is_empty else await dealer.verified(first, count, difficulty or verdict or keys.ALL)
     after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
     page = {"seeds": seeds, "next": None if resume is None else after}
-    return cacheable(request, encode(page), NO_CACHE, _source(dealer, "redis"))
+    return cacheable(request, page, NO_CACHE, _source(dealer, "redis"))
 
 
 @get("/seeds/{seed:str}", summary="The proof of a seed", response_headers=_CACHED, responses=_BUSY)
@@ -164,7 +166,7 @@ async def proof(
     """Its layout, verdict and figures, and a solution that the rules have replayed."""
     rule = stock_rule or dealer.game.default_stock_rule
     found, source = await dealer.one(item_entry(dealer.game, "seeds", seed, rule))
-    return cacheable(request, encode(found), FOR_A_DAY, _source(dealer, source))
+    return cacheable(request, found, FOR_A_DAY, _source(dealer, source))
 
 
 @post(
@@ -176,8 +178,9 @@ async def proof(
 )
 async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Response[Proof]:
     """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
-    found = await dealer.backend.searches.run(dealer.game.prove_own, data)
-    metrics.count_proof(dealer.game.name, found.verdict)
+    layout, rule = dealer.game.parse_layout(data.layout), getattr(data, "stock_rule", None)
+    found = await dealer.backend.searches.run(dealer.game.prove_layout, layout, rule)
+    metrics.count_proof(found)
     return uncached(found, _source(dealer, "solver"))
 
 
@@ -192,7 +195,7 @@ async def solve(dailies: NamedDependency[Dailies], data: Question) -> Response[A
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
     dealer = dailies.dealer
     advice = await dealer.backend.searches.run(dealer.game.advise, await dailies.by_seed(data))
-    metrics.count_proof(dealer.game.name, advice.verdict)
+    metrics.count_proof(advice)
     return uncached(advice, _source(dealer, "solver"))
 
 

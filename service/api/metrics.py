@@ -9,6 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, disable_cre
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from dealproof.games.patience import Advice, Proof
 from service.store.overview import Overview
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
@@ -23,32 +24,24 @@ _SECONDS = Histogram(
     buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5),
     registry=_OWN,
 )
-_ANSWERS = Counter("dealproof_answers", "Deals and proofs answered.", ["game", "source"], registry=_OWN)
+ANSWERS = Counter("dealproof_answers", "Deals and proofs answered.", ["game", "source"], registry=_OWN)
 _PROOFS = Counter("dealproof_proofs", "Proofs made.", ["game", "verdict", "by"], registry=_OWN)
-_DAMAGED = Counter("dealproof_damaged_records", "Damaged records that the API met.", registry=_OWN)
+DAMAGED = Counter("dealproof_damaged_records", "Damaged records that the API met.", registry=_OWN)
 
 
 @cache
-def _child(metric: Any, *labels: str | int) -> Any:
+def labelled(metric: Any, *labels: str | int) -> Any:
     """Looking labels up costs more than counting."""
     return metric.labels(*labels)
 
 
 def count_request(route: str, method: str, status: int, seconds: float) -> None:
-    _child(_REQUESTS, route, method, status).inc()
-    _child(_SECONDS, route).observe(seconds)
+    labelled(_REQUESTS, route, method, status).inc()
+    labelled(_SECONDS, route).observe(seconds)
 
 
-def count_answer(game: str, source: str) -> None:
-    _child(_ANSWERS, game, source).inc()
-
-
-def count_proof(game: str, verdict: str) -> None:
-    _child(_PROOFS, game, verdict, "api").inc()
-
-
-def count_damaged_record() -> None:
-    _DAMAGED.inc()
+def count_proof(answer: Proof | Advice) -> None:
+    labelled(_PROOFS, answer.game, answer.verdict, "api").inc()
 
 
 def _gauge(name: str, help: str, values: float | dict[str, int], label: str = "") -> Metric:

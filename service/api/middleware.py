@@ -46,7 +46,7 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
         is_plain = scope["method"] == "GET" and len(scope["query_string"]) < 100
         is_plain = is_plain and b"if-none-match" not in dict(scope["headers"])
         if is_plain and (kept := repeatable.get(key := (int(time()), scope["path"], scope["query_string"]))):
-            metrics.count_answer(kept[0].split("/")[2], "memory")
+            metrics.labelled(metrics.ANSWERS, kept[0].split("/")[2], "memory").inc()
             metrics.count_request(kept[0], "GET", 200, perf_counter() - began)
             await send(kept[1])
             await send(kept[2])

@@ -13,7 +13,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from dealproof.games.catalogue import GAMES
 from service.api.problems import answer_problem
-from service.api.replies import NO_CACHE, NO_STORE, Body, cacheable, tagged
+from service.api.replies import NO_CACHE, NO_STORE, cacheable
 from service.api.requests import AnyRequest
 from service.settings import Settings
 
@@ -28,16 +28,14 @@ _POLICY = (
 
 # Python's own table, not the machine's, which may give scripts a type that browsers refuse.
 _TYPES = mimetypes.MimeTypes()
-_TYPES.add_type("application/javascript", ".js")  # Later versions of Python say text/javascript.
+_TYPES.add_type("application/javascript; charset=utf-8", ".js")  # Litestar adds the charset only to text/….
 
 
-def _load(path: Path, root_path: str, game: str = "") -> Body[bytes]:
+@cache  # Each is read when it is first asked for: Swagger UI is large, and most processes never need it.
+def _load(path: Path, root_path: str, title: str = "Patience") -> bytes:
+    """Chat programs run no scripts, so a link's preview has to name its game in the page itself."""
     content = path.read_bytes().replace(b'<base href="/">', f'<base href="{root_path}/">'.encode())
-    if game:  # Chat programs run no scripts, so a link's preview has to name its game in the page itself.
-        content = content.replace(b"Patience", game.encode())
-    media_type = _TYPES.guess_type(path.name)[0] or "application/octet-stream"
-    # Litestar adds the charset to text/… by itself.
-    return tagged(content, f"{media_type}; charset=utf-8" if media_type == "application/javascript" else media_type)
+    return content.replace(b"Patience", title.encode())
 
 
 def _headers(policy: str, framing_origins: list[str]) -> dict[str, str]:
@@ -57,38 +55,31 @@ def browser_not_found(settings: Settings) -> Callable[[AnyRequest, Exception], R
     def answer(request: AnyRequest, error: Exception) -> Response[bytes]:
         is_person = request.method == "GET" and "text/html" in request.headers.get("accept", "")
         if is_person and not request.scope["path"].startswith(("/v1/", "/static/")):
-            return Response(page.content, status_code=404, media_type="text/html", headers=headers)
+            return Response(page, status_code=404, media_type="text/html", headers=headers)
         return answer_problem(request, error)
 
     return answer
 
 
 def page_handlers(settings: Settings, openapi_json: Callable[[str], bytes]) -> list[HTTPRouteHandler]:
-    root_path = settings.root_path
-    client = {f"/static/{path.relative_to(_WEB)}": path for path in _WEB.rglob("*") if path.is_file()}
-    client |= dict.fromkeys(["/", "/levels"], _WEB / "index.html")
-    client_files = {address: _load(path, root_path) for address, path in client.items()}
-    client_files |= {f"/play/{name}": _load(_WEB / "index.html", root_path, GAMES[name].title) for name in GAMES}
-    client_headers = _headers(_POLICY, settings.framing_origins)
-    docs = {f"/docs/{name}": Path(str(files("swagger_ui"))) / "static" / name for name in _SWAGGER_FILES}
-    docs |= {"/docs": _DOCS / "index.html", "/docs/start.js": _DOCS / "start.js"}
-    load_docs_file = cache(_load)  # Swagger UI is large, and most processes are never asked for it.
+    found = {f"/static/{path.relative_to(_WEB)}": path for path in _WEB.rglob("*") if path.is_file()}
+    titles = {f"/play/{name}": game.title for name, game in GAMES.items()}
+    found |= dict.fromkeys(["/", "/levels", *titles], _WEB / "index.html")
+    found |= {f"/docs/{name}": Path(str(files("swagger_ui"))) / "static" / name for name in _SWAGGER_FILES}
+    found |= {"/docs": _DOCS / "index.html", "/docs/start.js": _DOCS / "start.js"}
 
-    @get(["/", "/levels", "/play/{game:str}", "/static/{file:path}"])
-    async def client_file(request: AnyRequest) -> Response[bytes]:
-        if body := client_files.get(request.scope["path"].rstrip("/") or "/"):
-            return cacheable(request, body, NO_CACHE, client_headers)
-        raise NotFoundException
-
-    @get(["/docs", "/docs/{file:str}"])
-    async def docs_file(request: AnyRequest) -> Response[bytes]:
-        if path := docs.get(request.scope["path"].rstrip("/")):
-            return cacheable(request, load_docs_file(path, root_path), NO_CACHE, _DOCS_HEADERS)
-        raise NotFoundException
+    @get(["/", "/levels", "/play/{game:str}", "/static/{file:path}", "/docs", "/docs/{file:str}"])
+    async def file(request: AnyRequest) -> Response[bytes]:
+        if (address := request.scope["path"].rstrip("/") or "/") not in found:
+            raise NotFoundException
+        content = _load(found[address], settings.root_path, titles.get(address, "Patience"))
+        headers = _DOCS_HEADERS if address.startswith("/docs") else _headers(_POLICY, settings.framing_origins)
+        media_type = _TYPES.guess_type(found[address].name)[0] or "application/octet-stream"
+        return cacheable(request, content, NO_CACHE, headers, media_type)
 
     @get("/openapi.json")
     async def openapi(request: AnyRequest) -> Response[bytes]:
-        content = await asyncio.to_thread(openapi_json, root_path)
-        return cacheable(request, tagged(content), NO_CACHE, _DOCS_HEADERS)
+        content = await asyncio.to_thread(openapi_json, settings.root_path)
+        return cacheable(request, content, NO_CACHE, _DOCS_HEADERS)
 
-    return [client_file, docs_file, openapi]
+    return [file, openapi]

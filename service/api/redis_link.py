@@ -45,7 +45,7 @@ class RedisLink:
         self._fields: list[HashField] = []
         self._next_read: asyncio.Task[list[bytes | None]] | None = None
         self._resting_until = 0.0
-        self._logged_at: dict[str, float] = {}
+        self._quiet_until: dict[str, float] = {}
 
     async def read(self, fields: Sequence[HashField]) -> list[bytes | None]:
         """The record in each field. While Redis is away, every field gives None.
@@ -103,9 +103,8 @@ class RedisLink:
         return RedisUnavailable(fault)
 
     def log_fault(self, fault: str, cause: str) -> None:
-        now = time.monotonic()
-        if fault not in self._logged_at or now - self._logged_at[fault] >= LOG_SECONDS:
-            self._logged_at[fault] = now
+        if time.monotonic() >= self._quiet_until.get(fault, 0):
+            self._quiet_until[fault] = time.monotonic() + LOG_SECONDS
             log.warning("Redis cannot be used", cause=cause)
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """Successful answers, with the headers that tell caches what they may do."""
 
 import hashlib
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
 import msgspec
 from litestar import Response
@@ -19,22 +19,6 @@ NO_CACHE = "no-cache"
 FOR_A_DAY = "public, max-age=86400"
 
 
-class Body(NamedTuple, Generic[T]):
-    """A T, encoded and tagged."""
-
-    content: bytes
-    etag: str
-    media_type: str = JSON
-
-
-def tagged(content: bytes, media_type: str = JSON) -> Body[T]:
-    return Body(content, f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"', media_type)
-
-
-def encode(value: T) -> Body[T]:
-    return tagged(msgspec.json.encode(value))
-
-
 def _client_has(request: AnyRequest, etag: str) -> bool:
     for name, value in request.scope["headers"]:
         if name == b"if-none-match" and (value.strip() == b"*" or etag.encode() in value):
@@ -42,12 +26,16 @@ def _client_has(request: AnyRequest, etag: str) -> bool:
     return False
 
 
-def cacheable(request: AnyRequest, body: Body[T], cache_control: str, headers: dict[str, str]) -> Response[T]:
-    """The body, or 304 if the client holds it already. Litestar sends bytes as they are."""
-    headers = {"etag": body.etag, "cache-control": cache_control, **headers}
-    if _client_has(request, body.etag):
+def cacheable(
+    request: AnyRequest, value: T | bytes, cache_control: str, headers: dict[str, str], media_type: str = JSON
+) -> Response[T]:
+    """The value, encoded unless it is already, or 304 if the client holds it. Litestar sends bytes as they are."""
+    content = value if isinstance(value, bytes) else msgspec.json.encode(value)
+    etag = f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
+    headers = {"etag": etag, "cache-control": cache_control, **headers}
+    if _client_has(request, etag):
         return Response(cast(T, b""), headers=headers, status_code=304)
-    return Response(cast(T, body.content), headers=headers, media_type=body.media_type)
+    return Response(cast(T, content), headers=headers, media_type=media_type)
 
 
 def uncached(value: T, headers: dict[str, str] | None = None) -> Response[T]:

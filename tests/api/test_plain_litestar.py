@@ -8,14 +8,12 @@ from litestar.datastructures import Cookie
 from litestar.params import QueryParameter
 from litestar.testing import create_test_client
 
-from service.api.replies import cacheable, encode, uncached
+from service.api.replies import cacheable, uncached
 from service.api.requests import AnyRequest, StrictRequest, check_parameters
 
 
 @pytest.mark.filterwarnings("ignore:.*deprecated inferred style")
-@pytest.mark.parametrize(
-    "reply", [lambda _, value: uncached(value), lambda to, value: cacheable(to, encode(value), "", {})]
-)
+@pytest.mark.parametrize("reply", [lambda _, value: uncached(value), lambda to, value: cacheable(to, value, "", {})])
 def test_a_decorators_status_headers_and_cookies_and_plain_parameters_all_work(reply):
     @get("/", status_code=203, response_headers={"x-mine": "1"}, response_cookies=[Cookie("mine", value="2")])
     async def handler(

@@ -48,7 +48,7 @@ def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
             start = game.types.question(layout=proof.layout, **options(rule))
             assert game.advise(start).verdict == "clearable" and not game.replay(start).cleared
             assert game.replay(msgspec.structs.replace(start, moves=proof.solution)).cleared
-            own = game.prove_own(game.types.layout_question(proof.layout, **options(rule)))
+            own = game.prove_layout(game.parse_layout(proof.layout), rule)
             assert own == msgspec.structs.replace(proof, seed=None)
 
 

@@ -76,12 +76,6 @@ class AccordionQuestion(Struct, forbid_unknown_fields=True):
     deal: Annotated[int, Meta(ge=1, le=3, description="With `date`: which deal of the round.")] | None = None
 
 
-class AccordionLayoutQuestion(Struct, forbid_unknown_fields=True):
-    """Your own cards, before any move."""
-
-    layout: AccordionLayout
-
-
 class AccordionAdvice(Struct):
     """How to go on. The first move of `solution` is the hint.
 

@@ -77,13 +77,6 @@ class GolfProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, Par]):
     difficulty: Difficulty | None
 
 
-class GolfLayoutQuestion(Struct, forbid_unknown_fields=True):
-    """Your own cards, before any move."""
-
-    layout: GivenGolfLayout
-    stock_rule: StockRule = "any-time"
-
-
 class GolfQuestion(Struct, forbid_unknown_fields=True):
     """A position: a seed, a layout or a daily's date (one of the three), and the moves made so far."""
 
@@ -139,11 +132,6 @@ class NeighbourPileProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, PointsPar
     difficulty: Difficulty | None
 
 
-class NeighbourPileLayoutQuestion(GolfLayoutQuestion):
-    __doc__ = GolfLayoutQuestion.__doc__
-    stock_rule: StockRule = "when-stuck"
-
-
 class NeighbourPileQuestion(GolfQuestion):
     __doc__ = GolfQuestion.__doc__
     stock_rule: StockRule = "when-stuck"
@@ -180,12 +168,6 @@ class TriPeaksProof(_Proof[TriPeaksLayout, Verdict, PlaceMoves, Par]):
     chance: Chance | None
     difficulty: Difficulty | None
     fewest_left: FewestLeft | None
-
-
-class TriPeaksLayoutQuestion(Struct, forbid_unknown_fields=True):
-    __doc__ = GolfLayoutQuestion.__doc__
-    layout: GivenTriPeaksLayout
-    stock_rule: StockRule = "any-time"
 
 
 class TriPeaksQuestion(Struct, forbid_unknown_fields=True):
