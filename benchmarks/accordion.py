@@ -20,6 +20,7 @@ from statistics import fmean, median
 import psutil
 
 from benchmarks.cpu_time import children_seconds
+from dealproof.games import solvers
 from dealproof.games.accordion.rules import PILES, AccordionLayout, AccordionMove, legal_moves, replay
 from dealproof.games.accordion.types import AccordionQuestion
 from dealproof.games.catalogue import GAMES
@@ -131,14 +132,14 @@ def _timed_peer(binary: Path, seed: int, cap: float) -> tuple[float, bool]:
 
 def beside_solvitaire(binary: Path, deals: int = 50, cap: float = 5.0) -> BesidePeer:
     """Each solver takes the same deals once, one after another. The peer has `cap` seconds a deal."""
-    GAME.warm()
+    solvers.accordion.warm()
     ours, we_cleared = zip(*map(_timed_proof, range(deals)), strict=True)
     theirs, they_cleared = zip(*(_timed_peer(binary, seed, cap) for seed in range(deals)), strict=True)
     return BesidePeer(list(ours), list(theirs), sum(we_cleared), sum(they_cleared))
 
 
 def _count_chunk(seeds: range) -> Uncleared:
-    GAME.warm()
+    solvers.accordion.warm()
     runs = {seed: _timed_proof(seed) for seed in seeds}
     slowest = max(seeds, key=runs.__getitem__)
     uncleared = [seed for seed, (_, cleared) in runs.items() if not cleared]
@@ -148,7 +149,7 @@ def _count_chunk(seeds: range) -> Uncleared:
 
 def count_uncleared(seeds: int = 1_000_000, jobs: int = 1) -> Uncleared:
     chunks = [range(seeds)[start : start + CHUNK] for start in range(0, seeds, CHUNK)]
-    GAME.warm()
+    solvers.accordion.warm()
     with ProcessPoolExecutor(jobs) as pool:
         parts = list(pool.map(_count_chunk, chunks))
     slowest = max(parts, key=lambda part: part.slowest_seconds)
@@ -194,7 +195,7 @@ def follow_hints(games: int = 200) -> Hints:
 def slowest_requests() -> Slowest:
     layout = AccordionLayout(HARD_LINE.split())
     moves = [AccordionMove(*move.split(">")) for move in HARD_MOVES.split()]
-    GAME.warm()
+    solvers.accordion.warm()
     start = time.process_time()
     GAME.prove_layout(layout, None)
     proved = time.process_time()
@@ -205,7 +206,7 @@ def slowest_requests() -> Slowest:
 def prove_small_lines() -> SmallLines:
     rows = csv.DictReader(COUNTED_LINES.read_text().splitlines())
     small = [row for row in rows if int(row["positions"]) <= ALWAYS_DECIDED]
-    GAME.warm()
+    solvers.accordion.warm()
     resident = psutil.Process().memory_info().rss
     decided, runs = 0, []
     for row in small:

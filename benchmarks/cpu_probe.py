@@ -14,6 +14,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dealproof.games import solvers
 from dealproof.games.catalogue import GAMES
 
 GAME = GAMES["neighbour-pile"]
@@ -55,7 +56,7 @@ def timed(work: Callable[[int, int], bytes], first: int, last: int) -> tuple[flo
 
 
 def main() -> None:
-    GAME.warm()
+    solvers.accordion.warm()
     for line in sys.stdin:
         what, first, last = line.split()
         span = int(first), int(last)

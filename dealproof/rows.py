@@ -151,12 +151,12 @@ def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:
     return ",".join(columns).encode() + b"\n" if format == "csv" else b""
 
 
-def encode_rows(game: Patience, format: Format, rows: Sequence[Struct], *, with_header: bool = False) -> bytes:
+def encode_rows(format: Format, rows: Sequence[Struct], *, with_header: bool = False) -> bytes:
     """Rows, levels or any other proofs, one a line. In CSV a `layout` is a cell of JSON."""
     if format == "ndjson":
         return _ENCODER.encode_lines(rows)
     writers: dict[str, Callable[[Any], str]] = {
-        "solution": game.solution_text,
+        "solution": solution_text,
         "label": _text_cell,
         "layout": lambda layout: _text_cell(_ENCODER.encode(layout).decode()),
     }
@@ -165,6 +165,10 @@ def encode_rows(game: Patience, format: Format, rows: Sequence[Struct], *, with_
     for cells in tables:
         lines.append(",".join(["" if cell is None else writers.get(name, str)(cell) for name, cell in cells.items()]))
     return "".join([line + "\n" for line in lines]).encode()
+
+
+def solution_text(solution: Sequence[object]) -> str:
+    return solution if isinstance(solution, str) else " ".join(map(str, solution))
 
 
 def _text_cell(text: str) -> str:

@@ -26,7 +26,7 @@ RUN pip install --no-cache-dir -c /src/constraints.txt /src && rm -rf /src
 
 USER 10001
 ENV DEALPROOF_HOST=0.0.0.0 DEALPROOF_DATA_DIR=/data
-RUN python -c "from dealproof.games.catalogue import warm_games; warm_games()"
+RUN python -c "from dealproof.games.solvers import warm_games; warm_games()"
 
 VOLUME /data
 EXPOSE 8000

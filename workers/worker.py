@@ -10,7 +10,7 @@ from rq import Queue, Worker, worker_registration
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from dealproof.games.catalogue import warm_games
+from dealproof.games.solvers import warm_games
 from service.logs import log
 from service.processes import BACKGROUND_NICENESS, die_with
 from service.settings import Settings

@@ -1,11 +1,10 @@
 """What a calendar means. Like the numbering, this must never change."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -42,15 +41,9 @@ class Change(NamedTuple):
     value: Week | str | int
 
 
-class _InForce(Generic[T]):
-    """Values that each hold from their date until the next."""
-
-    def __init__(self, changes: Mapping[date, T]) -> None:
-        self._changes, self._starts = changes, sorted(changes)
-
-    def on(self, day: date) -> T | None:
-        at = bisect_right(self._starts, day)
-        return self._changes[self._starts[at - 1]] if at else None
+def _in_force(changes: Mapping[date, T], day: date) -> T | None:
+    """Each value holds from its date until the next."""
+    return changes.get(max(filter(day.__ge__, changes), default=day))
 
 
 class Calendar(Struct, frozen=True, dict=True):
@@ -79,14 +72,6 @@ class Calendar(Struct, frozen=True, dict=True):
         return self.weeks if game == DEFAULT_GAME else self.game_weeks.get(game, {})
 
     @cached_property
-    def _weeks(self) -> dict[str, _InForce[Week]]:
-        return {name: _InForce(self.weeks_of(name)) for name in GAMES}
-
-    @cached_property
-    def _secrets(self) -> _InForce[str]:
-        return _InForce(self.secrets)
-
-    @cached_property
     def entries(self) -> frozenset[Change]:
         return frozenset(
             [Change(day, "secret", "", secret) for day, secret in self.secrets.items()]
@@ -100,11 +85,11 @@ class Calendar(Struct, frozen=True, dict=True):
         return hashlib.sha256(msgspec.json.encode(sorted(self.entries))).hexdigest()[:8]
 
     def week_on(self, game: Patience, day: date) -> Week | None:
-        return self._weeks[game.name].on(day) or game.default_week
+        return _in_force(self.weeks_of(game.name), day) or game.default_week
 
     def recipe(self, first_secret: str, game: Patience, day: date, difficulty: str | None = None) -> Recipe:
         """A daily asked for by difficulty follows the day's secret, and nothing else in the calendar."""
-        secret = self._secrets.on(day) or first_secret
+        secret = _in_force(self.secrets, day) or first_secret
         if difficulty:
             return Recipe(secret, difficulty)
         week = self.week_on(game, day)

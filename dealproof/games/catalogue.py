@@ -27,8 +27,3 @@ def find_game(name: str) -> Patience:
     if name not in GAMES:
         raise BadInput(f"unknown game {quoted(name)}: use {' or '.join(GAMES)}")
     return GAMES[name]
-
-
-def warm_games() -> None:
-    for game in GAMES.values():
-        game.warm()

@@ -88,7 +88,7 @@ class Patience(ABC):
 
     It is handed only its own layouts, proofs and questions, and a stock rule of None only if it has no stock.
     Every solution that a method returns has been replayed by the rules; otherwise it raises FailedReplay.
-    Only `warm` and the methods that search may load Numba.
+    Only the methods that search may load Numba.
     """
 
     name: str
@@ -121,10 +121,6 @@ class Patience(ABC):
         """What fits on what, as a sentence. A layout may have a rule of its own."""
 
     # Searching
-
-    @abstractmethod
-    def warm(self) -> None:
-        """Call every kernel, so that it is compiled or loaded before a fork."""
 
     @abstractmethod
     def prove_layout(self, layout: Any, rule: StockRule | None, seed: int | None = None) -> Proof: ...
@@ -205,10 +201,6 @@ class Patience(ABC):
         if not self.has_own_shape:
             del fields["layout"]
         return self.types.row(**fields, kind=kind, item=pysol_json(item) if kind == "pysol" else item)
-
-    @abstractmethod
-    def solution_text(self, solution: Any) -> str:
-        """A solution as one CSV cell."""
 
     # Options
 

@@ -234,4 +234,4 @@ def _select(game: Patience, result: Result, format: Format, verdict: Verdict | N
         # Quotes in a label are escaped, so the field can be found without parsing the rows.
         mark = f'"verdict":"{verdict}"'.encode() if verdict else b""
         rows = b"".join([line for line in rows.splitlines(keepends=True) if mark in line][offset:])
-    return rows if format == "ndjson" else encode_rows(game, format, decode_rows(game, rows))
+    return rows if format == "ndjson" else encode_rows(format, decode_rows(game, rows))

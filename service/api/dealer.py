@@ -108,7 +108,7 @@ class Dealer:
 
 def _number_in_band(game: Patience, most: int, band: str) -> int:
     """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
-    while deals.practice(game, number := randint(1, most)).deal("when-stuck").difficulty != band:
+    while getattr(deals.practice(game, number := randint(1, most)).deal("when-stuck"), "difficulty", band) != band:
         pass
     return number
 

@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 from litestar.types import Receive
 
-from dealproof.games.catalogue import warm_games
+from dealproof.games.solvers import warm_games
 from service.api.problems import ProblemError, try_later
 from service.logs import log
 from service.processes import CHILDREN, join_pool, kill_pool

@@ -62,7 +62,7 @@ class CacheEntry(NamedTuple):
         while len(payload) > width:
             index, end = int.from_bytes(payload[:width]), width + 1 + payload[width]
             proofs[index] = proof = self.game.unpack(draw.candidates(index), self.rule, payload[width + 1 : end])
-            if draw.difficulty not in (None, proof.difficulty):
+            if draw.difficulty not in (None, getattr(proof, "difficulty", None)):
                 raise FailedReplay(f"it is not {draw.difficulty}")
             payload = payload[end:]
         if len(proofs) != self.game.round_size:

@@ -10,6 +10,7 @@ from dealproof.games.accordion import record
 from dealproof.games.accordion.rules import AccordionMove, replay
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import Verdict
+from dealproof.rows import solution_text
 
 GAME = GAMES["accordion"]
 
@@ -21,7 +22,7 @@ STORED_256 = bytes.fromhex(
 def test_a_record_stored_by_an_earlier_release_still_reads_and_packs_the_same() -> None:
     proof = GAME.unpack(256, None, STORED_256)
     assert (proof.verdict, proof.best, proof.par) == ("clearable", 1, 7)
-    assert GAME.solution_text(proof.solution[:2]) == "AD>5D AC>TC"
+    assert solution_text(proof.solution[:2]) == "AD>5D AC>TC"
     assert GAME.pack(proof) == STORED_256
 
 

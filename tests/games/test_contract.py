@@ -29,7 +29,7 @@ def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
         for shape in game.summarise(seed, packed), game.row(proof, "seeds", seed):
             fields = "seed", "verdict", "par", "difficulty"
             assert [getattr(shape, name, None) for name in fields] == [getattr(proof, name) for name in fields]
-        assert proof.verdict in VERDICTS and proof.difficulty in (None, *game.difficulties)
+        assert proof.verdict in VERDICTS and getattr(proof, "difficulty", None) in (None, *game.difficulties)
 
 
 def test_bytes_that_are_no_proof_of_the_seed_fail_their_replay(game):
@@ -70,7 +70,8 @@ def test_it_can_be_sent_to_a_solver_process(game):
 def test_numba_is_loaded_only_for_searching_and_warming_leaves_nothing_to_load():
     script = """
 import gc, sys, dealproof
-from dealproof.games.catalogue import GAMES, warm_games
+from dealproof.games.catalogue import GAMES
+from dealproof.games.solvers import warm_games
 for name, game in GAMES.items():
     game.replay(game.types.question(seed=1))
 assert "numba" not in sys.modules

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 import httpx
 import pytest
 
-from dealproof.games.catalogue import warm_games
+from dealproof.games.solvers import warm_games
 from dealproof.numbering import DAILY_SEEDS, daily_seed
 from service.store import keys
 from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, midnight_in, wait_for

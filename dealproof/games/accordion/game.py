@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from dealproof.cards import pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, IllegalMove
+from dealproof.games import solvers
 from dealproof.games.accordion import record, rules, types
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from dealproof.games.accordion.types import (
@@ -48,17 +49,10 @@ class Accordion(Patience):
     def rule_in_words(self, layout: object = None) -> str:
         return "A pile goes onto the one that is one or three places to its left, if they match in suit or rank."
 
-    def warm(self) -> None:
-        from dealproof.games.accordion.solver import warm
-
-        warm()
-
     def prove_layout(self, layout: AccordionLayout, rule: StockRule | None, seed: int | None = None) -> AccordionProof:
-        from dealproof.games.accordion import solver
-
-        found = solver.examine(layout.line, effort=self.effort)
+        found = solvers.accordion.examine(layout.line, effort=self.effort)
         verdict, solution, best = _confirmed(layout.line, found.play, found.exact)
-        return AccordionProof("accordion", seed, layout, verdict, solution, best, solver.par(layout.line))
+        return AccordionProof("accordion", seed, layout, verdict, solution, best, solvers.accordion.par(layout.line))
 
     def choose(
         self, candidates: Candidates, rule: StockRule | None, difficulty: str | None = None, redeals: int = 0
@@ -68,11 +62,9 @@ class Accordion(Patience):
         return {index: self.prove(candidates(index), rule) for index in range(first, first + self.round_size)}
 
     def advise(self, question: AccordionQuestion) -> AccordionAdvice:
-        from dealproof.games.accordion import solver
-
         line, moves = self.layout_of(question).line, rules.parse_moves(question.moves)
         here = rules.replay(line, moves)
-        found = solver.examine(line, [(move.card, move.onto) for move in moves], effort=self.effort)
+        found = solvers.accordion.examine(line, [(move.card, move.onto) for move in moves], effort=self.effort)
         verdict, solution, best = _confirmed(here, found.play, found.exact)
         if found.undo is not None:
             way_out = [*moves[: len(moves) - found.undo], *starmap(AccordionMove, found.way_out)]
@@ -118,6 +110,3 @@ class Accordion(Patience):
         deals = [AccordionDeal(proof.seed, proof.layout, proof.verdict, proof.best, proof.par) for proof in proofs]
         par = sum(deal.par for deal in deals)
         return AccordionRound(game="accordion", par=par, deals=deals, **number_or_date(which))
-
-    def solution_text(self, solution: Sequence[AccordionMove]) -> str:
-        return " ".join(f"{move.card}>{move.onto}" for move in solution)

@@ -31,6 +31,9 @@ class AccordionMove(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     card: Card
     onto: Card
 
+    def __str__(self) -> str:
+        return f"{self.card}>{self.onto}"
+
 
 def parse_layout(given: AccordionLayout) -> AccordionLayout:
     """A user's layout with its cards spelled the standard way, or BadInput naming what is wrong."""

@@ -19,14 +19,6 @@ Par: TypeAlias = Annotated[
 ]
 
 
-class Unrated(Struct):
-    """Accordion has no difficulty bands. This adds nothing to the JSON."""
-
-    @property
-    def difficulty(self) -> None:
-        return None
-
-
 class AccordionDeal(Printable):
     """One of the three deals of a round. It has no solution."""
 
@@ -40,7 +32,7 @@ class AccordionDeal(Printable):
         return str(self.layout)
 
 
-class AccordionRound(Unrated, Printable, kw_only=True):
+class AccordionRound(Printable, kw_only=True):
     """Three deals, scored by the total of piles left; lower is better. It has a `number` or a `date`."""
 
     game: Name
@@ -54,7 +46,7 @@ class AccordionRound(Unrated, Printable, kw_only=True):
         return "\n\n".join(map(str, self.deals))
 
 
-class AccordionProof(Unrated):
+class AccordionProof(Struct):
     """The verdict on a layout. Unless that is `unknown`, no play leaves fewer piles than `best`."""
 
     game: Name

@@ -70,7 +70,7 @@ def fits_bytes(fits: Fits) -> bytes:
 
 
 class TableGame(Patience):
-    """Its defaults are Golf's. A subclass imports its solver on use, so that replaying never loads Numba."""
+    """Its defaults are Golf's."""
 
     stock_rules: tuple[StockRule, ...] = ("any-time", "when-stuck")
     difficulties = tuple(BANDS)

@@ -2,10 +2,11 @@
 
 import struct
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from dealproof.cards import RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
+from dealproof.games import solvers
 from dealproof.games.patience import types_named
 from dealproof.games.table import columns, types
 from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GivenGolfLayout, GolfLayout
@@ -13,9 +14,6 @@ from dealproof.games.table.family import BANDS, Finding, TableGame, fits_bytes, 
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import Fits, Position
 from dealproof.numbering import Candidates, shuffle
-
-if TYPE_CHECKING:
-    from dealproof.games.table.golf_solver import Board
 
 # A record is `chance` as a big-endian double, and then the solution, whose turns give par.
 _CHANCE = struct.Struct(">d")
@@ -49,50 +47,32 @@ class Golf(TableGame):
     def written(self, moves: Iterable[str]) -> str:
         return "".join(moves)
 
-    def solution_text(self, solution: str) -> str:
-        return solution
-
     # Searching
 
-    def warm(self) -> None:
-        from dealproof.games.table.golf_solver import warm
-
-        warm()
-
-    def board(self, position: Position, run: int = 0) -> "Board":
-        import dealproof.games.table.golf_solver as solver
-
+    def board(self, position: Position, run: int = 0) -> "solvers.golf.Board":
         ranks, feet = rank_bytes(position.table), position.free
         standing = [ranks[column : feet.get(MOVES[column], -1) + 1 : COLUMNS] for column in range(COLUMNS)]
-        return solver.Board(standing, RANK[position.pile], rank_bytes(position.stock), run, fits_bytes(self.fits))
+        return solvers.golf.Board(standing, RANK[position.pile], rank_bytes(position.stock), run, fits_bytes(self.fits))
 
     def search(self, position: Position) -> Finding:
-        import dealproof.games.table.golf_solver as solver
-
-        solution, chance = solver.fewest_turns(self.board(position), position.rule == "any-time")
+        solution, chance = solvers.golf.fewest_turns(self.board(position), position.rule == "any-time")
         return Finding(solution, None if solution is None else solution.count(TURN) - len(position.stock), chance)
 
     def quick_search(self, position: Position, searches: int = 1) -> Finding:
-        import dealproof.games.table.golf_solver as solver
-
-        return Finding(solver.find_solution(self.board(position), position.rule == "any-time"))
+        return Finding(solvers.golf.find_solution(self.board(position), position.rule == "any-time"))
 
     def chance(self, seed: int) -> tuple[float | None, int]:
-        import dealproof.games.table.golf_solver as solver
-
         start = self.start(self.lay_out("seeds", seed), "when-stuck")
-        return solver.fewest_turns(self.board(start), any_time=False)[1], 0
+        return solvers.golf.fewest_turns(self.board(start), any_time=False)[1], 0
 
     def shortlist(self, candidates: Candidates, difficulty: str | None) -> Iterable[int]:
-        import dealproof.games.table.golf_solver as solver
-
         least = next((edge for name, edge in BANDS.items() if name == difficulty), 0)
         below = min((edge for edge in BANDS.values() if difficulty and edge > least), default=2)
         start = 0
         while start < self.candidate_count:
             # The lists grow from 16 to 256, so that few seeds are worked out in vain for a common band.
             end = min(start + max(16, min(start, 256)), self.candidate_count)
-            found = solver.screen([*map(candidates, range(start, end))], fits_bytes(self.fits), least, below)
+            found = solvers.golf.screen([*map(candidates, range(start, end))], fits_bytes(self.fits), least, below)
             if found is not None:
                 yield start + found
             start = end if found is None else start + found + 1

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
+from dealproof.games import solvers
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Proof, types_named
 from dealproof.games.table import types
@@ -38,10 +39,8 @@ class NeighbourPile(Golf):
         return sum([_WORTH[len(run)] for run in _runs(position)]) + COLUMN_BONUS * (COLUMNS - len(position.free))
 
     def search(self, position: Position) -> Finding:
-        import dealproof.games.table.golf_solver as solver
-
         board = self.board(position, len(_runs(position)[-1]))
-        par, ceiling, chance, solution = solver.analyse(board, position.rule == "any-time")
+        par, ceiling, chance, solution = solvers.golf.analyse(board, position.rule == "any-time")
         return Finding(solution, par, chance, {"ceiling": ceiling})
 
     def prove_for_row(self, layout: Any, rule: StockRule | None, seed: int | None, figures: bool = False) -> Proof:

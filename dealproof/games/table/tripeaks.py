@@ -2,12 +2,13 @@
 
 import math
 import struct
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 
 from dealproof.cards import DECK, RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
+from dealproof.games import solvers
 from dealproof.games.patience import types_named
 from dealproof.games.table import shapes, types
 from dealproof.games.table.family import Finding, TableGame, fits_bytes, rank_bytes
@@ -15,9 +16,6 @@ from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import NO_WRAP, WRAP, Position
 from dealproof.games.table.shapes import PEAKS, STOCK, TURN, GivenTriPeaksLayout, Shape, TriPeaksLayout
 from dealproof.numbering import shuffle
-
-if TYPE_CHECKING:
-    from dealproof.games.table.shape_solver import Board
 
 # A record is big-endian: `chance` as a double, `fewest_left` in a byte, and the solution as one number in base 32,
 # with a leading 1 and then a digit a move: 0 for the stock, or the place plus 1.
@@ -61,48 +59,32 @@ class TriPeaks(TableGame):
                 raise MalformedMove(index, f"{quoted(move)} is neither a place, {places}, nor -1 for the stock")
         return moves
 
-    def solution_text(self, solution: list[int]) -> str:
-        return " ".join(map(str, solution))
-
     # Searching
 
-    def warm(self) -> None:
-        from dealproof.games.table.shape_solver import warm
-
-        warm()
-
-    def board(self, position: Position) -> "Board":
-        import dealproof.games.table.shape_solver as solver
-
+    def board(self, position: Position) -> "solvers.shape.Board":
         left, stock = sum([1 << place for place in position.left]), rank_bytes(position.stock)
         ranks, fits = rank_bytes(position.table), fits_bytes(position.fits)
-        return solver.Board(position.geometry.masks, ranks, left, RANK[position.pile], stock, fits)
+        return solvers.shape.Board(position.geometry.masks, ranks, left, RANK[position.pile], stock, fits)
 
     def _effort(self, position: Position) -> float:
         """The three peaks have so few positions that they need no budget."""
         return math.inf if position.geometry.covered_by == _PEAKS and len(position.stock) <= STOCK else self.effort
 
     def search(self, position: Position) -> Finding:
-        import dealproof.games.table.shape_solver as solver
-
-        found = solver.analyse(self.board(position), position.rule == "any-time", self._effort(position))
+        found = solvers.shape.analyse(self.board(position), position.rule == "any-time", self._effort(position))
         par = None
         if found.solution is not None and found.is_best:
             par = found.solution.count(TURN) - len(position.stock)
         return Finding(found.solution, par, found.chance, {"fewest_left": found.fewest_left}, found.is_decided)
 
     def quick_search(self, position: Position, searches: int = 1) -> Finding:
-        import dealproof.games.table.shape_solver as solver
-
         effort = self._effort(position) / searches
-        solution, is_decided = solver.find_solution(self.board(position), position.rule == "any-time", effort)
+        solution, is_decided = solvers.shape.find_solution(self.board(position), position.rule == "any-time", effort)
         return Finding(solution, is_decided=is_decided)
 
     def chance(self, seed: int) -> tuple[float | None, int]:
-        import dealproof.games.table.shape_solver as solver
-
         start = self.start(self.lay_out("seeds", seed), "when-stuck")
-        return solver.chance(self.board(start), self._effort(start))
+        return solvers.shape.chance(self.board(start), self._effort(start))
 
     # Storing
 

@@ -37,7 +37,7 @@ def _preview(source: DailySource, dealt: Deal, redeals: int, site: str | None) -
     settings, seeds = source.settings, ",".join(str(part.seed) for part in parts(dealt))
     site = site or data_folder.read_secret(settings.data_dir, data_folder.ADDRESS) or settings.local_address
     return {
-        "difficulty": dealt.difficulty,
+        "difficulty": getattr(dealt, "difficulty", None),
         "par": dealt.par,
         "redeals": redeals,
         "chance": getattr(dealt, "chance", None),
@@ -108,7 +108,7 @@ def _game_with_bands(name: str | None) -> Patience:
 
 def _figures(draw: Draw) -> str:
     dealt = draw.deal(draw.game.default_stock_rule)
-    return f"par {dealt.par} ({dealt.difficulty})" if dealt.difficulty else f"par {dealt.par}"
+    return f"par {dealt.par} ({dealt.difficulty})" if hasattr(dealt, "difficulty") else f"par {dealt.par}"
 
 
 @app.command

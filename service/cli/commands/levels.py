@@ -80,7 +80,7 @@ def levels(
             pack = make_levels(
                 chosen, chances, _parse_chance(within, "--within"), seed, rule, parse_jobs(jobs), advance
             )
-        stream.write(encode_rows(chosen, format, pack, with_header=True))
+        stream.write(encode_rows(format, pack, with_header=True))
     ends = f"from a chance of {pack[0].chance:.3g} to {pack[-1].chance:.3g}"
     print(f"{len(pack):,} {chosen.title} level{'s' * (len(pack) > 1)} under {rule}, {ends}.", file=sys.stderr)
     print(chosen.rule_in_words(), file=sys.stderr)

@@ -13,7 +13,7 @@ from dealproof.errors import BadInput
 from dealproof.files.input_files import list_files
 from dealproof.games.fields import Kind
 from dealproof.games.patience import Patience, Proof
-from dealproof.rows import encode_rows, prove_items, rows_per_item, verify_rows
+from dealproof.rows import encode_rows, prove_items, rows_per_item, solution_text, verify_rows
 from service.cli import arguments
 from service.cli.display import OTHER_RULE, Summary, Terminal
 from service.cli.flags import Difficulty, Effort, GameFlag, InputFile, Span, StockRuleFlag, TableFlag
@@ -26,7 +26,7 @@ def _print(terminal: Terminal, game: Patience, proof: Proof, rule: str) -> None:
     terminal.print_figures(proof)
     terminal.print_layout(proof.layout)
     if proof.solution:
-        terminal.print(f"\n{'solution':<12} {game.solution_text(proof.solution)}\n")
+        terminal.print(f"\n{'solution':<12} {solution_text(proof.solution)}\n")
         terminal.print(f"move  {'':<20}{game.score_name:>6}", style="dim")
         for number, step in enumerate(game.steps(proof), 1):
             terminal.print(f"{number:>4}  {step.move:<20}{step.score:>6}")
@@ -132,7 +132,7 @@ def verify(
             for rows in parts:
                 for place, row in enumerate(rows if task.labels else (), summary.verdicts.total()):
                     row.label = task.labels.get(place)
-                stream.write(encode_rows(task.game, format, rows, with_header=not summary.verdicts))
+                stream.write(encode_rows(format, rows, with_header=not summary.verdicts))
                 summary.add(rows)
                 advance(0 if url else len(rows))
     if task.rule == "when-stuck" and summary.verdicts["unclearable"]:

@@ -12,7 +12,7 @@ from socket import SOCK_STREAM, getaddrinfo
 from tempfile import TemporaryDirectory
 
 from dealproof.errors import CannotRun
-from dealproof.games.catalogue import warm_games
+from dealproof.games import solvers
 from service.logs import configure_logging, log
 from service.processes import CHILDREN, IS_LINUX, REFUSED, cores, die_with, join_pool, kill_pool
 from service.settings import Settings, load_settings
@@ -90,15 +90,12 @@ def preload(*modules: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     compilers = ProcessPoolExecutor(min(COMPILERS, cores()), CHILDREN, _join_compilers, (os.getpid(),))
     try:
-        from dealproof.games.accordion import solver as accordion_solver
-        from dealproof.games.table import golf_solver, shape_solver
-
-        for step in accordion_solver.warm, shape_solver.warm, *golf_solver.WARM_UPS:  # The longest come first.
-            compilers.submit(step)
+        for name in solvers.MODULES:
+            compilers.submit(getattr(solvers, name).warm)
         for module in modules:
             importlib.import_module(module)
         compilers.shutdown()  # It also waits for the pool's threads, which must not be running at the next fork.
-        warm_games()
+        solvers.warm_games()
     except Exception:
         log.exception("the solvers cannot run")  # Prepared deals need none, and `/readyz` reports it.
     finally:

@@ -13,7 +13,7 @@ import numpy as np
 from dealproof.games.table.golf_solver import any_time_figures, any_time_search, shuffling, slack, when_stuck_figures
 from dealproof.games.table.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
 
-__all__ = ["WARM_UPS", "Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
+__all__ = ["Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
 
 # The first pass clears over half of all deals, and the last is exhaustive.
 _WIDTHS = (6, 48, 384, any_time_search.WIDEST)
@@ -106,28 +106,12 @@ def screen(seeds: Sequence[int], fits: bytes, least: float, below: float) -> int
     return None
 
 
-def _warm_any_time_search() -> None:
-    find_solution(_ONE_CARD, any_time=True)
-
-
-def _warm_when_stuck_figures() -> None:
-    analyse(_ONE_CARD, any_time=False)
-    shuffling.boards([0], _ONE_CARD.fits)
-
-
-def _warm_any_time_figures() -> None:
-    any_time_figures.sweep(pack(_ONE_CARD), np.empty(17, np.int64))
-
-
-WARM_UPS = _warm_any_time_search, _warm_when_stuck_figures, _warm_any_time_figures
-"""Each kernel is called by exactly one of these, so separate processes can compile them side by side."""
-
-
 @cache
 def warm() -> None:
-    """Call every kernel, so that it is compiled or loaded. The games of the family share them all."""
-    for warm_up in WARM_UPS:
-        warm_up()
+    """Call every kernel, so that it is compiled or loaded."""
+    find_solution(_ONE_CARD, any_time=True)
+    analyse(_ONE_CARD, any_time=True)
+    shuffling.boards([0], _ONE_CARD.fits)
 
 
 def _sweep(packed: bytes, chains: Words) -> Figures:
