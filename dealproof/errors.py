@@ -1,5 +1,8 @@
 """The ways in which a question or a command can fail."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class BadInput(ValueError):
     """Something a user gave cannot be used. The message names the cause."""
@@ -33,6 +36,15 @@ class IllegalMove(BadMove):
 
 class FailedReplay(Exception):
     """The rules disagree with a solver or a stored record. Nothing that raised this may be dealt."""
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Says where any BadInput was found."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
 
 
 def quoted(value: object) -> str:

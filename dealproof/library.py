@@ -18,7 +18,7 @@ from typing_extensions import TypeVar
 from dealproof import deals
 from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import LAST_DAY, Calendar
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
 from dealproof.files.json_file import with_shape_file
@@ -222,10 +222,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     def _verified(self, task: Task, many: Iterable[object], asked: StockRule | None, jobs: int) -> Iterator[Any]:
         def checked() -> Iterator[tuple[StockRule | None, int | OwnLayout]]:
             for number, cards in enumerate(many, 1):
-                try:
+                with blaming(f"item {number}"):
                     yield self._rule(cards, asked), self._item(number, cards)
-                except BadInput as error:
-                    raise BadInput(f"item {number}: {error}") from None
 
         for rule, group in groupby(checked(), operator.itemgetter(0)):
             with closing(verify_rows(task._replace(rule=rule), (item for _, item in group), jobs)) as parts:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
 
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, blaming, quoted
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER
@@ -69,7 +69,9 @@ class Settings:
             raise BadInput(f"{PREFIX}SUPPORT_URL must begin with https://, http:// or mailto:")
         if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", self.root_path, re.ASCII):
             raise BadInput(f"{PREFIX}ROOT_PATH must be a plain path such as /deals, not {quoted(self.root_path)}")
-        self._check_games()
+        with blaming(f"{PREFIX}GAMES"):
+            if not self.served_games:
+                raise BadInput(f"it names no game: use some of {', '.join(GAMES)}")
         for origin in self.framing_origins:
             if not _ORIGIN.fullmatch(origin):
                 raise BadInput(
@@ -86,13 +88,6 @@ class Settings:
                 f"{PREFIX}REDIS_URL must look like redis://:password@host:6379/0, rediss://… or "
                 "unix:///path, with any / ? # in the password percent-encoded"
             )
-
-    def _check_games(self) -> None:
-        try:
-            if not self.served_games:
-                raise BadInput(f"it names no game: use some of {', '.join(GAMES)}")
-        except BadInput as error:
-            raise BadInput(f"{PREFIX}GAMES: {error}") from None
 
     @property
     def served_games(self) -> dict[str, Patience]:
@@ -134,12 +129,14 @@ def _is_redis_url(url: str) -> bool:
     return parts.scheme in ("redis", "rediss", "unix") and not stray_password
 
 
-def load_settings(flags: Mapping[str, object] | None = None) -> Settings:
+def load_settings(flags: Mapping[str, object] = {}) -> Settings:
     """Flags that are not None win over the environment, which wins over the defaults."""
+    if re.search("@|password=", str(flags.get("redis_url"))):
+        raise BadInput("other users can read a command line: put a URL with a password in DEALPROOF_REDIS_URL")
     values: dict[str, Any] = {}
     for setting in fields(Settings):
         variable = PREFIX + setting.name.upper()
-        flag = (flags or {}).get(setting.name)
+        flag = flags.get(setting.name)
         text = os.environ.get(variable, "") if flag is None else str(flag)
         if not text:
             continue

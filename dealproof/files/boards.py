@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dealproof.cards import DECK, parse_card
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.records import TRUTH
 from dealproof.files.text_file import Line, fault
 from dealproof.games.accordion.rules import AccordionLayout
@@ -96,12 +96,10 @@ class _Board:
         fields = self.fields | {"wrap": " ".join(parts.get("wrap", []))}
         if not parts.keys() & {"table", "stock", "pile"}:
             return where, fields | {"line" if "line" in parts else "layout": cards}
-        try:
+        with blaming(where):
             if "stock" not in parts or len(parts.get("pile", "no line")) > 1:
                 raise BadInput("it needs a 'Talon:' line with the stock, and a 'Foundations:' line with one card or -")
             layout = _table(cards, parts) if "table" in parts else {"columns": self.rows}
-        except BadInput as error:
-            raise BadInput(f"{where}: {error}") from None
         return where, fields | {"layout": layout | {"pile": "".join(parts["pile"]) or None, "stock": parts["stock"]}}
 
 
@@ -141,10 +139,8 @@ def read_boards(lines: Iterable[Line]) -> Iterator[tuple[str, object]]:
                 board, size = None, 0
             if not board:
                 board, titles = _Board(number, titles), {}
-            try:
+            with blaming(f"line {number}"):
                 board.add(label, words)
-            except BadInput as error:
-                raise fault(number, error) from None
     if board:
         board.fields |= titles
         yield board.record()

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.input_files import InputFile, read_records
 from dealproof.files.records import MAX_UNREAD, Entry, Reader, own_layout
 from dealproof.files.text_file import reading
@@ -67,13 +67,11 @@ class FileTask:
         with reading(file.name) as stream:
             is_large = file.name != "-" and Path(file.name).stat().st_size > MAX_LAYOUT_FILE
             for place, record in read_records(stream):
-                try:
+                with blaming(place):
                     for entry in self.reader.entries(record):
                         if is_large and entry.layout:
                             raise BadInput(f"a file of layouts may take {MAX_LAYOUT_FILE:,} bytes; split it")
                         self._add(entry, file.label)
-                except BadInput as error:
-                    raise BadInput(f"{place}: {error}") from None
             if self.count == before:
                 raise BadInput("the file holds no seeds or layouts")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from dealproof.errors import BadInput
+from dealproof.errors import BadInput, blaming
 from dealproof.files.boards import is_board_line, read_boards
 from dealproof.files.json_file import json_values
 from dealproof.files.records import MAX_LABEL, as_label
@@ -88,8 +88,6 @@ def read_column(name: str, heading: str, parse: Callable[[str], float]) -> list[
     with reading(name) as stream:
         values = []
         for number, row in table_rows(lines(stream), [heading]):
-            try:
+            with blaming(f"line {number}"):
                 values.append(parse(row[heading]))
-            except BadInput as error:
-                raise fault(number, error) from None
         return values

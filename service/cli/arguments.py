@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from dealproof.errors import BadInput, quoted
+from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
 from dealproof.files.json_file import with_shape_file
@@ -14,21 +15,22 @@ from dealproof.games.patience import EFFORTS, Patience
 from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import check_series, parse_pysol, parse_whole
 from dealproof.rows import Task
+from service.cli.flags import GameFlags
 from service.processes import cores
 
 _STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": " The stock turns at any time."}
 
 
-def parse_game(
-    name: str | None, stock_rule: str | None, effort: int = 1, table: str | None = None
-) -> tuple[Patience, StockRule | None]:
+def parse_game(flags: GameFlags) -> tuple[Patience, StockRule | None]:
     """A table implies its game."""
-    game = find_game(name or DEFAULT_GAME) if table is None else with_shape_file(find_game(name or "tripeaks"), table)
-    game = game.with_effort(parse_whole(str(effort), "--effort", EFFORTS))
-    try:
-        return game, game.parse_stock_rule(stock_rule)
-    except BadInput as error:
-        raise BadInput(f"--stock-rule: {error}") from None
+    game = find_game(flags.game or (DEFAULT_GAME if flags.table is None else "tripeaks"))
+    game = _with_effort(game if flags.table is None else with_shape_file(game, flags.table), flags.effort)
+    with blaming("--stock-rule"):
+        return game, game.parse_stock_rule(flags.stock_rule)
+
+
+def _with_effort(game: Patience, effort: int) -> Patience:
+    return game.with_effort(parse_whole(str(effort), "--effort", EFFORTS))
 
 
 def parse_jobs(jobs: int | None) -> int:
@@ -36,18 +38,11 @@ def parse_jobs(jobs: int | None) -> int:
 
 
 def parse_task(
-    files: Sequence[InputFile],
-    spans: Mapping[Kind, str | None],
-    *,
-    game: str | None,
-    table: str | None,
-    stock_rule: str | None,
-    difficulty: str | None,
-    effort: int,
+    files: Sequence[InputFile], spans: Mapping[Kind, str | None], flags: GameFlags, difficulty: str | None
 ) -> tuple[Task, list[str]]:
     """What `solve` or `verify` is to prove, and what its user must be told of how that was understood."""
-    chosen, rule = parse_game(game, stock_rule, table=table)
-    is_chosen = game is not None or table is not None
+    chosen, rule = parse_game(replace(flags, effort=1))  # The files may yet name another game.
+    is_chosen = flags.game is not None or flags.table is not None
     span = pick_one(chosen, spans, files[0].name if files else None, "files, seeds, --practice and --pysol")
     check_difficulty(chosen, span[0] if span else None, difficulty)
     if span and span[0] == "pysol" and not is_chosen:
@@ -55,14 +50,14 @@ def parse_task(
     if span:
         task, fits, notes = Task(chosen, span[0], parse_span(*span), rule, difficulty), set[str](), []
     else:
-        found = FileTask(Reader(chosen if is_chosen else None, stock_rule), files)
+        found = FileTask(Reader(chosen if is_chosen else None, flags.stock_rule), files)
         task, fits, notes = found.task(), found.fits, found.unread_notes()
         if len(found.layouts) < found.count:
             notes.append("A seed means dealproof's shuffle. For the deals of another program, give their layouts.")
-        if table is not None and task.kind == "layouts":
+        if flags.table is not None and task.kind == "layouts":
             raise BadInput("--table is for seeds to deal, and these layouts are not its deals: leave it out")
     rules = " Or, where a layout says so: ".join(sorted(fits)) or task.game.rule_in_words()
-    task = task._replace(game=task.game.with_effort(parse_whole(str(effort), "--effort", EFFORTS)))
+    task = task._replace(game=_with_effort(task.game, flags.effort))
     return task, [rules + _STOCK.get(task.rule or "", ""), *notes]
 
 

@@ -1,6 +1,5 @@
 """The dailies as a command sees them, checked as the service checks them; and the guards on changing them."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -22,8 +21,10 @@ from service.calendar import files, identity, pins
 from service.calendar.live import DailyRefused, LiveCalendar
 from service.calendar.pins import Daily
 from service.cli import startup
+from service.cli.display import warn
 from service.cli.flags import FolderFlags
 from service.logs import configure_logging
+from service.settings import load_settings
 from service.store import server
 from service.store.connection import connect
 
@@ -73,7 +74,7 @@ class DailySource:
 
     def warn_of_problem(self) -> None:
         if problem := self.live.problem():
-            print(f"dealproof: warning: {problem}", file=sys.stderr)
+            warn(problem)
 
 
 def parse_date(source: DailySource, text: str | None) -> date:
@@ -87,7 +88,7 @@ def parse_date(source: DailySource, text: str | None) -> date:
 @contextmanager
 def _locked(flags: FolderFlags) -> Iterator[None]:
     """The calendar, locked, with its Redis running. A folder that no service reads is a slip, and is refused."""
-    settings = startup.with_calendar(flags.settings())
+    settings = startup.with_calendar(load_settings(flags))
     folder = settings.data_dir
     signs = settings.calendar_path, folder / data_folder.DAILY_SECRET, folder / "redis"
     if not (settings.calendar or data_folder.has_served(folder) or any(path.exists() for path in signs)):
@@ -100,9 +101,8 @@ def _locked(flags: FolderFlags) -> Iterator[None]:
 
 
 @contextmanager
-def changing(flags: FolderFlags | None, text: str | None) -> Iterator[tuple[DailySource, date]]:
+def changing(flags: FolderFlags, text: str | None) -> Iterator[tuple[DailySource, date]]:
     """The calendar as it stands, and the day to change."""
-    flags = flags or FolderFlags()
     configure_logging("critical")  # The command says for itself what a service would log.
     with _locked(flags):
         source = DailySource(flags)
@@ -127,10 +127,9 @@ def _share(source: DailySource) -> None:
             source.live.sync(source.redis, write=served.resolve() == settings.calendar_path.resolve())
             return source.warn_of_problem()
     if settings.redis_url:
-        print(
-            "dealproof: warning: Redis is not answering, so only this machine knows of the change. If there are "
-            "others, copy the calendar to each before the change begins, or they will deal other cards.",
-            file=sys.stderr,
+        warn(
+            "Redis is not answering, so only this machine knows of the change. If there are "
+            "others, copy the calendar to each before the change begins, or they will deal other cards."
         )
 
 
@@ -138,7 +137,7 @@ def accept_files(flags: FolderFlags, yes: bool) -> str:
     """Make Redis agree with this machine's files, and say which dailies that changed."""
     configure_logging("warning")
     with _locked(flags):
-        given = flags.settings()
+        given = load_settings(flags)
         startup.check_secret_is_shared(given)
         if not startup.kept_secret(given):
             if not yes:

@@ -16,6 +16,10 @@ from dealproof.rows import Task
 OTHER_RULE = "Other solvers let the stock be turned while a card fits: for that, use --stock-rule any-time."
 
 
+def warn(text: str) -> None:
+    print(f"dealproof: warning: {text}", file=sys.stderr)
+
+
 def _in_words(name: str, fields: dict[str, Any]) -> str:
     """A null either does not exist for this deal, or is past the solver's budget."""
     value, is_dead = fields[name], fields.get("verdict") == "unclearable"

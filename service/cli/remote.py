@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -76,15 +76,15 @@ def as_json(answer: httpx.Response) -> Any:
         raise CannotRun("the answer is not JSON: is --url a dealproof service?") from None
 
 
-def patiently(send: Callable[[], httpx.Response]) -> Any:
-    """The JSON answer to a request that is safe to repeat. It waits out a busy or absent service, and says so once."""
+def patiently(send: Callable[[], httpx.Response]) -> httpx.Response:
+    """The answer to a request that is safe to repeat. It waits out a busy or absent service, and says so once."""
     deadline, has_said = time.monotonic() + PATIENCE_SECONDS, False
     while (left := deadline - time.monotonic()) > 0:
         wait = ""
         try:
             answer = send()
             if answer.status_code not in TRY_LATER:
-                return as_json(answer)
+                return check(answer)
             cause, wait = _refusal(answer), answer.headers.get("retry-after", "")
         except httpx.TransportError as error:
             cause = f"no answer from the service: {_cause(error)}"
@@ -92,7 +92,7 @@ def patiently(send: Callable[[], httpx.Response]) -> Any:
             print(f"dealproof: {cause}; trying again for {PATIENCE_SECONDS} s", file=sys.stderr)
             has_said = True
         time.sleep(min(left, max(1, int(wait)) if wait.isdecimal() else 1))
-    return as_json(send())
+    return check(send())
 
 
 BATCHES = "/v1/batches"
@@ -138,7 +138,7 @@ def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]
     post = partial(client.post, BATCHES, content=body, headers=headers)
     path = None
     try:
-        path = f"{BATCHES}/{patiently(post)['id']}"
+        path = f"{BATCHES}/{as_json(patiently(post))['id']}"
         return path, _wait(client, path, advance)
     except BaseException as error:
         with suppress(httpx.HTTPError, CannotRun):
@@ -153,7 +153,7 @@ def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]
 def _wait(client: httpx.Client, path: str, advance: Callable[[int], None]) -> int:
     done = 0
     while True:
-        batch = patiently(partial(client.get, path))
+        batch = as_json(patiently(partial(client.get, path)))
         advance(batch["done"] - done)
         done = int(batch["done"])
         if batch["status"] == "finished":
@@ -166,20 +166,15 @@ def _wait(client: httpx.Client, path: str, advance: Callable[[int], None]) -> in
 def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
     """Whole lines only. An answer that breaks off is resumed where it broke."""
     have, failures = 0, 0
-    while failures < RESUMES:
-        had = have
-        with suppress(httpx.TransportError), client.stream("GET", f"{path}/results?offset={have}") as answer:
-            pending = b""
-            for piece in () if answer.status_code in TRY_LATER else check(answer).iter_bytes():
+    while have < total:
+        had, pending, request = have, b"", client.build_request("GET", f"{path}/results?offset={have}")
+        with closing(patiently(partial(client.send, request, stream=True))) as answer, suppress(httpx.TransportError):
+            for piece in answer.iter_bytes():
                 *lines, pending = (pending + piece).split(b"\n")
                 have += len(lines)
                 yield from lines
-        if have == total:
-            return
-        failures = 0 if have > had else failures + 1
-        time.sleep(failures)
-        patiently(partial(client.get, path))
-    raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
+        if (failures := 0 if have > had else failures + 1) == RESUMES:
+            raise CannotRun(f"the service sent {have} of {total} rows; they stay at {path}/results")
 
 
 def remote_rows(

@@ -1,5 +1,6 @@
 """What a command settles before it runs or joins a service: the secrets, the time zone, and whose Redis it is."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from service.cli.supervisor import private_redis
 from service.cli.supervisor.supervisor import Supervisor
 from service.data_folder import ADDRESS, ADMIN_TOKEN, CALENDAR_PATH, DAILY_SECRET, TIMEZONE, read_secret, write_private
 from service.logs import log
-from service.settings import Settings
+from service.settings import PREFIX, Settings, load_settings
 from service.store import keys, server
 from service.store.connection import connect
 
@@ -52,7 +53,7 @@ def last_timezone(settings: Settings) -> str:
 
 def with_timezone(settings: Settings, flags: FolderFlags) -> Settings:
     """The service's last time zone stays until another is given, since another moves midnight."""
-    last = None if flags.gives_timezone() else last_timezone(settings)
+    last = None if flags.get("timezone") or os.environ.get(f"{PREFIX}TIMEZONE") else last_timezone(settings)
     return replace(settings, timezone=last or settings.timezone)
 
 
@@ -91,13 +92,13 @@ def check_secret_is_shared(settings: Settings) -> None:
 
 def as_last_served(flags: FolderFlags) -> Settings:
     """What the flags and the environment leave out is taken from the data folder."""
-    settings = with_calendar(with_timezone(flags.settings(), flags))
+    settings = with_calendar(with_timezone(load_settings(flags), flags))
     return replace(settings, daily_secret=kept_secret(settings), redis_url=redis_url(settings))
 
 
 def settings_of_service(flags: FolderFlags) -> Settings:
     """Settings for a command that joins a running service."""
-    check_secret_is_shared(given := flags.settings())
+    check_secret_is_shared(given := load_settings(flags))
     settings = as_last_served(flags)
     if not given.redis_url and not (settings.daily_secret and private_redis.socket_path(settings.data_dir).exists()):
         raise CannotRun(

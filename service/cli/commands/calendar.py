@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from datetime import date
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, Unpack
 
 import msgspec
 from cyclopts import App, Parameter
@@ -12,12 +12,11 @@ from dealproof.calendar.file import parse_band, parse_week
 from dealproof.calendar.model import MAX_REDEALS
 from dealproof.deals import Draw
 from dealproof.errors import BadInput
-from dealproof.games.catalogue import DEFAULT_GAME
+from dealproof.games.catalogue import DEFAULT_GAME, find_game
 from dealproof.games.patience import Deal, Patience, parts
 from dealproof.games.table.family import GENTLE_WEEK
 from service import clock, data_folder
 from service.calendar import files
-from service.cli import arguments
 from service.cli.daily_source import DailySource, accept_files, changing, parse_date
 from service.cli.display import Terminal
 from service.cli.flags import FolderFlags, GameFlag
@@ -64,10 +63,10 @@ def _print(title: str, rows: list[dict[str, object]], notes: list[str], format: 
 def show(
     *,
     days: int = 14,
-    game: GameFlag = None,
+    game: GameFlag = DEFAULT_GAME,
     format: Format = "text",
     site: Site = None,
-    flags: FolderFlags | None = None,
+    **flags: Unpack[FolderFlags],
 ) -> None:
     """
     Args:
@@ -75,8 +74,8 @@ def show(
     """
     if not 1 <= days <= MAX_DAYS:
         raise BadInput(f"--days must be from 1 to {MAX_DAYS}")
-    chosen, _ = arguments.parse_game(game, None)
-    source = DailySource(flags or FolderFlags())
+    chosen = find_game(game)
+    source = DailySource(flags)
     calendar, rows, notes = source.live.calendar, list[dict[str, object]](), []
     for day in (source.today + n * clock.DAY for n in range(days)):
         dealt, redeals = source.deal(chosen, day, chosen.default_stock_rule), calendar.recipe("", chosen, day).redeals
@@ -100,8 +99,8 @@ def _days_from(first: date, changes: Iterable[date], what: str) -> str:
     return f"from {first} on"
 
 
-def _game_with_bands(name: str | None) -> Patience:
-    game, _ = arguments.parse_game(name, None)
+def _game_with_bands(name: str) -> Patience:
+    game = find_game(name)
     game.check_difficulty(GENTLE_WEEK[0])
     return game
 
@@ -112,7 +111,7 @@ def _figures(draw: Draw) -> str:
 
 
 @app.command
-def week(*bands: str, start: From = None, game: GameFlag = None, flags: FolderFlags | None = None) -> None:
+def week(*bands: str, start: From = None, game: GameFlag = DEFAULT_GAME, **flags: Unpack[FolderFlags]) -> None:
     """Give each weekday's daily a band.
 
     Args:
@@ -127,7 +126,7 @@ def week(*bands: str, start: From = None, game: GameFlag = None, flags: FolderFl
 
 
 @app.command
-def day(date: str, band: str, /, *, game: GameFlag = None, flags: FolderFlags | None = None) -> None:
+def day(date: str, band: str, /, *, game: GameFlag = DEFAULT_GAME, **flags: Unpack[FolderFlags]) -> None:
     """Give one day a band, in place of the week's.
 
     Args:
@@ -145,12 +144,12 @@ def redeal(
     date: str,
     /,
     *,
-    game: GameFlag = None,
+    game: GameFlag = DEFAULT_GAME,
     list: bool = False,
     to: int | None = None,
     format: Format = "text",
     site: Site = None,
-    flags: FolderFlags | None = None,
+    **flags: Unpack[FolderFlags],
 ) -> None:
     """Give one day other cards: the next of its eleven choices, or the one that you pick.
 
@@ -159,11 +158,11 @@ def redeal(
         list: Change nothing, and show the choices.
         to: The choice to deal, from 0 to 10. 0 is the day's first deal.
     """
-    chosen, _ = arguments.parse_game(game, None)
+    chosen = find_game(game)
     if to is not None and (list or not 0 <= to <= MAX_REDEALS):
         raise BadInput("give --list or --to, not both" if list else f"--to must be from 0 to {MAX_REDEALS}")
     if list:
-        return _list_choices(DailySource(flags or FolderFlags()), chosen, date, format, site)
+        return _list_choices(DailySource(flags), chosen, date, format, site)
     with changing(flags, date) as (source, day):
         before = source.draw(chosen, day)
         after = before._replace(redeals=before.redeals + 1 if to is None else to)
@@ -186,7 +185,7 @@ def _list_choices(source: DailySource, game: Patience, date: str, format: str, s
 
 
 @app.command
-def new_secret(*, start: From = None, flags: FolderFlags | None = None) -> None:
+def new_secret(*, start: From = None, **flags: Unpack[FolderFlags]) -> None:
     """Draw the dailies with a fresh secret, kept in the calendar. Earlier days keep theirs."""
     with changing(flags, start) as (source, day):
         days = _days_from(day, source.live.calendar.secrets, "secret")
@@ -196,13 +195,13 @@ def new_secret(*, start: From = None, flags: FolderFlags | None = None) -> None:
 
 
 @app.command
-def accept(*, yes: bool = False, flags: FolderFlags | None = None) -> None:
+def accept(*, yes: bool = False, **flags: Unpack[FolderFlags]) -> None:
     """Declare this machine's secret and calendar the right ones, and drop what Redis holds against them.
 
     Args:
         yes: Go on even if that changes days that have been dealt, or forgets a secret.
     """
-    changed = accept_files(flags or FolderFlags(), yes)
+    changed = accept_files(flags, yes)
     print("This machine's secret and calendar are now the ones in use. Give every other machine the same.")
     if changed:
         print(f"Changed {changed}. Caches may keep the old ones for a day.")

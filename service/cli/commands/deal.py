@@ -1,11 +1,11 @@
 """`dealproof deal`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date as Date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
 import msgspec
 from cyclopts import Parameter
@@ -13,89 +13,68 @@ from cyclopts import Parameter
 from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.files.boards import write_board
-from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience, parts
 from dealproof.parsing import parse_day
 from service import clock
 from service.cli import arguments
-from service.cli.display import Terminal
-from service.cli.flags import Difficulty, Effort, FolderFlags, GameFlag, StockRuleFlag, TableFlag
+from service.cli.display import Terminal, warn
+from service.cli.flags import Difficulty, FolderFlags, GameFlags
 from service.cli.output import writing
+from service.settings import load_settings
 
 if TYPE_CHECKING:
     from service.cli.daily_source import DailySource
 
 
-class Wanted(NamedTuple):
-    game: Patience
-    rule: StockRule | None
-    difficulty: str | None
-    route: Literal["practice", "daily"]
-    span: range | None
-    """Practice numbers, or the ordinals of days. None is today's daily, which has `expires_at`."""
-
-    def paths(self) -> Iterator[str]:
-        """Of each deal, in the API."""
-        base = f"v1/{self.game.name}/{self.route}"
-        if self.span is None:
-            yield base
-        else:
-            yield from (f"{base}/{Date.fromordinal(n) if self.route == 'daily' else n}" for n in self.span)
-
-
-def _parse_days(text: str, today: Date) -> range:
-    ends = [today if end == "today" else parse_day(end) for end in map(str.strip, arguments.split_range(text))]
-    if ends[0] > ends[1]:
+def _parse_days(text: str, today: Date) -> list[Date]:
+    first, last = (today if end == "today" else parse_day(end) for end in map(str.strip, arguments.split_range(text)))
+    if first > last:
         raise BadInput(f"{quoted(text)} runs backwards")
-    return range(ends[0].toordinal(), ends[1].toordinal() + 1)
+    return [first + n * clock.DAY for n in range((last - first).days + 1)]
 
 
-def _dailies(wanted: Wanted, source: "DailySource", ahead: bool) -> Iterator[Deal]:
-    settings = source.settings
-    days = wanted.span or range(source.today.toordinal(), source.today.toordinal() + 1)
-    first, last = Date.fromordinal(days[0]), Date.fromordinal(days[-1])
-    clock.check_is_not_too_early(first)
-    if last > source.today and not ahead:
-        raise BadInput(f"there is no daily for {last} yet: that day has not begun in {settings.timezone} (see --ahead)")
-    for day in map(Date.fromordinal, days):
-        dealt: Any = source.deal(wanted.game, day, wanted.rule, wanted.difficulty)
-        if day == first:
+def _check_days(source: "DailySource", days: list[Date], ahead: bool) -> None:
+    clock.check_is_not_too_early(days[0])
+    if days[-1] > source.today:
+        if not ahead:
+            zone = source.settings.timezone
+            raise BadInput(f"there is no daily for {days[-1]} yet: that day has not begun in {zone} (see --ahead)")
+        warn(f"the days from {max(days[0], source.today + clock.DAY)} have not begun; publishing them gives them away")
+
+
+def _dailies(source: "DailySource", days: list[Date], deal_on: Callable[[Date], Any], expires: bool) -> Iterator[Deal]:
+    for day in days:
+        dealt = deal_on(day)
+        if day == days[0]:
             source.warn_of_problem()
-        if day == max(first, source.today + clock.DAY):
-            print(
-                f"dealproof: warning: the days from {day} have not begun; publishing them gives them away",
-                file=sys.stderr,
-            )
-        if wanted.span is None:
-            dealt.expires_at = clock.start_of(day + clock.DAY, settings.zone)
+        if expires:
+            dealt.expires_at = clock.start_of(day + clock.DAY, source.settings.zone)
         yield dealt
 
 
-def _from_service(wanted: Wanted, url: str) -> Iterator[Deal]:
+def _from_service(url: str, game: Patience, paths: Iterable[str], **options: str | None) -> Iterator[Deal]:
     from service.cli import remote
 
-    options = {"stock_rule": wanted.rule, "difficulty": wanted.difficulty}
     query = "&".join(f"{name}={value}" for name, value in options.items() if value)
     with remote.connected(url) as client:
-        for at, path in enumerate(wanted.paths()):
+        for at, path in enumerate(paths):
             # A long range meets a proxy's rate limit, and waits for it. A service that is not there is said at once.
-            get = partial(client.get, f"/{path}?{query}")
-            answer = remote.patiently(get) if at else remote.as_json(get())
+            get = partial(client.get, f"/v1/{game.name}/{path}?{query}")
             try:
-                yield msgspec.convert(answer, wanted.game.types.deal)
+                yield msgspec.convert(remote.as_json(remote.patiently(get) if at else get()), game.types.deal)
             except msgspec.ValidationError as error:
                 raise CannotRun(f"the answer is not a deal ({error}): is --url a dealproof service?") from None
 
 
-def _write_files(wanted: Wanted, deals: Iterator[Deal], folder: Path) -> None:
-    rule = None if wanted.rule == wanted.game.default_stock_rule else wanted.rule
-    suffix = ".".join(["", *filter(None, [wanted.difficulty, rule]), "json"])
-    for path, each in zip(wanted.paths(), deals, strict=True):
-        file = folder / f"{path}{suffix}"
+def _write_files(deals: Iterator[Deal], folder: Path, options: Iterable[str | None]) -> None:
+    suffix, count = ".".join(["", *filter(None, options), "json"]), 0
+    for each in deals:
+        file = folder / (f"daily/{each.date}" if each.date else f"practice/{each.number}")
         file.parent.mkdir(parents=True, exist_ok=True)
-        with writing(file) as stream:
+        with writing(file.with_suffix(suffix)) as stream:
             stream.write(msgspec.json.encode(each))
-    print(f"{len(cast(range, wanted.span)):,} written to {file.parent}", file=sys.stderr)
+        count += 1
+    print(f"{count:,} written to {file.parent}", file=sys.stderr)
 
 
 def _print_cards(terminal: Terminal, game: Patience, shown: Deal) -> None:
@@ -129,16 +108,13 @@ def deal(
     practice: Annotated[str | None, Parameter(alias="--number")] = None,
     date: str | None = None,
     daily: bool = False,
-    game: GameFlag = None,
-    table: TableFlag = None,
-    stock_rule: StockRuleFlag = None,
+    rules: GameFlags = GameFlags(),
     difficulty: Difficulty = None,
-    effort: Effort = 1,
     format: Literal["cards", "json", "board"] | None = None,
     ahead: bool = False,
     out_dir: Path | None = None,
     url: str | None = None,
-    flags: FolderFlags | None = None,
+    **flags: Unpack[FolderFlags],
 ) -> None:
     """
     Args:
@@ -151,10 +127,9 @@ def deal(
         out_dir: Write each deal as a JSON file under this folder, at its path in the API.
         url: Ask the service at this address. Without it, a daily needs the service's secret.
     """
-    flags = flags or FolderFlags()
-    settings = flags.settings()
-    chosen, rule = arguments.parse_game(game, stock_rule, effort, table)
-    chosen.check_difficulty(difficulty)
+    settings = load_settings(flags)
+    game, rule = arguments.parse_game(rules)
+    game.check_difficulty(difficulty)
     if sum([which is not None, practice is not None, daily or date is not None]) > 1:
         raise BadInput("give one practice number or one date")
     if out_dir and format not in (None, "json"):
@@ -164,23 +139,24 @@ def deal(
     if which is not None and which not in ("daily", "today"):
         is_date = "-" in which[1:] or "/" in which or "today" in which
         practice, date = (None, which) if is_date else (which, None)
-    if table is not None and (practice is None or url or out_dir):
+    if rules.table is not None and (practice is None or url or out_dir):
         raise BadInput("--table deals practice numbers, as in deal 1..10 --table FILE, and not with --url or --out-dir")
     if practice is not None:
-        wanted = Wanted(chosen, rule, difficulty, "practice", numbers := arguments.parse_span("practice", practice))
-        deals: Iterator[Deal] = (practice_draw(chosen, number, difficulty).deal(rule) for number in numbers)
+        numbers = arguments.parse_span("practice", practice)
+        paths: Iterable[str] = (f"practice/{number}" for number in numbers)
+        deals: Iterator[Deal] = (practice_draw(game, number, difficulty).deal(rule) for number in numbers)
     else:
         from service.cli.daily_source import DailySource  # Only now, because its Redis client is slow to import.
 
-        source = None if url else DailySource(flags)
-        today = source.today if source else clock.today(settings.zone)
-        days = _parse_days("today" if date is None else date, today) if date is not None or out_dir else None
-        wanted = Wanted(chosen, rule, difficulty, "daily", days)
+        source, expires = None if url else DailySource(flags), date is None and not out_dir
+        days = _parse_days("today" if date is None else date, source.today if source else clock.today(settings.zone))
+        paths = ["daily"] if expires else (f"daily/{day}" for day in days)
         if source:
-            deals = _dailies(wanted, source, ahead)
+            _check_days(source, days, ahead)
+            deals = _dailies(source, days, partial(source.deal, game, rule=rule, difficulty=difficulty), expires)
     if url:
-        deals = _from_service(wanted, url)
+        deals = _from_service(url, game, paths, stock_rule=rule, difficulty=difficulty)
     if out_dir:
-        _write_files(wanted, deals, out_dir)
+        _write_files(deals, out_dir / "v1" / game.name, [difficulty, None if rule == game.default_stock_rule else rule])
     else:
-        _print(chosen, deals, format or "cards")
+        _print(game, deals, format or "cards")

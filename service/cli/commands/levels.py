@@ -21,7 +21,7 @@ from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, mak
 from dealproof.parsing import parse_whole
 from dealproof.rows import encode_rows
 from service.cli.arguments import parse_game, parse_jobs, split_range
-from service.cli.flags import Effort, GameFlag, InputFile, StockRuleFlag, TableFlag
+from service.cli.flags import Effort, GameFlags, InputFile, StockRuleFlag, TableFlag
 from service.cli.output import format_for, parse_out, progress, writing
 
 _Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
@@ -43,12 +43,9 @@ def levels(
     *,
     count: _Text = None,
     chance: _Text = None,
-    game: GameFlag = None,
-    table: TableFlag = None,
-    stock_rule: StockRuleFlag = None,
+    rules: GameFlags = GameFlags(),
     within: str = f"{WITHIN:.0%}",
     first_seed: _Text = None,
-    effort: Effort = 1,
     jobs: int | None = None,
     format: Literal["ndjson", "csv"] | None = None,
     out: str | None = None,
@@ -64,7 +61,7 @@ def levels(
         format: Default: csv if --out ends in .csv, otherwise ndjson.
         out: Write the levels to this file, once all are found.
     """
-    chosen, rule = parse_game(game, stock_rule, effort, table)
+    chosen, rule = parse_game(rules)
     if file is None and count is not None and chance is not None:
         first, last = map(_parse_chance, split_range(chance))
         chances = geometric_curve(first, last, parse_whole(count, "--count", range(1, MAX_LEVELS + 1)))
@@ -73,7 +70,7 @@ def levels(
     else:
         raise BadInput("give either a curve, as in --count 500 --chance 0.8..0.01, or a file of chances")
     seed = parse_whole(first_seed or "0", "--first-seed", ITEMS["seeds"])
-    path = None if out is None else parse_out(out, filter(None, [file, table]))
+    path = None if out is None else parse_out(out, filter(None, [file, rules.table]))
     format = format or format_for(path)
     with writing(path) as stream:
         with progress("Finding levels", len(chances)) as advance:
@@ -107,7 +104,7 @@ def stock(
         jobs: Processes to use. Default: one for each core.
     """
     chosen: Any
-    chosen, rule = parse_game("tripeaks", stock_rule, effort, table)
+    chosen, rule = parse_game(GameFlags(game="tripeaks", table=table, stock_rule=stock_rule, effort=effort))
     first, last = sorted(parse_whole(end.strip(), "a stock's size", range(MAX_STOCK + 1)) for end in split_range(sizes))
     seeds = range(parse_whole(str(count), "--count", range(1, 100_001)))
     shown = Table("stock", "clearable", "", "mean chance", "", box=None, pad_edge=False)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import msgspec
 from redis import Redis, RedisError
 from rich.table import Table
 
 from dealproof.errors import BadInput, CannotRun, quoted
-from dealproof.games.catalogue import GAMES
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import Kind
 from service import clock
 from service.calendar.live import CalendarState, LiveCalendar
@@ -30,8 +30,8 @@ SHOWN_BATCHES = 50
 
 
 @contextmanager
-def _store(flags: StoreFlags | None) -> Iterator[tuple[Redis, LiveCalendar]]:
-    settings = settings_of_service(flags or StoreFlags())
+def _store(flags: StoreFlags) -> Iterator[tuple[Redis, LiveCalendar]]:
+    settings = settings_of_service(flags)
     try:
         with connect(settings.redis_url) as client:
             yield client, look_at_calendar(client, settings)
@@ -64,7 +64,7 @@ def _with_prepared_games(client: Redis, live: LiveCalendar) -> Settings:
     return replace(live.settings, games=",".join([live.settings.games, *found]))
 
 
-def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None = None) -> int:
+def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFlags]) -> int:
     with _store(flags) as (client, live):
         settings = _with_prepared_games(client, live)
         store = survey(client, settings, live.calendar)
@@ -114,7 +114,7 @@ def status(*, format: Literal["text", "json"] = "text", flags: StoreFlags | None
     return 1 if live.problem() else 0
 
 
-def audit(*, repair: bool = False, flags: StoreFlags | None = None) -> int:
+def audit(*, repair: bool = False, **flags: Unpack[StoreFlags]) -> int:
     """
     Args:
         repair: Also prove each failed record again.
@@ -151,15 +151,15 @@ def purge(
     seeds: Span = None,
     practice: Span = None,
     batch: str | None = None,
-    game: GameFlag = None,
+    game: GameFlag = DEFAULT_GAME,
     difficulty: Difficulty = None,
-    flags: StoreFlags | None = None,
+    **flags: Unpack[StoreFlags],
 ) -> None:
     """
     Args:
         batch: The id of a batch.
     """
-    chosen, _ = arguments.parse_game(game, None)
+    chosen = find_game(game)
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice}
     span = arguments.pick_one(chosen, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
     arguments.check_difficulty(chosen, span[0] if span else None, difficulty)

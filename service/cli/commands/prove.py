@@ -16,7 +16,7 @@ from dealproof.games.patience import Patience, Proof
 from dealproof.rows import encode_rows, prove_items, rows_per_item, solution_text, verify_rows
 from service.cli import arguments
 from service.cli.display import OTHER_RULE, Summary, Terminal
-from service.cli.flags import Difficulty, Effort, GameFlag, InputFile, Span, StockRuleFlag, TableFlag
+from service.cli.flags import Difficulty, GameFlags, InputFile, Span
 from service.cli.output import format_for, parse_out, progress, writing
 
 
@@ -39,11 +39,8 @@ def solve(
     seed: str | None = None,
     practice: Annotated[str | None, Parameter(alias="--number")] = None,
     pysol: str | None = None,
-    game: GameFlag = None,
-    table: TableFlag = None,
-    stock_rule: StockRuleFlag = None,
+    rules: GameFlags = GameFlags(),
     difficulty: Difficulty = None,
-    effort: Effort = 1,
     format: Literal["text", "json"] = "text",
 ) -> None:
     """
@@ -58,9 +55,7 @@ def solve(
         raise BadInput(f"there is no file {board}: for a number, say --seed, --practice or --pysol before it")
     files = list_files([] if board is None else [board])
     numbers: dict[Kind, str | None] = {"seeds": seed, "practice": practice, "pysol": pysol}
-    task, (rule, *notes) = arguments.parse_task(
-        files, numbers, game=game, table=table, stock_rule=stock_rule, difficulty=difficulty, effort=effort
-    )
+    task, (rule, *notes) = arguments.parse_task(files, numbers, rules, difficulty)
     if any(path.partition(".")[0] == "moves" for path in task.unread):
         raise BadInput("this file has moves; a board is the layout before any move")
     terminal, verdicts = Terminal(), list[str]()
@@ -83,12 +78,9 @@ def verify(
     seeds: Span = None,
     practice: Span = None,
     pysol: Annotated[Span, Parameter(help="A range of PySolFC's numbers. KPat's game N is msN.")] = None,
-    game: GameFlag = None,
-    table: TableFlag = None,
-    stock_rule: StockRuleFlag = None,
+    rules: GameFlags = GameFlags(),
     difficulty: Difficulty = None,
     figures: bool = False,
-    effort: Effort = 1,
     jobs: int | None = None,
     format: Literal["ndjson", "csv"] | None = None,
     out: str | None = None,
@@ -107,16 +99,14 @@ def verify(
         cache: Let that service keep the proofs, which puts the seeds on its public list.
         data_dir: For a service on this machine, the data folder that holds its admin token.
     """
-    if url and (jobs is not None or effort != 1 or table is not None):
+    if url and (jobs is not None or rules.effort != 1 or rules.table is not None):
         raise BadInput("--jobs, --effort and --table do not apply with --url: a service has its own workers and deals")
     if cache and not url:
         raise BadInput("--cache applies only with --url")
     processes, inputs = arguments.parse_jobs(jobs), list_files(files)
-    path = None if out is None else parse_out(out, [*(file.name for file in inputs), *filter(None, [table])])
+    path = None if out is None else parse_out(out, [*(file.name for file in inputs), *filter(None, [rules.table])])
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice, "pysol": pysol}
-    task, notes = arguments.parse_task(
-        inputs, spans, game=game, table=table, stock_rule=stock_rule, difficulty=difficulty, effort=effort
-    )
+    task, notes = arguments.parse_task(inputs, spans, rules, difficulty)
     task = task._replace(figures=figures)
     format = format or format_for(path)
     total, began, summary = len(task.items) * rows_per_item(task.game, task.kind), time.monotonic(), Summary(task)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from typing import Unpack
 
 from dealproof.calendar.file import read_calendar
 from dealproof.errors import BadInput, CannotRun
@@ -20,7 +21,7 @@ from service.cli.supervisor import private_redis
 from service.cli.supervisor.child import preload
 from service.cli.supervisor.supervisor import Supervisor
 from service.logs import configure_logging, log
-from service.settings import Settings
+from service.settings import Settings, load_settings
 
 
 def _check_port(settings: Settings) -> None:
@@ -53,10 +54,9 @@ def _refuse_windows() -> None:
         )
 
 
-def serve(*, flags: ServeFlags | None = None) -> None:
+def serve(**flags: Unpack[ServeFlags]) -> None:
     _refuse_windows()
-    flags = flags or ServeFlags()
-    settings = flags.settings()
+    settings = load_settings(flags)
     configure_logging(settings.log_level)
     with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
         startup.check_secret_is_shared(settings)
@@ -93,9 +93,9 @@ def serve(*, flags: ServeFlags | None = None) -> None:
         supervisor.run_for_ever()
 
 
-def worker(*, flags: WorkerFlags | None = None) -> None:
+def worker(**flags: Unpack[WorkerFlags]) -> None:
     _refuse_windows()
-    settings = startup.settings_of_service(flags or WorkerFlags())
+    settings = startup.settings_of_service(flags)
     configure_logging(settings.log_level)
     if not settings.workers:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from dealproof.errors import BadInput
+from dealproof.errors import BadInput, blaming
 from dealproof.files.json_file import MAX_VALUE
 from dealproof.files.records import Reader, own_layout
 from dealproof.games.catalogue import GAMES, find_game
@@ -85,11 +85,9 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         game, found = find_game(self.game), list[OwnLayout]()
         reader = Reader(game, self.stock_rule or game.default_stock_rule)
         for at, raw in enumerate(self.layouts):
-            try:
+            with blaming(f"layout {at + 1}, at `$.layouts[{at}]`"):
                 for entry in reader.entries(_decode_layout(raw)):
                     found.append(own_layout(game, len(found) + 1, entry))
-            except BadInput as error:
-                raise BadInput(f"layout {at + 1}, at `$.layouts[{at}]`: {error}") from None
         if len(found) > MAX_LAYOUTS:
             raise BadInput(f"a batch may hold {MAX_LAYOUTS:,} layouts, and these rounds hold {len(found):,}")
         return found
