@@ -46,7 +46,7 @@ def make_levels(
     # The easiest seed goes to the easiest level, and so on. Each is then still near, and a falling curve falls.
     places = sorted(range(len(wanted)), key=lambda place: -wanted[place])
     seeds = [seed for _, (_, seed) in sorted(zip(places, found, strict=True))]
-    proofs = chain.from_iterable(in_order(partial(_prove, game, rule), _parts(seeds), jobs))
+    proofs = chain.from_iterable(in_order(partial(_prove, game, rule), seeds, jobs, _PART))
     return [game.types.level(**asdict(proof), level=level) for level, proof in enumerate(proofs, 1)]
 
 
@@ -73,10 +73,6 @@ def is_chance(value: Any) -> bool:
         return not isinstance(value, bool) and isinstance(value, SupportsFloat) and 0 < float(value) <= 1
     except (TypeError, OverflowError):
         return False
-
-
-def _parts(seeds: Sequence[int]) -> Iterable[Sequence[int]]:
-    return (seeds[start : start + _PART] for start in range(0, len(seeds), _PART))
 
 
 def _chances(game: TableGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
@@ -106,7 +102,7 @@ def _find_seeds(
     """A chance and a seed for each level, in no order. Each seed in turn takes the nearest level that has none."""
     waiting, found = sorted(wanted), list[tuple[float, int]]()
     seen, positions = list[float | None](), 0
-    with closing(in_order(partial(_chances, game), _parts(range(first_seed, MAX_SEED + 1)), jobs)) as parts:
+    with closing(in_order(partial(_chances, game), range(first_seed, MAX_SEED + 1), jobs, _PART)) as parts:
         for seed, chance, cost in chain.from_iterable(parts):
             seen.append(chance)
             positions += cost

@@ -11,7 +11,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
@@ -25,28 +25,42 @@ MAX_JOBS = 1024
 WINDOWS_JOBS = 61
 
 
-def in_order(work: Callable[[T], R], parts: Iterable[T], jobs: int) -> Generator[R]:
-    """`map(work, parts)` on `jobs` processes. It takes only a few parts ahead for each, so `parts` may be endless.
+def _parts(items: Iterable[T], size: int, most: int) -> Iterator[list[T] | Exception]:
+    """They grow: small ones share out a few slow items, and large ones hide the cost of passing many around."""
+    part = list[T]()
+    try:
+        for item in items:
+            part.append(item)
+            if len(part) == size:
+                yield part
+                part, size = [], min(size + 1, most)
+    except Exception as error:
+        yield from [part] if part else []
+        yield error
+    else:
+        yield from [part] if part else []
+
+
+def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: int) -> Generator[R]:
+    """`work` on up to `most` items at a time, on `jobs` processes. It reads little ahead, so they may be endless.
 
     An error in either is raised after the results before it. The processes end as soon as this is closed, or its
     own process ends. The first part is done here, so that kernels are loaded once, and a short run starts no process.
     """
-    parts, jobs = iter(parts), min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
-    yield from map(work, islice(parts, 1 if jobs > 1 else None))
+    parts, jobs = _parts(items, min(16, most), most), min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
+    for part in islice(parts, 1 if jobs > 1 else None):
+        if isinstance(part, Exception):
+            raise part
+        yield work(part)
     idle: list[Any] = []
     busy: dict[Any, list[R | Exception]] = {}
     # For each part taken, a list that holds its outcome once it has one.
     pending = deque[list[R | Exception]]()
     with ExitStack() as workers:
         while True:
-            while len(busy) < jobs and len(pending) < 8 * jobs:
-                try:
-                    part = next(parts)
-                except StopIteration:
-                    break
-                except Exception as error:
-                    pending.append([error])
-                    parts = iter(())
+            for part in islice(parts, min(jobs - len(busy), 8 * jobs - len(pending))):
+                if isinstance(part, Exception):
+                    pending.append([part])
                     break
                 pipe = idle.pop() if idle else _start(work, workers)
                 with suppress(OSError):  # A dead worker is reported when its answer is read.

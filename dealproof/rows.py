@@ -122,26 +122,10 @@ def verify_rows(task: Task, items: Iterable[int | OwnLayout], jobs: int) -> Gene
     """The rows of these items, a few at a time and in order. Both the library and the command verify through this."""
     prove = partial(prove_rows, task._replace(items=(), labels={}))
     # One process gains little by reading ahead, and a generator may be waiting for the last row.
-    parts = _growing_parts(items) if jobs > 1 or isinstance(items, Sized) else ([item] for item in items)
-    with closing(in_order(prove, parts, jobs)) as results:
+    most = 256 if jobs > 1 or isinstance(items, Sized) else 1
+    with closing(in_order(prove, items, jobs, most)) as results:
         for rows in results:
             yield decode_rows(task.game, rows.ndjson)
-
-
-def _growing_parts(items: Iterable[int | OwnLayout]) -> Iterator[list[int | OwnLayout]]:
-    """Small ones share out a short run of slow items, and large ones hide the cost of passing a long run around."""
-    part, size = list[int | OwnLayout](), 16
-    try:
-        for item in items:
-            part.append(item)
-            if len(part) == size:
-                yield part
-                part, size = [], min(size + 1, 256)
-    except Exception:
-        yield part  # The items before an error still get their rows.
-        raise
-    if part:
-        yield part
 
 
 def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:

@@ -79,7 +79,7 @@ class ProvingWorker(Worker):
         super().prepare_job_execution(job, remove_from_intermediate_queue)
         self.connection.expire(job.key, queues.UNIQUE_SECONDS)
         if job.func_name == "workers.jobs.take_turn":  # This name is in jobs that are stored in older queues.
-            job.func_name = queues.PROVE_CHUNK.function
+            job.func_name = queues.PROVE_CHUNK
 
 
 def _wait_for_redis(client: Redis) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import UNSET, Struct
@@ -48,6 +48,15 @@ class Terminal(Console):
         for name, value in (fields := asdict(answer)).items():
             if name not in ("game", "solution", "layout", "deals") and value is not UNSET:
                 self.print(f"{name.replace('_', ' '):<12} {_in_words(name, fields)}")
+
+    def print_table(self, title: str, rows: Sequence[Mapping[str, object]]) -> None:
+        """Rich's own tables would cut a link short to fit the terminal."""
+        self.print(title, style="bold")
+        lines = [[name.replace("_", " ") for name in row] for row in rows[:1]]
+        lines += [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        for at, line in enumerate(lines):
+            self.print("  ".join(map(str.ljust, line, widths)).rstrip(), style=None if at else "dim")
 
     def print_layout(self, layout: Struct) -> None:
         text = Text(f"\n{layout}")

@@ -44,9 +44,16 @@ def _fail(reason: object, status: int) -> int:
     return status
 
 
+def _leave(number: int, frame: object) -> None:
+    """By an exception, as for Ctrl-C, so that drafts are removed and batches cancelled."""
+    signal.signal(number, signal.SIG_IGN)  # A shell passes on a second hang-up, which must not cut the tidying short.
+    sys.exit(128 + number)
+
+
 def main() -> int:
-    # Leave by an exception, as for Ctrl-C, so that drafts are removed and batches cancelled.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _leave)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, a run goes on.
+        signal.signal(signal.SIGHUP, _leave)
     try:
         status: int | None = app()
         sys.stdout.flush()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -42,17 +41,9 @@ def _is_standard_output(out: Path) -> bool:
     return out.exists() and os.path.samestat(out.stat(), os.fstat(sys.stdout.fileno()))
 
 
-def _hang_up(number: int, frame: object) -> None:
-    signal.signal(number, signal.SIG_IGN)  # The shell passes on a second one, which must not cut the tidying short.
-    sys.exit(128 + number)
-
-
 @contextmanager
 def writing(out: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that takes its name only once it is whole."""
-    # A closed terminal removes the draft and cancels any batch, as Ctrl-C does. Under nohup the run goes on.
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, _hang_up)
     if out is None or _is_standard_output(out):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

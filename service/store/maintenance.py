@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from redis import Redis, ResponseError
 
@@ -15,13 +15,16 @@ from dealproof.games.fields import Kind, StockRule
 from dealproof.games.patience import Patience
 from dealproof.parsing import parse_pysol
 from dealproof.rows import Items, OwnLayout, decode_rows
-from service.store import keys, seed_list
+from service.store import keys, records, seed_list
 from service.store.batches.spec import Result, Spec
 from service.store.batches.stored import NoSuchBatch, StoredBatch
 from service.store.connection import run_script
 from service.store.entries import CacheEntry, daily_entry, item_entry
 from service.store.keys import BUCKET
 from service.store.records import Damaged
+
+Audited: TypeAlias = tuple[Literal["sound", "failed", "repaired"], str]
+"""What came of one record, and its fault if it had one."""
 
 _PURGE = """
 local removed = redis.call('HDEL', KEYS[1], unpack(ARGV, 2))
@@ -57,19 +60,24 @@ def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[t
             yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
 
 
-def every_record(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[CacheEntry, bytes] | Damaged]:
-    """Each daily, practice deal and seed of a game, or what is wrong with a key that cannot be read."""
+def audit_game(client: Redis, game: Patience, secrets: Iterable[str], repair: bool) -> Iterator[Audited]:
+    """Replays each daily, practice deal and seed."""
     for key, entry_at in _hashes(client, game, secrets):
         try:
             held: Any = client.hgetall(key)
         except ResponseError as error:
-            yield Damaged(f"{key} cannot be read: {error}")
+            yield "failed", f"{key} cannot be read: {error}"
             continue
         for name, record in held.items():
             try:
-                yield entry_at(name.decode()), record
+                (entry := entry_at(name.decode())).load(record)
+                yield "sound", ""
+            except Damaged as error:
+                if repair:
+                    records.write(client, [(entry.field, entry.record(entry.prove()))])
+                yield "repaired" if repair else "failed", str(error)
             except ValueError:
-                yield Damaged(f"{key} has a stray field {name.decode(errors='replace')!r}")
+                yield "failed", f"{key} has a stray field {name.decode(errors='replace')!r}"
 
 
 def purge(client: Redis, game: Patience, kind: Kind, items: range, difficulty: str | None = None) -> int:
@@ -98,18 +106,18 @@ def _replay_rows(spec: Spec, items: Items, result: Result) -> None:
             raise BadInput(f"the solution of item {row.item} does not bear out its verdict")
 
 
-def audit_batch(batch: StoredBatch) -> Iterator[Damaged | None]:
-    """For each stored chunk of results, what is wrong with it, if anything."""
+def audit_batch(batch: StoredBatch) -> Iterator[Audited]:
+    """Replays each stored chunk of results."""
     try:
         spec, _ = batch.read()
     except NoSuchBatch as error:
         if batch.client.exists(batch.keys.state):
-            yield Damaged(str(error))
+            yield "failed", str(error)
         return
     for chunk in range(spec.chunks):
         try:
             if result := batch.result(chunk):
                 _replay_rows(spec, batch.items(spec, chunk), result)
-                yield None
+                yield "sound", ""
         except (Damaged, BadInput) as error:
-            yield Damaged(f"chunk {chunk} of batch {batch.id}: {error}")
+            yield "failed", f"chunk {chunk} of batch {batch.id}: {error}"

@@ -1,7 +1,6 @@
 """RQ's queues and jobs. A queued job names its function, so those names are a stored format."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from redis import Redis
 from rq import Queue
@@ -18,27 +17,22 @@ JOB_SECONDS = 300
 UNIQUE_SECONDS = 15
 
 
-class JobType(NamedTuple):
-    queue: str
-    function: str
-
-
-PROVE_DAILIES = JobType(DAILY, "workers.jobs.prove_dailies")
-PROVE_PRACTICE = JobType(WORK, "workers.jobs.prove_practice")
-PROVE_CHUNK = JobType(WORK, "workers.jobs.prove_chunk")
+PROVE_DAILIES = "workers.jobs.prove_dailies"
+PROVE_PRACTICE = "workers.jobs.prove_practice"
+PROVE_CHUNK = "workers.jobs.prove_chunk"
 
 
 def queue(client: Redis, name: str) -> Queue:
     return Queue(name, connection=client, serializer=JSONSerializer)
 
 
-def enqueue(client: Redis, job: JobType, subject: str, *args: object) -> None:
+def enqueue(client: Redis, function: str, subject: str, *args: object) -> None:
     """Unless this subject has such a job. RQ retries nothing: the planner sees that work is left, and asks again."""
     with suppress(DuplicateJobError):
-        queue(client, job.queue).enqueue_call(
-            job.function,
+        queue(client, DAILY if function == PROVE_DAILIES else WORK).enqueue_call(
+            function,
             args,
-            job_id=f"{job.function.rpartition('.')[2]}-{subject}",
+            job_id=f"{function.rpartition('.')[2]}-{subject}",
             unique=True,
             timeout=JOB_SECONDS,
             ttl=UNIQUE_SECONDS,

@@ -130,7 +130,7 @@ def test_a_batch_of_layouts_labels_its_rows_and_adds_nothing_to_the_public_list(
     assert [row["label"] for row in table] == ["", '\'="verdict":"unknown"', "90000000"]
     assert service.results(batch_id, verdict="unknown") == ""
     assert service.source(f"{NP}/seeds/90000000") == "solver"
-    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]
 
 
 @pytest.mark.parametrize("kind", ["seeds", "practice", "pysol"])
@@ -142,7 +142,7 @@ def test_tripeaks_rows_are_the_proofs_of_their_deals(service, kind):
         assert [row[name] for name in FIGURES] == [getattr(proof, name) for name in FIGURES]
         assert cells["solution"] == " ".join(map(str, row["solution"])) and cells["fewest_left"] == "0"
         assert list(cells) == list(row) and "layout" not in row
-    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]
 
 
 def test_tripeaks_seeds_are_cached_and_listed_with_how_far_short_they_fall(service):
@@ -165,7 +165,7 @@ def test_one_batch_takes_tables_of_any_shape_and_leaves_figures_past_the_budget_
     (cells,) = csv.DictReader(service.results(batch_id, format="csv", verdict="unknown").splitlines())
     assert [cells[name] for name in ("item", "solution", "par", "fewest_left")] == ["4", "", "", ""]
     assert service.batch(batch_id)["unknown"] == 1
-    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]
 
 
 def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service):
@@ -174,7 +174,7 @@ def test_pysol_numbers_that_javascript_would_round_are_strings_both_ways(service
     shown = [32000, 32000, "12345678901234567890", "9" * 20, "ms32000"]
     assert [row["item"] for row in rows] == shown
     assert [row["par"] for row in rows[:3]] == [1660, 1660, 1680]
-    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [None]
+    assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]
 
 
 @pytest.mark.parametrize(

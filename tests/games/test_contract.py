@@ -28,7 +28,7 @@ def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
         assert len(packed) <= 58 and game.unpack(seed, game.default_stock_rule, packed) == proof
         for shape in game.summarise(seed, packed), game.row(proof, "seeds", seed):
             fields = "seed", "verdict", "par", "difficulty"
-            assert [getattr(shape, name, None) for name in fields] == [getattr(proof, name) for name in fields]
+            assert [getattr(shape, name, None) for name in fields] == [getattr(proof, name, None) for name in fields]
         assert proof.verdict in VERDICTS and getattr(proof, "difficulty", None) in (None, *game.difficulties)
 
 

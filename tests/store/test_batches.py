@@ -113,7 +113,7 @@ def test_a_worker_takes_dailies_before_a_batch_that_was_queued_earlier(batch):
     settings = Settings(daily_secret="secret", workers=1)
     planner.plan(batch.client, settings)
     job, _ = Queue.dequeue_any(ProvingWorker(batch.client, settings).queues, None, batch.client, serializer="json")
-    assert job.func_name == queues.PROVE_DAILIES.function
+    assert job.func_name == queues.PROVE_DAILIES
 
 
 def test_planning_again_adds_no_job_and_a_lost_job_is_queued_again(batch):

@@ -48,15 +48,9 @@ def _print(title: str, rows: list[dict[str, object]], notes: list[str], format: 
     if format == "json":
         print(msgspec.json.Encoder().encode_lines(rows).decode(), end="")
         return
-    columns = [name for name, cell in rows[0].items() if cell is not None and name != "redeals"]
-    lines = [[f"{row[name]:.3g}" if name == "chance" else str(row[name]) for name in columns] for row in rows]
-    widths = [max(map(len, column)) for column in zip(columns, *lines, strict=True)]
-    terminal = Terminal()
-    terminal.print(title, style="bold")
-    # Rich's tables would cut a link short to fit the terminal.
-    for line, note in zip([columns, *lines], ["", *notes], strict=True):
-        text = "  ".join([*map(str.ljust, line, widths), note]).rstrip()
-        terminal.print(text, style="dim" if line is columns else None)
+    for row, note in zip(rows, notes, strict=True):
+        row |= {"chance": row["chance"] and f"{row['chance']:.3g}", "redeals": None, "": note}
+    Terminal().print_table(title, [{name: cell for name, cell in row.items() if cell is not None} for row in rows])
 
 
 @app.default

@@ -1,13 +1,14 @@
 """`dealproof status`, `audit` and `purge`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal, Unpack
+from itertools import chain
+from typing import Literal, Unpack
 
 import msgspec
 from redis import Redis, RedisError
-from rich.table import Table
 
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
@@ -19,12 +20,10 @@ from service.cli.display import Terminal
 from service.cli.flags import Difficulty, GameFlag, Span, StoreFlags
 from service.cli.startup import look_at_calendar, settings_of_service
 from service.settings import Settings
-from service.store import maintenance, prepared, records, server
+from service.store import maintenance, prepared, server
 from service.store.batches import stored as batches
 from service.store.connection import connect
-from service.store.maintenance import audit_batch
 from service.store.overview import survey
-from service.store.records import Damaged
 
 SHOWN_BATCHES = 50
 
@@ -37,15 +36,6 @@ def _store(flags: StoreFlags) -> Iterator[tuple[Redis, LiveCalendar]]:
             yield client, look_at_calendar(client, settings)
     except RedisError as error:
         raise CannotRun(server.explain(error)) from None
-
-
-def _print_table(terminal: Terminal, title: str, rows: list[dict[str, Any]]) -> None:
-    terminal.print(f"\n{title}: {len(rows) or 'none'}", style="bold")
-    if rows:
-        table = Table(*(name.replace("_", " ") for name in rows[0]), box=None, header_style="dim")
-        for row in rows:
-            table.add_row(*("" if cell is None else str(cell) for cell in row.values()))
-        terminal.print(table)
 
 
 def _print_calendar(terminal: Terminal, state: CalendarState | None, settings: Settings) -> None:
@@ -100,17 +90,16 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
         print(msgspec.json.encode(report).decode())
         return 1 if live.problem() else 0
     terminal = Terminal()
-    terminal.width = max(terminal.width, 120)
     limit = f"of {store.memory_limit / 2**20:,.0f} MB" if store.memory_limit else "with no limit"
     memory = f"uses {store.used_memory / 2**20:,.1f} MB {limit}" if store.used_memory else "does not tell its memory"
     terminal.print(f"Redis {memory}; jobs waiting: {sum(store.queue_depths.values())}")
     for line in filter(None, [store.fault and f"Redis is {store.fault}", store.warning]):
         terminal.print(line, style="bold")
     _print_calendar(terminal, live.state(), settings)
-    _print_table(terminal, "Games", games)
-    _print_table(terminal, "Workers", workers)
     columns = "id", "game", "kind", "status", "done", "total", "error"
-    _print_table(terminal, "Batches", [{name: getattr(batch, name) for name in columns} for batch in newest])
+    shown = [{name: getattr(batch, name) for name in columns} for batch in newest]
+    for title, rows in {"Games": games, "Workers": workers, "Batches": shown}.items():
+        terminal.print_table(f"\n{title}: {len(rows) or 'none'}", rows)
     return 1 if live.problem() else 0
 
 
@@ -119,30 +108,16 @@ def audit(*, repair: bool = False, **flags: Unpack[StoreFlags]) -> int:
     Args:
         repair: Also prove each failed record again.
     """
-    checked = failed = repaired = 0
+    outcomes = Counter[str]()
     with _store(flags) as (client, live):
         secrets = {live.settings.daily_secret, *live.calendar.secrets.values()}
-        for game in GAMES.values():
-            for found in maintenance.every_record(client, game, secrets):
-                checked += 1
-                try:
-                    if isinstance(found, Damaged):
-                        raise found
-                    entry, record = found
-                    entry.load(record)
-                except Damaged as error:
-                    failed += 1
-                    print(error)
-                    if repair and error is not found:
-                        records.write(client, [(entry.field, entry.record(entry.prove()))])
-                        repaired += 1
-        for batch in batches.every(client):
-            for fault in audit_batch(batch):
-                checked += 1
-                if fault:
-                    failed += 1
-                    print(fault)
-    print(f"{checked:,} records replayed, {failed:,} failed" + (f", {repaired:,} repaired" if repair else ""))
+        records = (maintenance.audit_game(client, game, secrets, repair) for game in GAMES.values())
+        for outcome, fault in chain(*records, *map(maintenance.audit_batch, batches.every(client))):
+            outcomes[outcome] += 1
+            if fault:
+                print(fault)
+    failed, repaired = outcomes.total() - outcomes["sound"], f", {outcomes['repaired']:,} repaired" if repair else ""
+    print(f"{outcomes.total():,} records replayed, {failed:,} failed{repaired}")
     return 1 if failed else 0
 
 

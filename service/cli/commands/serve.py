@@ -4,9 +4,8 @@ import errno
 import os
 import socket
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Unpack
@@ -58,7 +57,7 @@ def serve(**flags: Unpack[ServeFlags]) -> None:
     _refuse_windows()
     settings = load_settings(flags)
     configure_logging(settings.log_level)
-    with data_folder.locked(settings.data_dir), Supervisor() as supervisor:
+    with suppress(KeyboardInterrupt), data_folder.locked(settings.data_dir), Supervisor() as supervisor:
         startup.check_secret_is_shared(settings)
         calendar = read_calendar(settings.calendar_path)
         _check_port(settings)
@@ -74,7 +73,7 @@ def serve(**flags: Unpack[ServeFlags]) -> None:
         if settings.redis_url:
             startup.claim_store(settings, is_serving=True)
         startup.note_settings(settings)
-        supervisor.run_unless_stopped(partial(preload, "granian.server", "litestar", "workers.worker"))
+        preload("granian.server", "litestar", "workers.worker")
         api = supervisor.start("api", settings.as_environment())
         if not supervisor.wait_until_up(api, lambda: _answers(settings)):
             raise CannotRun("the API would not start; the lines above say why")
@@ -100,8 +99,8 @@ def worker(**flags: Unpack[WorkerFlags]) -> None:
     if not settings.workers:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
     startup.claim_store(settings, is_serving=False)
-    with Supervisor() as supervisor:
-        supervisor.run_unless_stopped(partial(preload, "workers.worker"))
+    with suppress(KeyboardInterrupt), Supervisor() as supervisor:
+        preload("workers.worker")
         for _ in range(settings.workers):
             supervisor.start("worker", settings.as_environment())
         supervisor.run_for_ever()

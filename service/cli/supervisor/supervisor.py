@@ -18,50 +18,35 @@ from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with, name_proces
 # Redis stops last, with its own allowance. Together they stay under five seconds.
 GRACE_SECONDS = 2.5
 REDIS_GRACE_SECONDS = 1.5
-LONGEST_PAUSE = 10.0
-
-
-class Stopped(BaseException):
-    """Ctrl-C or SIGTERM."""
+# A child that keeps dying is started this often.
+RESTART_SECONDS = 2
 
 
 class Child:
     def __init__(self, name: str, work: Callable[[], None]) -> None:
-        self.name = name
-        self._work = work
-        self._pause = 0.25
-        self._restart_at: float | None = None
+        self.name, self._work = name, work
         self._start()
 
     def _start(self) -> None:
-        self._started = time.monotonic()
-        self._restart_at = None
-        self.process = CHILDREN.Process(target=_run_as_child, args=(os.getpid(), self.name, self._work))
-        self.process.start()
+        process = CHILDREN.Process(target=_run_as_child, args=(os.getpid(), self.name, self._work))
+        process.start()
+        self.process, self._started = process, time.monotonic()
 
     def keep_running(self) -> None:
-        """Start it again if it has died, waiting longer each time that it dies soon after starting."""
-        status = self.process.exitcode
-        if status is None:
-            return
-        if status == REFUSED:
+        if (status := self.process.exitcode) == REFUSED:
             raise CannotRun(f"the {self.name} refused to run; the line above says why")
-        now = time.monotonic()
-        if self._restart_at is None:
-            self.kill()
-            self._pause = 0.25 if now - self._started > LONGEST_PAUSE else min(2 * self._pause, LONGEST_PAUSE)
-            self._restart_at = now + self._pause
+        if status is not None and time.monotonic() > self._started + RESTART_SECONDS:
             log.warning("child died; starting it again", child=self.name, status=status)
-        elif now >= self._restart_at:
+            self.kill()
             self._start()
 
     def kill(self) -> None:
-        """Kills its whole process group, but only once: the system may give a dead child's id to another process."""
-        if self._restart_at is None and self.process.pid:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.kill()  # It has no group of its own for its first moments.
-            self.process.join()
+        """With its whole process group."""
+        assert self.process.pid
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()  # It has no group of its own for its first moments.
+        self.process.join()
 
 
 def _run_as_child(supervisor: int, name: str, work: Callable[[], None]) -> None:
@@ -96,13 +81,12 @@ def _stop(children: Sequence[Child], grace: float) -> None:
 
 
 class Supervisor:
-    """Leaving the `with` block stops every child. A signal to stop leaves it quietly."""
+    """Leaving the `with` block stops every child. The first signal to stop raises KeyboardInterrupt."""
 
     def __init__(self) -> None:
         self._redis: list[Child] = []
         self._others: list[Child] = []
         self._is_stopping = False
-        self._may_interrupt = False
 
     def __enter__(self) -> Self:
         # RQ forks for every job, and macOS aborts such a fork unless the worker started with this (rq/rq#1418).
@@ -114,24 +98,15 @@ class Supervisor:
                 signal.signal(number, self._ask_to_stop)
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+    def __exit__(self, *_: object) -> None:
+        self._is_stopping = True
         _stop(self._others, GRACE_SECONDS)
         _stop(self._redis, REDIS_GRACE_SECONDS)
-        return kind is Stopped
 
     def _ask_to_stop(self, number: int, frame: FrameType | None) -> None:
-        self._is_stopping = True
-        if self._may_interrupt:
-            raise Stopped
-
-    def run_unless_stopped(self, work: Callable[[], None]) -> None:
-        """For long work in this process, which a signal to stop must not have to wait for."""
-        self._may_interrupt = True
-        try:
-            self._sleep(0)
-            work()
-        finally:
-            self._may_interrupt = False
+        if not self._is_stopping:
+            self._is_stopping = True
+            raise KeyboardInterrupt
 
     def start_redis(self, command: Sequence[str]) -> Child:
         self._redis.append(Child("redis-server", partial(_become, command)))
@@ -142,8 +117,8 @@ class Supervisor:
         return self._others[-1]
 
     def _sleep(self, seconds: float) -> None:
-        if self._is_stopping:
-            raise Stopped
+        if self._is_stopping:  # The signal came within a callback, where Python drops an exception.
+            raise KeyboardInterrupt
         time.sleep(seconds)
 
     def wait_until_up(self, starting: Child, is_up: Callable[[], bool]) -> bool:
