@@ -14,7 +14,6 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dealproof.games import solvers
 from dealproof.games.catalogue import GAMES
 
 GAME = GAMES["neighbour-pile"]
@@ -56,7 +55,7 @@ def timed(work: Callable[[int, int], bytes], first: int, last: int) -> tuple[flo
 
 
 def main() -> None:
-    solvers.accordion.warm()
+    figures(1, 1)
     for line in sys.stdin:
         what, first, last = line.split()
         span = int(first), int(last)

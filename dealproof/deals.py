@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dealproof.calendar.model import Recipe
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience, Proof
-from dealproof.numbering import Candidates, daily_seed
+from dealproof.numbering import PRACTICE_SEEDS, Candidates, daily_seed
 
 
 class Draw(NamedTuple):
@@ -31,7 +31,7 @@ class Draw(NamedTuple):
 
 
 def practice(game: Patience, number: int, difficulty: str | None = None) -> Draw:
-    return Draw(game, number, game.practice_candidates(number), difficulty)
+    return Draw(game, number, partial(PRACTICE_SEEDS[game.candidate_count], number), difficulty)
 
 
 def daily(game: Patience, day: date, recipe: Recipe) -> Draw:

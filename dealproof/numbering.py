@@ -38,6 +38,10 @@ def golf_practice_seed(number: int, index: int) -> int:
     return (z ^ z >> 31) >> 16
 
 
+PRACTICE_SEEDS = {CANDIDATES: practice_seed, GOLF_CANDIDATES: golf_practice_seed}
+"""By how many candidates a game's deals have."""
+
+
 def daily_seed(secret: str, game: str, day: date, index: int) -> int:
     digest = hmac.digest(secret.encode(), f"{game}/{day.isoformat()}/{index}".encode(), "sha256")
     return DAILY_SEEDS.start + int.from_bytes(digest[:6], "big")

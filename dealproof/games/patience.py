@@ -4,7 +4,6 @@ import datetime as dt
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import partial
 from types import ModuleType
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
@@ -16,7 +15,7 @@ from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion import types as accordion
 from dealproof.games.fields import Kind, Layout, Seed, StockRule
 from dealproof.games.table import types as table
-from dealproof.numbering import CANDIDATES, Candidates, practice_seed
+from dealproof.numbering import CANDIDATES, Candidates
 from dealproof.parsing import pysol_json
 
 Deal: TypeAlias = table.GolfDeal | table.NeighbourPileDeal | table.TriPeaksDeal | accordion.AccordionRound
@@ -131,9 +130,6 @@ class Patience(ABC):
     def prove_for_row(self, layout: Any, rule: StockRule | None, seed: int | None, figures: bool = False) -> Proof:
         """Unless `figures` asks for them, a game may leave out figures that cost far more than the verdict."""
         return self.prove_layout(layout, rule, seed)
-
-    def practice_candidates(self, number: int) -> Candidates:
-        return partial(practice_seed, number)
 
     @abstractmethod
     def choose(

@@ -7,6 +7,7 @@ import sys
 import msgspec
 import pytest
 
+from dealproof import deals
 from dealproof.errors import BadInput, FailedReplay
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import VERDICTS
@@ -33,14 +34,14 @@ def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
 
 
 def test_bytes_that_are_no_proof_of_the_seed_fail_their_replay(game):
-    other = game.choose(game.practice_candidates(2), game.default_stock_rule).popitem()[1]
+    other = game.choose(deals.practice(game, 2).candidates, game.default_stock_rule).popitem()[1]
     for packed in b"", game.pack(other):
         with pytest.raises(FailedReplay):
             game.unpack(256, game.default_stock_rule, packed)
 
 
 def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
-    chosen = [game.choose(game.practice_candidates(11), rule) for rule in game.stock_rules]
+    chosen = [game.choose(deals.practice(game, 11).candidates, rule) for rule in game.stock_rules]
     assert len({tuple(proofs) for proofs in chosen}) == 1 and len(chosen[0]) == game.round_size
     for rule, proofs in zip(game.stock_rules, chosen, strict=True):
         assert isinstance(game.deal(list(proofs.values()), 11), game.types.deal)
@@ -54,7 +55,7 @@ def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
 
 def test_a_band_or_a_redeal_chooses_among_the_same_candidates(game):
     def choose(**how):
-        return game.choose(game.practice_candidates(5), game.default_stock_rule, **how)
+        return game.choose(deals.practice(game, 5).candidates, game.default_stock_rule, **how)
 
     assert max(choose()) < min(choose(redeals=1))
     for band in game.difficulties:
@@ -90,6 +91,6 @@ assert sum(loaded) > 10 and [len(kernel.signatures) for kernel in kernels] == lo
 
 
 def test_the_steps_of_a_solution_end_at_its_score(game):
-    proof = game.choose(game.practice_candidates(1), game.default_stock_rule).popitem()[1]
+    proof = game.choose(deals.practice(game, 1).candidates, game.default_stock_rule).popitem()[1]
     scores = [step.score for step in game.steps(proof)]
     assert (len(scores), scores[-1]) == (len(proof.solution), getattr(proof, "best", proof.par))

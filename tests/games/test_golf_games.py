@@ -28,7 +28,7 @@ def assert_has_figures(answer, when_stuck, vector):
 
 
 def test_practice_candidates_are_the_reference_ones():
-    assert list(map(GAMES["golf"].practice_candidates(1), range(3))) == GOLF_VECTORS["candidates_of_practice_1"]
+    assert list(map(deals.practice(GAMES["golf"], 1).candidates, range(3))) == GOLF_VECTORS["candidates_of_practice_1"]
 
 
 def test_a_practice_number_means_its_reference_deal():

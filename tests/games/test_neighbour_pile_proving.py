@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dealproof
+from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
 from dealproof.games.table import golf_solver as solver
@@ -104,7 +105,7 @@ def test_nothing_is_dealt_on_a_solution_that_the_rules_refuse(monkeypatch, spoil
     analyse = solver.analyse
     monkeypatch.setattr(solver, "analyse", lambda *args: spoil(analyse(*args)))
     with pytest.raises(FailedReplay):
-        GAME.choose(GAME.practice_candidates(1), "when-stuck")
+        GAME.choose(deals.practice(GAME, 1).candidates, "when-stuck")
 
 
 def test_an_unclearable_seed_cannot_be_made_into_a_deal():

@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 
+from dealproof import deals
 from dealproof.cards import parse_card
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import GAMES
@@ -27,7 +28,7 @@ def test_a_seed_means_its_reference_shuffle(vector):
 
 def test_a_practice_number_means_its_reference_deal():
     for vector in VECTORS["neighbour_pile_practice"]:
-        assert_deals(GAME.practice_candidates(vector["number"]), vector)
+        assert_deals(deals.practice(GAME, vector["number"]).candidates, vector)
 
 
 def test_a_date_means_its_reference_deal():
@@ -37,7 +38,7 @@ def test_a_date_means_its_reference_deal():
 
 def test_the_stock_rule_never_changes_which_seed_is_dealt():
     assert GAME.prove(2816, "any-time").verdict == "clearable"
-    assert [proof.seed for proof in GAME.choose(GAME.practice_candidates(11), "any-time").values()] == [2817]
+    assert [proof.seed for proof in GAME.choose(deals.practice(GAME, 11).candidates, "any-time").values()] == [2817]
 
 
 @pytest.mark.parametrize("text", ["TH", "10H", "th", "T♥", "10♡", "t♥\ufe0f", " 10h "])

@@ -14,7 +14,7 @@ from dealproof.errors import BadInput, FailedReplay, IllegalMove
 from dealproof.games.fields import Difficulty, Kind, StockRule
 from dealproof.games.patience import Advice, Deal, Outcome, Patience, Proof, Step, Summary, number_or_date
 from dealproof.games.table.rules import Fits, Move, Position
-from dealproof.numbering import GOLF_CANDIDATES, Candidates, golf_practice_seed
+from dealproof.numbering import GOLF_CANDIDATES, Candidates
 
 # The least chance of each band. The bands hold roughly a fifth of Neighbour Pile's dealt games each.
 BANDS: dict[Difficulty, float] = {"gentle": 0.20, "easy": 0.09, "medium": 0.03, "hard": 0.007, "expert": 0}
@@ -147,9 +147,6 @@ class TableGame(Patience):
         return self.types.summary(seed, self.default_stock_rule, **self.read_record(packed).figures())
 
     # Dealing
-
-    def practice_candidates(self, number: int) -> Candidates:
-        return partial(golf_practice_seed, number)
 
     def shortlist(self, candidates: Candidates, difficulty: str | None) -> Iterable[int]:
         """The indexes of the candidates worth proving. It may leave out only those that would not be dealt."""

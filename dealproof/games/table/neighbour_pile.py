@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterable
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -14,7 +13,7 @@ from dealproof.games.table.columns import COLUMNS, HEIGHT, TURN
 from dealproof.games.table.family import Finding
 from dealproof.games.table.golf import Golf, pack_solution, split_record
 from dealproof.games.table.rules import Position
-from dealproof.numbering import CANDIDATES, Candidates, practice_seed
+from dealproof.numbering import CANDIDATES, Candidates
 
 STEP = 10
 MOST_FOR_A_CARD = 80
@@ -48,9 +47,6 @@ class NeighbourPile(Golf):
             return self.prove_layout(layout, rule, seed)
         start = self.start(layout, rule)
         return self._proof(layout, seed, start, Finding(self.quick_search(start).solution, more={"ceiling": None}))
-
-    def practice_candidates(self, number: int) -> Candidates:
-        return partial(practice_seed, number)
 
     def shortlist(self, candidates: Candidates, difficulty: str | None) -> Iterable[int]:
         """Four candidates in five can be cleared, so screening pays only for a band."""
