@@ -1,9 +1,7 @@
 """Proving many seeds or layouts, as rows of results: the same for a batch on a service and for `dealproof verify`."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import closing
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -12,7 +10,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
 from dealproof import deals
-from dealproof.games.fields import Kind, Layout, StockRule, Verdict
+from dealproof.games.fields import Kind, Layout, StockRule
 from dealproof.games.patience import Patience, Proof, Row
 from dealproof.parallel import in_order
 
@@ -61,16 +59,8 @@ class Task(NamedTuple):
     """The fields of its files that were not read."""
 
 
-class Proved(NamedTuple):
-    """A number or a layout with its proofs, by candidate index (0 unless the item is a practice number)."""
-
-    item: Any
-    proofs: dict[int, Proof]
-
-
-class Rows(NamedTuple):
-    ndjson: bytes
-    verdicts: Counter[Verdict]
+Proved: TypeAlias = tuple[Any, dict[int, Proof]]
+"""A number or a layout with its proofs, by candidate index (0 unless the item is a practice number)."""
 
 
 def rows_per_item(game: Patience, kind: Kind) -> int:
@@ -96,10 +86,10 @@ def prove_items(task: Task, items: Iterable[int | OwnLayout]) -> Iterator[Proved
             proofs = {0: game.prove_for_row(game.lay_out(kind, item), rule, None, figures)}
         else:
             proofs = {0: game.prove_for_row(game.lay_out("seeds", item), rule, item, figures)}
-        yield Proved(item, proofs)
+        yield item, proofs
 
 
-def as_rows(task: Task, proved: Iterable[Proved]) -> Rows:
+def as_rows(task: Task, proved: Iterable[Proved]) -> list[Row]:
     game, kind, rows = task.game, task.kind, list[Row]()
     for item, proofs in proved:
         if isinstance(item, OwnLayout):
@@ -107,10 +97,10 @@ def as_rows(task: Task, proved: Iterable[Proved]) -> Rows:
             rows[-1].label = item.label
         else:
             rows += [game.row(proof, kind, item) for proof in proofs.values()]
-    return Rows(_ENCODER.encode_lines(rows), Counter(row.verdict for row in rows))
+    return rows
 
 
-def prove_rows(task: Task, items: Iterable[int | OwnLayout]) -> Rows:
+def prove_rows(task: Task, items: Iterable[int | OwnLayout]) -> list[Row]:
     return as_rows(task, prove_items(task, items))
 
 
@@ -120,12 +110,9 @@ def decode_rows(game: Patience, ndjson: bytes) -> list[Row]:
 
 def verify_rows(task: Task, items: Iterable[int | OwnLayout], jobs: int) -> Generator[list[Row]]:
     """The rows of these items, a few at a time and in order. Both the library and the command verify through this."""
-    prove = partial(prove_rows, task._replace(items=(), labels={}))
     # One process gains little by reading ahead, and a generator may be waiting for the last row.
     most = 256 if jobs > 1 or isinstance(items, Sized) else 1
-    with closing(in_order(prove, items, jobs, most)) as results:
-        for rows in results:
-            yield decode_rows(task.game, rows.ndjson)
+    return in_order(partial(prove_rows, task._replace(items=(), labels={})), items, jobs, most)
 
 
 def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:

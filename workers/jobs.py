@@ -1,7 +1,6 @@
 """The RQ jobs. Each may run twice, late, or not at all: the stored result is the same."""
 
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -36,7 +35,7 @@ def _fill(game: Patience, entries: Iterable[CacheEntry]) -> bool:
         log.error("damaged record", key=field.key, field=field.name)
     proved = {field: by_field[field].prove() for field in lacking}
     records.write(client, ((field, by_field[field].record(proofs)) for field, proofs in proved.items()))
-    count_proofs(client, game.name, Counter(one.verdict for proofs in proved.values() for one in proofs.values()))
+    count_proofs(client, game.name, (one for proofs in proved.values() for one in proofs.values()))
     return bool(proved)
 
 
@@ -94,8 +93,8 @@ def _add_rows(batch: StoredBatch, chunk: int) -> None:
         records.write(batch.client, ((entry.field, entry.record(proofs)) for entry, proofs in entries))
         if spec.kind == "seeds":
             seed_list.add(batch.client, game, (proofs[0] for _, proofs in proved))
-    if batch.commit(chunk, before, rows, is_whole=rows.verdicts.total() == len(left) * rows_each):
-        count_proofs(batch.client, game.name, rows.verdicts)
+    if batch.commit(chunk, before, rows, is_whole=len(proved) == len(left)):
+        count_proofs(batch.client, game.name, rows)
 
 
 def _for_one_turn(items: Items) -> Iterator[Any]:

@@ -60,6 +60,7 @@ def types_named(module: ModuleType, prefix: str) -> Types:
     game, layout = figures.pop("game"), figures.pop("layout")
     optional: list[Any] = [("layout", layout | UnsetType, UNSET), ("label", _LABEL | UnsetType, UNSET)]
     row = defstruct(f"{prefix}Row", [("game", game), ("kind", Kind), ("item", _ITEM), *figures.items(), *optional])
+    row.__module__, vars(module)[row.__name__] = module.__name__, row  # So that pickle finds it.
     row.__doc__ = "A result of a batch: a proof, with the item asked for. Only `verify --table` writes its `layout`."
     del figures["solution"]
     summary = defstruct(f"{prefix}Summary", (figures | {"seed": Seed}).items())

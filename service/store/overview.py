@@ -1,6 +1,7 @@
 """How the store stands: what `/readyz`, `/metrics` and `dealproof status` report."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from redis import Redis, ResponseError
@@ -8,7 +9,7 @@ from rq import worker_registration
 from rq.utils import utcparse
 
 from dealproof.calendar.model import Calendar
-from dealproof.games.fields import Verdict
+from dealproof.games.patience import Proof
 from service.clock import now
 from service.settings import Settings
 from service.store import keys, prepared, queues, server
@@ -39,11 +40,10 @@ class Overview(NamedTuple):
     warning: str | None
 
 
-def count_proofs(client: Redis, game: str, verdicts: Mapping[Verdict, int]) -> None:
+def count_proofs(client: Redis, game: str, proofs: Iterable[Proof]) -> None:
     pipe = client.pipeline(transaction=False)
-    for verdict, count in verdicts.items():
-        if count:
-            pipe.hincrby(keys.PROOF_COUNTS, f"{game} {verdict}", count)
+    for verdict, count in Counter(proof.verdict for proof in proofs).items():
+        pipe.hincrby(keys.PROOF_COUNTS, f"{game} {verdict}", count)
     pipe.execute()
 
 

@@ -1,5 +1,4 @@
 import json
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import product
@@ -9,7 +8,8 @@ import pytest
 from redis import Redis, RedisError
 from rq import Queue
 
-from dealproof.rows import CHUNK_ROWS, Rows
+from dealproof.games.catalogue import GAMES
+from dealproof.rows import CHUNK_ROWS, Task, prove_rows
 from service.settings import Settings
 from service.store import keys, queues
 from service.store.batches import creation
@@ -21,7 +21,7 @@ from tests.own_layouts import own_deals, own_table
 from workers import jobs, planner
 from workers.worker import ProvingWorker
 
-ROWS = Rows(b"rows\n", Counter(clearable=3, unclearable=1))
+ROWS = prove_rows(Task(GAMES["neighbour-pile"], "seeds", (), "when-stuck"), [256, 256, 256, 2816])  # The last is dead.
 
 
 def seeds(count):

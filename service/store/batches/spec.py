@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Kind, StockRule, Verdict
-from dealproof.rows import Items, OwnLayout, Rows, Task
+from dealproof.games.patience import Row
+from dealproof.rows import Items, OwnLayout, Task, encode_rows
 
 _COUNTS = struct.Struct(">III")
 
@@ -78,6 +79,7 @@ class Result(NamedTuple):
     def ndjson(self) -> bytes:
         return zlib.decompress(self.payload[_COUNTS.size :])
 
-    def plus(self, rows: Rows) -> "Result":
-        counts = _COUNTS.pack(*(self.verdicts[verdict] + rows.verdicts[verdict] for verdict in VERDICTS))
-        return Result(counts + zlib.compress(self.ndjson + rows.ndjson, 3))
+    def plus(self, rows: list[Row]) -> "Result":
+        verdicts = self.verdicts + Counter(row.verdict for row in rows)
+        counts = _COUNTS.pack(*(verdicts[verdict] for verdict in VERDICTS))
+        return Result(counts + zlib.compress(self.ndjson + encode_rows("ndjson", rows), 3))

@@ -1,5 +1,6 @@
 """Batches in Redis. Workers lease chunks one at a time, so a chunk whose worker died is simply leased again."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,8 +12,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from redis import Redis
 
 from dealproof.games.fields import VERDICTS, Instant, Kind
+from dealproof.games.patience import Row
 from dealproof.parsing import pysol_json
-from dealproof.rows import Items, Rows
+from dealproof.rows import Items
 from service.logs import log
 from service.store import keys, queues
 from service.store.batches import scripts
@@ -102,11 +104,11 @@ class StoredBatch:
         chunk: int | None = self.run(scripts.CLAIM)
         return chunk
 
-    def commit(self, chunk: int, before: Result | None, rows: Rows, is_whole: bool) -> bool:
+    def commit(self, chunk: int, before: Result | None, rows: list[Row], is_whole: bool) -> bool:
         """Add rows to a chunk, unless it has more than `before` by now. If it is not whole, it is free again."""
         field = self._result_field(chunk)
         old, new = seal(field, before.payload) if before else b"", seal(field, (before or Result()).plus(rows).payload)
-        counts: Any = chain(*rows.verdicts.items())
+        counts: Any = chain(*Counter(row.verdict for row in rows).items())
         return bool(self.run(scripts.COMMIT, chunk, old, new, int(is_whole), *counts))
 
     def cancel(self) -> None:
