@@ -3,14 +3,13 @@
 import os
 import shutil
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from tqdm import tqdm
 
 from dealproof.errors import BadInput
 from dealproof.rows import Format
@@ -67,26 +66,8 @@ def writing(out: Path | None) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def progress(title: str, total: int, is_wanted: bool = True) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error, if that is a terminal. It gives the function that advances the bar."""
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        auto_refresh=False,  # A thread to draw it would stop the solvers from being forked.
-        transient=True,
-        redirect_stdout=False,
-        disable=not (is_wanted and sys.stderr.isatty()),
-    )
-    task, drawn_at = bar.add_task(title, total=total), 0.0
-
-    def advance(steps: int) -> None:
-        nonlocal drawn_at
-        bar.advance(task, steps)
-        if time.monotonic() > drawn_at + 0.1:
-            bar.refresh()
-            drawn_at = time.monotonic()
-
-    with bar:
-        yield advance
+def progress(title: str, total: int, is_wanted: bool = True) -> "tqdm[NoReturn]":
+    """A bar on standard error, if that is a terminal."""
+    tqdm.monitor_interval = 0  # Its thread would stop the solvers from being forked.
+    tqdm.set_lock(threading.RLock())  # The default one is shared between processes, and may start another.
+    return tqdm(desc=title, total=total, leave=False, miniters=1, disable=None if is_wanted else True)

@@ -132,7 +132,7 @@ def _bodies(task: Task, items: Items, cache: bool) -> Iterator[bytes]:
         yield from _bodies(task, items[len(items) // 2 :], cache)
 
 
-def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]) -> tuple[str, int]:
+def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], object]) -> tuple[str, int]:
     """The finished batch's path, and its number of rows. Whatever ends the wait early cancels it."""
     headers = {"content-type": "application/json", "idempotency-key": uuid4().hex}
     post = partial(client.post, BATCHES, content=body, headers=headers)
@@ -150,7 +150,7 @@ def _run_batch(client: httpx.Client, body: bytes, advance: Callable[[int], None]
         raise
 
 
-def _wait(client: httpx.Client, path: str, advance: Callable[[int], None]) -> int:
+def _wait(client: httpx.Client, path: str, advance: Callable[[int], object]) -> int:
     done = 0
     while True:
         batch = as_json(patiently(partial(client.get, path)))
@@ -178,7 +178,7 @@ def _lines(client: httpx.Client, path: str, total: int) -> Iterator[bytes]:
 
 
 def remote_rows(
-    task: Task, url: str, data_dir: Path | None, cache: bool, advance: Callable[[int], None]
+    task: Task, url: str, data_dir: Path | None, cache: bool, advance: Callable[[int], object]
 ) -> Generator[list[Row]]:
     """More items than a batch may hold go as several batches, one after another."""
     most = MAX_RANGE if isinstance(task.items, range) else MAX_LAYOUTS if task.kind == "layouts" else MAX_LIST

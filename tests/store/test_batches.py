@@ -8,8 +8,7 @@ import pytest
 from redis import Redis, RedisError
 from rq import Queue
 
-from dealproof.games.catalogue import GAMES
-from dealproof.rows import CHUNK_ROWS, Task, prove_rows
+from dealproof.rows import CHUNK_ROWS
 from service.settings import Settings
 from service.store import keys, queues
 from service.store.batches import creation
@@ -21,7 +20,7 @@ from tests.own_layouts import own_deals, own_table
 from workers import jobs, planner
 from workers.worker import ProvingWorker
 
-ROWS = prove_rows(Task(GAMES["neighbour-pile"], "seeds", (), "when-stuck"), [256, 256, 256, 2816])  # The last is dead.
+ROWS = list(map(msgspec.defstruct("Row", ["verdict"]), ["clearable"] * 3 + ["unclearable"]))
 
 
 def seeds(count):

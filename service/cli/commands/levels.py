@@ -73,9 +73,9 @@ def levels(
     path = None if out is None else parse_out(out, filter(None, [file, rules.table]))
     format = format or format_for(path)
     with writing(path) as stream:
-        with progress("Finding levels", len(chances)) as advance:
+        with progress("Finding levels", len(chances)) as bar:
             pack = make_levels(
-                chosen, chances, _parse_chance(within, "--within"), seed, rule, parse_jobs(jobs), advance
+                chosen, chances, _parse_chance(within, "--within"), seed, rule, parse_jobs(jobs), bar.update
             )
         stream.write(encode_rows(format, pack, with_header=True))
     ends = f"from a chance of {pack[0].chance:.3g} to {pack[-1].chance:.3g}"
@@ -110,7 +110,7 @@ def stock(
     shown = Table("stock", "clearable", "", "mean chance", "", box=None, pad_edge=False)
     for column in shown.columns:
         column.justify = "right" if column.header else "left"
-    with progress("Proving", last - first + 1) as advance:
+    with progress("Proving", last - first + 1) as bar:
         for size in range(first, last + 1):
             game = Game("tripeaks", table=msgspec.to_builtins(chosen.shape) | {"stock": size})
             rows = game.verify(seeds, stock_rule=rule, effort=effort, jobs=parse_jobs(jobs))
@@ -119,7 +119,7 @@ def stock(
             shown.add_row(str(size), *_mean_and_bar(cleared, ".1%"), *_mean_and_bar(chances, ".3f"))
             if None in cleared or None in chances:
                 shown.caption = "A range allows for seeds that were not worked out. Raise --effort to narrow it."
-            advance(1)
+            bar.update()
     Console().print(shown)
 
 

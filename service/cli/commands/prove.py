@@ -111,11 +111,11 @@ def verify(
     format = format or format_for(path)
     total, began, summary = len(task.items) * rows_per_item(task.game, task.kind), time.monotonic(), Summary(task)
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
-    with writing(path) as stream, progress("Proving", total, bool(out or url or not sys.stdout.isatty())) as advance:
+    with writing(path) as stream, progress("Proving", total, bool(out or url or not sys.stdout.isatty())) as bar:
         if url:
             from service.cli.remote import remote_rows
 
-            parts = remote_rows(task, url, data_dir, cache, advance)
+            parts = remote_rows(task, url, data_dir, cache, bar.update)
         else:
             parts = verify_rows(task, task.items, processes)
         with closing(parts):
@@ -124,7 +124,7 @@ def verify(
                     row.label = task.labels.get(place)
                 stream.write(encode_rows(format, rows, with_header=not summary.verdicts))
                 summary.add(rows)
-                advance(0 if url else len(rows))
+                bar.update(0 if url else len(rows))
     if task.rule == "when-stuck" and summary.verdicts["unclearable"]:
         notes.append(OTHER_RULE)
     if url and task.kind in ("seeds", "practice") and task.rule == task.game.default_stock_rule:
