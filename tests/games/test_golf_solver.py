@@ -138,7 +138,9 @@ def test_answers_depend_neither_on_earlier_calls_nor_on_other_threads():
 def test_the_screen_keeps_a_seed_that_rounding_puts_on_the_edge_of_a_band():
     for proof in map(NEIGHBOUR_PILE.prove, range(100)):
         if proof.chance:
-            assert golf_solver.screen([proof.seed], bytes([3] * 13), proof.chance, nextafter(proof.chance, inf)) == 0
+            assert [*golf_solver.screen([proof.seed], bytes([3] * 13), proof.chance, nextafter(proof.chance, inf))] == [
+                0
+            ]
 
 
 @pytest.mark.parametrize("any_time", [False, True])

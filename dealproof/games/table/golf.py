@@ -68,14 +68,7 @@ class Golf(TableGame):
     def shortlist(self, candidates: Candidates, difficulty: str | None) -> Iterable[int]:
         least = next((edge for name, edge in BANDS.items() if name == difficulty), 0)
         below = min((edge for edge in BANDS.values() if difficulty and edge > least), default=2)
-        start = 0
-        while start < self.candidate_count:
-            # The lists grow from 16 to 256, so that few seeds are worked out in vain for a common band.
-            end = min(start + max(16, min(start, 256)), self.candidate_count)
-            found = solvers.golf.screen([*map(candidates, range(start, end))], fits_bytes(self.fits), least, below)
-            if found is not None:
-                yield start + found
-            start = end if found is None else start + found + 1
+        return solvers.golf.screen(map(candidates, range(self.candidate_count)), fits_bytes(self.fits), least, below)
 
     # Storing
 

@@ -4,7 +4,7 @@ Answers depend on the board alone, and any number of threads may ask at once.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -95,15 +95,14 @@ def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
     return best, chance
 
 
-def screen(seeds: Sequence[int], fits: bytes, least: float, below: float) -> int | None:
-    """The index of the first seed whose chance may be above 0 and in [least, below), or None if none may."""
+def screen(seeds: Iterable[int], fits: bytes, least: float, below: float) -> Iterator[int]:
+    """The index of each seed whose chance may be above 0 and in [least, below)."""
     least, below = least * (1 - _MARGIN), below * (1 + _MARGIN)
     line = bytearray(LONGEST_LINE)
     for index, packed in enumerate(shuffling.boards(seeds, fits)):
         length, _, _, chance = when_stuck_figures.sweep(packed, slack.tabulate(packed), least, _scratch.words, line)
         if length == UNDECIDED or (length != UNCLEARABLE and least <= chance < below):
-            return index
-    return None
+            yield index
 
 
 @cache
@@ -111,7 +110,7 @@ def warm() -> None:
     """Call every kernel, so that it is compiled or loaded."""
     find_solution(_ONE_CARD, any_time=True)
     analyse(_ONE_CARD, any_time=True)
-    shuffling.boards([0], _ONE_CARD.fits)
+    next(shuffling.boards([0], _ONE_CARD.fits))
 
 
 def _sweep(packed: bytes, chains: Words) -> Figures:

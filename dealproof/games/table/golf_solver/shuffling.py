@@ -1,6 +1,7 @@
 """Packed boards straight from seeds, for screening. The rules' own shuffle confirms whatever is dealt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -15,11 +16,12 @@ _RANKS = np.array([RANK[card] for card in DECK], np.uint8)
 _PLACES = np.array([6 * (i % 7) + 1 + i // 7 for i in range(35)] + list(range(PILE, _SIZE)))
 
 
-def boards(seeds: Sequence[int], fits: bytes) -> Iterator[bytes]:
-    cards = bytearray(pack(Board([bytes(5)] * 7, 0, bytes(16), 0, fits)) * len(seeds))
-    _shuffle(np.array(seeds, np.uint64), cards)
-    packed = bytes(cards)
-    return (packed[start : start + _SIZE] for start in range(0, len(packed), _SIZE))
+def boards(seeds: Iterable[int], fits: bytes) -> Iterator[bytes]:
+    """A few are shuffled at a time, so that few seeds are worked out in vain for a common band."""
+    rest, blank = iter(seeds), pack(Board([bytes(5)] * 7, 0, bytes(16), 0, fits))
+    while some := list(islice(rest, 16)):
+        _shuffle(np.array(some, np.uint64), cards := bytearray(blank * len(some)))
+        yield from (bytes(cards[start : start + _SIZE]) for start in range(0, len(cards), _SIZE))
 
 
 @kernel
