@@ -73,7 +73,7 @@ def prove_next_chunk(batch: StoredBatch) -> None:
         raise  # These may pass, and the chunk is leased again. Any other error would come back each time.
     except Exception as error:
         log.exception("chunk failed", batch=batch.id, chunk=chunk)
-        batch.fail(f"chunk {chunk} failed: {type(error).__name__}: {error}")
+        batch.end("failed", f"chunk {chunk} failed: {type(error).__name__}: {error}")
     batch.enqueue_next_chunk()
 
 

@@ -133,13 +133,8 @@ async def get_batch(backend: NamedDependency[Backend], id: BatchId) -> Response[
 @delete("/{id:str}", operation_id="cancel_batch", summary="Cancel a batch", status_code=200, responses=_NO_BATCH)
 async def cancel_batch(backend: NamedDependency[Backend], id: BatchId) -> Response[Batch]:
     """It keeps the rows that it has. A batch that has ended stays as it is."""
-
-    def cancel(client: Redis) -> Batch:
-        batch = _stored(client, id)
-        batch.cancel()
-        return batch.read()[1]
-
-    return uncached(await backend.redis.call(cancel))
+    await backend.redis.call(lambda client: _stored(client, id).end("cancelled"))
+    return uncached(await backend.redis.call(lambda client: _stored(client, id).read()[1]))
 
 
 @get(
@@ -229,9 +224,5 @@ async def _result(backend: Backend, spec: Spec, batch: Batch, chunk: int) -> Res
 
 
 def _select(game: Patience, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
-    rows = result.ndjson
-    if verdict or offset:
-        # Quotes in a label are escaped, so the field can be found without parsing the rows.
-        mark = f'"verdict":"{verdict}"'.encode() if verdict else b""
-        rows = b"".join([line for line in rows.splitlines(keepends=True) if mark in line][offset:])
-    return rows if format == "ndjson" else encode_rows(format, decode_rows(game, rows))
+    rows = [row for row in decode_rows(game, result.ndjson) if verdict in (None, row.verdict)]
+    return encode_rows(format, rows[offset:])

@@ -23,15 +23,15 @@ from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_R
 
 # Long enough for a service or its Redis to be restarted.
 PATIENCE_SECONDS = 120
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TRY_LATER = (429, 502, 503, 504)
 
 
 @contextmanager
-def connected(url: str, token: str = "") -> Iterator[httpx.Client]:
+def connected(url: str) -> Iterator[httpx.Client]:
     """Any failure to reach the service leaves as CannotRun."""
-    headers = {"authorization": f"Bearer {token}"} if token else {}
     try:
-        with httpx.Client(base_url=with_scheme(url), headers=headers, timeout=60) as client:
+        with httpx.Client(base_url=url if "://" in url else f"http://{url}", timeout=60) as client:
             yield client
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise CannotRun(f"cannot reach the service at --url: {_cause(error)}") from None
@@ -40,17 +40,6 @@ def connected(url: str, token: str = "") -> Iterator[httpx.Client]:
 def _cause(error: Exception) -> str:
     """Some of httpx's errors have no text."""
     return str(error).strip() or type(error).__name__
-
-
-def with_scheme(url: str) -> str:
-    return url if "://" in url else f"http://{url}"
-
-
-def is_this_machine(url: str) -> bool:
-    try:
-        return httpx.URL(with_scheme(url)).host in ("localhost", "127.0.0.1", "::1")
-    except httpx.InvalidURL:
-        return False
 
 
 def _refusal(answer: httpx.Response) -> str:
@@ -109,10 +98,10 @@ def _as_json(game: Patience, item: int | OwnLayout) -> object:
     return {"id": item.label, "seed": item.claimed_seed, "layout": item.layout(game)}
 
 
-def _token(url: str, data_dir: Path | None) -> str:
+def _token(host: str, data_dir: Path | None) -> str:
     """The data folder's token belongs to this machine's service, and is sent to no other."""
     settings = load_settings({"data_dir": data_dir})
-    if token := settings.admin_token or (is_this_machine(url) and read_secret(settings.data_dir, ADMIN_TOKEN)):
+    if token := settings.admin_token or (host in LOOPBACK and read_secret(settings.data_dir, ADMIN_TOKEN)):
         return token
     raise BadInput("batches need the service's admin token: set DEALPROOF_ADMIN_TOKEN")
 
@@ -183,7 +172,8 @@ def remote_rows(
     """More items than a batch may hold go as several batches, one after another."""
     most = MAX_RANGE if isinstance(task.items, range) else MAX_LAYOUTS if task.kind == "layouts" else MAX_LIST
     earlier = 0
-    with connected(url, _token(url, data_dir)) as client:
+    with connected(url) as client:
+        client.headers["authorization"] = f"Bearer {_token(client.base_url.host, data_dir)}"
         client.get("/healthz")  # A wrong address fails at once. From here on, an absent service is waited for.
         parts = (task.items[start : start + most] for start in range(0, len(task.items), most))
         for body in (body for items in parts for body in _bodies(task, items, cache)):

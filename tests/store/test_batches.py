@@ -96,12 +96,12 @@ def test_a_chunk_whose_workers_keep_dying_fails_the_batch(batch):
 def test_a_late_result_does_not_bring_back_a_batch_that_redis_lost(batch):
     batch.claim()
     batch.client.flushall()
-    batch.fail("cause")
+    batch.end("failed", "cause")
     assert not batch.commit(0, None, ROWS, is_whole=True) and batch.client.keys() == []
 
 
 def test_an_expired_batch_leaves_the_list(batch):
-    batch.cancel()
+    batch.end("cancelled")
     batch.client.delete(*batch.keys)
     assert batches.newest(batch.client, 0, 10) == ([], False)
     batches.drop_expired(batch.client)

@@ -111,11 +111,8 @@ class StoredBatch:
         counts: Any = chain(*Counter(row.verdict for row in rows).items())
         return bool(self.run(scripts.COMMIT, chunk, old, new, int(is_whole), *counts))
 
-    def cancel(self) -> None:
-        self.run(scripts.END, "cancelled")
-
-    def fail(self, cause: str) -> None:
-        self.run(scripts.END, "failed", cause)
+    def end(self, status: Literal["cancelled", "failed"], *cause: str) -> None:
+        self.run(scripts.END, status, *cause)
 
     def forget(self) -> bool:
         return bool(self.run(scripts.FORGET))
