@@ -17,7 +17,7 @@ from typing_extensions import TypeVar
 
 from dealproof import deals
 from dealproof.calendar.file import read_calendar
-from dealproof.calendar.model import LAST_DAY, Calendar
+from dealproof.calendar.model import Calendar
 from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
@@ -27,9 +27,8 @@ from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience
 from dealproof.levels import WITHIN, make_levels
-from dealproof.numbering import FIRST_DAY
 from dealproof.parallel import MAX_JOBS
-from dealproof.parsing import parse_day, parse_pysol, parse_whole
+from dealproof.parsing import parse_daily_date, parse_pysol, parse_whole
 from dealproof.rows import OwnLayout, Task, true_seed, verify_rows
 
 Deal = TypeVar("Deal", default=Any)
@@ -262,10 +261,7 @@ def _whole(value: Any, name: str, allowed: range) -> int:
 def _day(value: object) -> dt.date:
     if isinstance(value, dt.datetime):
         raise BadInput("a daily belongs to a date, not to a moment: give .date() in the service's time zone")
-    day = parse_day(str(value))
-    if not FIRST_DAY <= day <= LAST_DAY:
-        raise BadInput(f"there is no daily for {day}: dates run from {FIRST_DAY} to {LAST_DAY}")
-    return day
+    return parse_daily_date(str(value))
 
 
 def _secret(value: object) -> str:

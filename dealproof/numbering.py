@@ -14,7 +14,7 @@ from dealproof.cards import DECK, Card
 
 MAX_SEED = 2**53 - 1
 MAX_NUMBER = 10**12
-FIRST_DAY = date(2000, 1, 1)
+FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(9998, 12, 31)
 CANDIDATES = 256
 # Only one seed in 700 is a gentle Dead King deal.
 GOLF_CANDIDATES = 65_536

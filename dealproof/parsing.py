@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from dealproof.errors import BadInput, quoted
-from dealproof.numbering import MAX_SEED
+from dealproof.numbering import FIRST_DAY, LAST_DAY, MAX_SEED
 
 SEEDS = range(MAX_SEED + 1)
 
@@ -74,3 +74,9 @@ def parse_day(text: str) -> date:
         return date.fromisoformat(text)
     except ValueError:
         raise BadInput(f"date {quoted(text)} is not a date: there is no such year, month or day") from None
+
+
+def parse_daily_date(text: str) -> date:
+    if not FIRST_DAY <= (day := parse_day(text)) <= LAST_DAY:
+        raise BadInput(f"there is no daily for {day}: dates run from {FIRST_DAY} to {LAST_DAY}")
+    return day

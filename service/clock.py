@@ -32,12 +32,8 @@ def today(zone: ZoneInfo) -> date:
     return day_at(now(), zone)
 
 
-def check_is_not_too_early(day: date) -> None:
+def check_has_begun(day: date, zone: ZoneInfo) -> None:
     if day < FIRST_DAY:
         raise NoSuchDaily(f"there is no daily for {day}: dailies start on {FIRST_DAY}")
-
-
-def check_has_begun(day: date, zone: ZoneInfo) -> None:
-    check_is_not_too_early(day)
     if day > today(zone):
         raise NoSuchDaily(f"there is no daily for {day} yet: that day has not begun in {zone.key}")

@@ -7,11 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import TypeVar
 
-from dealproof.calendar.model import ANY, LAST_DAY, MAX_REDEALS, Calendar, Week
+from dealproof.calendar.model import ANY, MAX_REDEALS, Calendar, Week
 from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.numbering import FIRST_DAY
-from dealproof.parsing import parse_day
+from dealproof.numbering import FIRST_DAY, LAST_DAY
+from dealproof.parsing import parse_daily_date
 
 T = TypeVar("T")
 
@@ -60,12 +60,9 @@ def _parse_redeals(times: object) -> int:
 
 def _parse_key(key: str) -> date:
     try:
-        day = parse_day(key)
+        return parse_daily_date(key)
     except BadInput:
-        raise BadInput("the key must be a real date, written YYYY-MM-DD") from None
-    if not FIRST_DAY <= day <= LAST_DAY:
-        raise BadInput(f"dates run from {FIRST_DAY} to {LAST_DAY}")
-    return day
+        raise BadInput(f"the key must be a real date from {FIRST_DAY} to {LAST_DAY}, written YYYY-MM-DD") from None
 
 
 class _Misplaced(Exception):

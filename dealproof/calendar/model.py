@@ -17,7 +17,6 @@ T = TypeVar("T")
 ANY = "any"
 # Fewer than one day in a million has too few candidates in the rarest band for this many redeals.
 MAX_REDEALS = 10
-LAST_DAY = date(9998, 12, 31)
 
 Week = tuple[str, ...]
 """A band, or ANY, for each day from Monday to Sunday."""

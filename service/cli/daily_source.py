@@ -11,11 +11,10 @@ from redis import Redis, RedisError
 
 from dealproof import deals
 from dealproof.calendar.file import read_calendar
-from dealproof.calendar.model import LAST_DAY
 from dealproof.errors import BadInput, CannotRun
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience
-from dealproof.parsing import parse_day
+from dealproof.parsing import parse_daily_date
 from service import clock, data_folder
 from service.calendar import files, identity, pins
 from service.calendar.live import DailyRefused, LiveCalendar
@@ -79,10 +78,7 @@ class DailySource:
 
 def parse_date(source: DailySource, text: str | None) -> date:
     named = {"today": source.today, "tomorrow": source.today + clock.DAY, None: source.last_begun + clock.DAY}
-    day = named.get(text) or parse_day(text or "")
-    if day > LAST_DAY:
-        raise BadInput(f"the calendar ends on {LAST_DAY}")
-    return day
+    return named.get(text) or parse_daily_date(text or "")
 
 
 @contextmanager

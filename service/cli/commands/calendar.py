@@ -169,7 +169,6 @@ def redeal(
 
 def _list_choices(source: DailySource, game: Patience, date: str, format: str, site: str | None) -> None:
     day, choices = parse_date(source, date), range(MAX_REDEALS + 1)
-    clock.check_is_not_too_early(day)
     draw = source.draw(game, day)
     deals = (draw._replace(redeals=n).deal(game.default_stock_rule) for n in choices)
     rows = [{"choice": n, **_preview(source, dealt, n, site)} for n, dealt in enumerate(deals)]

@@ -14,7 +14,7 @@ from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.files.boards import write_board
 from dealproof.games.patience import Deal, Patience, parts
-from dealproof.parsing import parse_day
+from dealproof.parsing import parse_daily_date
 from service import clock
 from service.cli import arguments
 from service.cli.display import Terminal, warn
@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 
 
 def _parse_days(text: str, today: Date) -> list[Date]:
-    first, last = (today if end == "today" else parse_day(end) for end in map(str.strip, arguments.split_range(text)))
+    ends = map(str.strip, arguments.split_range(text))
+    first, last = (today if end == "today" else parse_daily_date(end) for end in ends)
     if first > last:
         raise BadInput(f"{quoted(text)} runs backwards")
     return [first + n * clock.DAY for n in range((last - first).days + 1)]
 
 
 def _check_days(source: "DailySource", days: list[Date], ahead: bool) -> None:
-    clock.check_is_not_too_early(days[0])
     if days[-1] > source.today:
         if not ahead:
             zone = source.settings.timezone
