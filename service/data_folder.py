@@ -1,7 +1,6 @@
 """The data folder: its lock and its secrets."""
 
 import os
-import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,13 +52,6 @@ def read_secret(folder: Path, name: str) -> str:
         return ""
     except UnicodeDecodeError:
         raise BadInput(f"{folder / name} is not UTF-8 text") from None
-
-
-def make_secret(folder: Path, name: str) -> str:
-    """On disk, whole and private, before anything is dealt with it."""
-    secret = secrets.token_hex(32)
-    write_private(folder / name, secret + "\n")
-    return secret
 
 
 def write_private(path: Path, text: str) -> None:

@@ -141,7 +141,7 @@ def accept_files(flags: FolderFlags, yes: bool) -> str:
                     f"{given.data_dir} has no daily secret: restore it, set DEALPROOF_DAILY_SECRET, "
                     "or add --yes to make a new one, which changes every daily"
                 )
-            startup.make_daily_secret(given)
+            startup.make_secret(given, data_folder.DAILY_SECRET)
         source = DailySource(flags)
         if source.settings.redis_url and not source.redis:
             raise CannotRun("Redis is not answering, and it holds what there is to drop: try again when it is back")

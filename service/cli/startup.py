@@ -1,6 +1,7 @@
 """What a command settles before it runs or joins a service: the secrets, the time zone, and whose Redis it is."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -146,10 +147,14 @@ def note_settings(settings: Settings) -> None:
             write_private(settings.data_dir / name, f"{value}\n")
 
 
-def make_daily_secret(settings: Settings) -> str:
-    secret = data_folder.make_secret(settings.data_dir, DAILY_SECRET)
-    path = settings.data_dir / DAILY_SECRET
-    log.warning("made a new daily secret: back it up, since every daily depends on it", file=str(path))
+def make_secret(settings: Settings, name: str) -> str:
+    """On disk, whole and private, before anything is dealt with it."""
+    secret, path = secrets.token_hex(32), settings.data_dir / name
+    write_private(path, secret + "\n")
+    if name == DAILY_SECRET:
+        log.warning("made a new daily secret: back it up, since every daily depends on it", file=str(path))
+    else:
+        log.info("made a new admin token", file=str(path))
     return secret
 
 
@@ -162,9 +167,6 @@ def with_secrets(settings: Settings) -> Settings:
             f"daily: restore {settings.data_dir / DAILY_SECRET}, set DEALPROOF_DAILY_SECRET, "
             "or run dealproof calendar accept --yes to make a new one"
         )
-    secret = secret or make_daily_secret(settings)
-    token = settings.admin_token or read_secret(settings.data_dir, ADMIN_TOKEN)
-    if not token:
-        token = data_folder.make_secret(settings.data_dir, ADMIN_TOKEN)
-        log.info("made a new admin token", file=str(settings.data_dir / ADMIN_TOKEN))
+    secret = secret or make_secret(settings, DAILY_SECRET)
+    token = settings.admin_token or read_secret(settings.data_dir, ADMIN_TOKEN) or make_secret(settings, ADMIN_TOKEN)
     return replace(settings, daily_secret=secret, admin_token=token)
