@@ -41,7 +41,7 @@ def test_a_daily_uses_the_folders_secret_and_never_invents_one(tmp_path):
     assert not list(tmp_path.iterdir())
     (tmp_path / "daily-secret").write_text(SECRET + "\n")
     assert "364926018390567" in dealproof("deal", "2026-01-01", DATA_DIR=tmp_path).stdout
-    assert_refused(dealproof("deal", "9999-12-31", DATA_DIR=tmp_path), "has not begun")
+    assert_refused(dealproof("deal", "9998-12-31", DATA_DIR=tmp_path), "has not begun")
 
 
 def test_a_solution_is_shown_move_by_move_up_to_par():

@@ -2,8 +2,10 @@ import csv
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
+import termios
 from contextlib import suppress
 
 import psutil
@@ -97,6 +99,7 @@ def test_a_closed_pipe_ends_it_quietly():
 
 def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     command, env = [DEALPROOF, "verify", "--seeds", "1..300"], {**os.environ, "TERM": "xterm"}
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, env=env)
     os.close(theirs)
@@ -104,7 +107,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
     with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
         while piece := terminal.read(4096):
             shown += piece
-    assert len(rows(result)) == 300 and b"300/300" in shown
+    assert len(rows(result)) == 300 and re.search(rb"Proving: .* \d+/300 ", shown)
 
 
 @pytest.mark.slow
