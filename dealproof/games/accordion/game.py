@@ -41,6 +41,7 @@ class Accordion(Patience):
     name = "accordion"
     title = "Accordion"
     types = types_named(types, "Accordion")._replace(deal=AccordionRound)
+    parse_layout = staticmethod(rules.parse_layout)
     round_size = 3
     score_name = "piles"
     row_bytes = 250
@@ -75,9 +76,6 @@ class Accordion(Patience):
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> AccordionLayout:
         self.check_kind(kind)
         return AccordionLayout(shuffle(item))
-
-    def parse_layout(self, given: AccordionLayout) -> AccordionLayout:
-        return rules.parse_layout(given)
 
     def replay(self, question: AccordionQuestion) -> AccordionOutcome:
         end = rules.replay(self.layout_of(question).line, rules.parse_moves(question.moves))

@@ -103,6 +103,9 @@ class TableGame(Patience):
     def read_record(self, packed: bytes) -> Finding:
         """The reverse of `pack`. It raises FailedReplay for bytes that are no record."""
 
+    def rule_in_words(self, layout: Any = None) -> str:
+        return str(self.start(layout or self.lay_out("seeds", 0), None).fits)
+
     def written(self, moves: Iterable[Move]) -> Sequence[Move]:
         """As answers hold them."""
         return list(moves)

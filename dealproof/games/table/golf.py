@@ -9,7 +9,7 @@ from dealproof.errors import FailedReplay, MalformedMove, quoted
 from dealproof.games import solvers
 from dealproof.games.patience import types_named
 from dealproof.games.table import columns, types
-from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GivenGolfLayout, GolfLayout
+from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GolfLayout
 from dealproof.games.table.family import BANDS, Finding, TableGame, fits_bytes, rank_bytes
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import Fits, Position
@@ -21,18 +21,13 @@ _CHANCE = struct.Struct(">d")
 
 class Golf(TableGame):
     types = types_named(types, "Golf")
+    parse_layout = staticmethod(columns.parse_layout)
 
     def __init__(self, name: str, title: str, fits: Fits) -> None:
         self.name, self.title, self.fits = name, title, fits
 
-    def rule_in_words(self, layout: Any = None) -> str:
-        return str(self.fits)
-
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> GolfLayout:
         return columns.lay_out(pysol_deck(item) if kind == "pysol" else shuffle(item))
-
-    def parse_layout(self, given: GivenGolfLayout) -> GolfLayout:
-        return columns.parse_layout(given)
 
     def start(self, layout: GolfLayout, rule: Any) -> Position:
         return Position(GEOMETRY, self.fits, rule, columns.by_place(layout), layout.pile, layout.stock)

@@ -14,7 +14,7 @@ from dealproof.games.table import shapes, types
 from dealproof.games.table.family import Finding, TableGame, fits_bytes, rank_bytes
 from dealproof.games.table.pysol import pysol_deck
 from dealproof.games.table.rules import NO_WRAP, WRAP, Position
-from dealproof.games.table.shapes import PEAKS, STOCK, TURN, GivenTriPeaksLayout, Shape, TriPeaksLayout
+from dealproof.games.table.shapes import PEAKS, STOCK, TURN, Shape, TriPeaksLayout
 from dealproof.numbering import shuffle
 
 # A record is big-endian: `chance` as a double, `fewest_left` in a byte, and the solution as one number in base 32,
@@ -29,6 +29,7 @@ class TriPeaks(TableGame):
     name = "tripeaks"
     title = "TriPeaks"
     types = types_named(types, "TriPeaks")
+    parse_layout = staticmethod(shapes.parse_layout)
     row_bytes = 90
     effort: int = 1
     shape = Shape()
@@ -38,15 +39,9 @@ class TriPeaks(TableGame):
         game.shape, game.effort = shapes.parse_shape(shape), self.effort
         return game
 
-    def rule_in_words(self, layout: Any = None) -> str:
-        return str(WRAP if (layout or self.shape).wrap else NO_WRAP)
-
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> TriPeaksLayout:
         decks = math.ceil(self.shape.cards_dealt() / len(DECK))
         return self.shape.lay_out(pysol_deck(item) if kind == "pysol" else shuffle(item, decks))
-
-    def parse_layout(self, given: GivenTriPeaksLayout) -> TriPeaksLayout:
-        return shapes.parse_layout(given)
 
     def start(self, layout: TriPeaksLayout, rule: Any) -> Position:
         fits = WRAP if layout.wrap else NO_WRAP
