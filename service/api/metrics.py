@@ -69,8 +69,8 @@ class _Scrape:
         yield from families.values()
         yield _gauge("redis_up", "Whether Redis answered this scrape.", self.store is not None)
         if store := self.store:
-            yield _gauge("redis_memory_bytes", "Memory that Redis uses.", store.used_memory)
-            yield _gauge("redis_memory_limit_bytes", "Redis's memory limit; 0 for none.", store.memory_limit)
+            yield _gauge("redis_memory_bytes", "Memory that Redis uses.", store.server.used_memory)
+            yield _gauge("redis_memory_limit_bytes", "Redis's memory limit; 0 for none.", store.server.memory_limit)
             yield _gauge("dailies_ready", "Days prepared in a row, counting today.", store.days_ready, "game")
             yield _gauge("queue_depth", "Jobs waiting.", store.queue_depths, "queue")
             yield _gauge("workers", "Workers heard from lately.", len(store.workers))

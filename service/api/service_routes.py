@@ -89,8 +89,8 @@ async def readiness(backend: NamedDependency[Backend]) -> Response[Readiness]:
     solvers, live = backend.deals.fault() or backend.searches.fault(), backend.calendar
     status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
     answer = Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
-    if store and store.warning:
-        answer.warning = store.warning
+    if store and store.server.warning:
+        answer.warning = store.server.warning
     return uncached(answer)
 
 

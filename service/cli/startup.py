@@ -122,7 +122,7 @@ def claim_store(settings: Settings, *, is_serving: bool) -> None:
     """A Redis that is away or refuses commands does not stop the start. Each process checks it when it comes."""
     try:
         with connect(settings.redis_url, timeout=1) as client:
-            if warning := server.describe(client).warning():
+            if warning := server.describe(client).warning:
                 log.warning(warning)
             if identity.read_field(client, "secret") not in ("", keys.fingerprint(settings.daily_secret)):
                 raise CannotRun(OTHER_SECRET)

@@ -13,6 +13,7 @@ from dealproof.games.patience import Proof
 from service.clock import now
 from service.settings import Settings
 from service.store import keys, prepared, queues, server
+from service.store.server import Server
 
 # Workers beat at least every eight seconds. RQ goes on listing a dead one for over a minute.
 SILENCE_SECONDS = 25
@@ -26,9 +27,7 @@ class WorkerState(NamedTuple):
 
 
 class Overview(NamedTuple):
-    used_memory: int
-    """0 if Redis does not say, and then so is the limit."""
-    memory_limit: int
+    server: Server
     days_ready: dict[str, int]
     queue_depths: dict[str, int]
     workers: list[WorkerState]
@@ -37,7 +36,6 @@ class Overview(NamedTuple):
     """Proofs that workers have made, by game and verdict."""
     fault: str | None
     """Why this Redis, though it can be read, is not fit for use. It completes "Redis is …"."""
-    warning: str | None
 
 
 def count_proofs(client: Redis, game: str, proofs: Iterable[Proof]) -> None:
@@ -77,13 +75,11 @@ def survey(client: Redis, settings: Settings, calendar: Calendar) -> Overview:
         pipe.llen(queues.queue(client, name).key)
     counts, unfinished, *depths = pipe.execute()
     return Overview(
-        about.used_memory,
-        about.memory_limit,
+        about,
         {name: prepared.days_ready(client, game, settings, calendar) for name, game in settings.served_games.items()},
         dict(zip(queues.BY_PRIORITY, depths, strict=True)),
         live_workers(client),
         unfinished,
         {tuple(label.decode().split()): int(count) for label, count in counts.items()},
         _fault(client),
-        about.warning(),
     )

@@ -12,6 +12,7 @@ from redis.exceptions import AuthenticationError, AuthenticationWrongNumberOfArg
 from dealproof.errors import CannotRun
 
 OLDEST_VERSION = "6.2"
+_EVICTS = "Redis's maxmemory-policy is {}, so at its limit it drops batches and deals without a word: set noeviction"
 
 
 class UnsupportedRedis(CannotRun):
@@ -25,19 +26,11 @@ class UnsupportedRedis(CannotRun):
 
 
 class Server(NamedTuple):
-    """What INFO tells. For a user that may not run INFO, the figures are 0 and the policy is empty."""
+    """What INFO tells. For a user that may not run INFO, the figures are 0 and there is no warning."""
 
     used_memory: int
     memory_limit: int
-    eviction_policy: str
-
-    def warning(self) -> str | None:
-        if self.eviction_policy in ("", "noeviction"):
-            return None
-        return (
-            f"Redis's maxmemory-policy is {self.eviction_policy}, so at its limit it drops batches and deals "
-            "without a word: set noeviction"
-        )
+    warning: str | None
 
 
 def describe(client: Redis) -> Server:
@@ -45,14 +38,15 @@ def describe(client: Redis) -> Server:
     try:
         info = client.info()
     except ResponseError:
-        return Server(0, 0, "")
+        return Server(0, 0, None)
     version = str(info.get("redis_version", OLDEST_VERSION))
     if (mode := info.get("redis_mode") or info.get("server_mode")) in ("sentinel", "cluster"):
         raise UnsupportedRedis(f"in {mode} mode, which is not supported")
     if _numbers(version) < _numbers(OLDEST_VERSION):
         raise UnsupportedRedis(f"version {version}, older than {OLDEST_VERSION}")
     used = info.get("used_memory", 0) - info.get("mem_not_counted_for_evict", 0)
-    return Server(used, info.get("maxmemory", 0), info.get("maxmemory_policy", ""))
+    policy = info.get("maxmemory_policy") or "noeviction"
+    return Server(used, info.get("maxmemory", 0), None if policy == "noeviction" else _EVICTS.format(policy))
 
 
 def _numbers(version: str) -> list[int]:

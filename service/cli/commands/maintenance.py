@@ -73,10 +73,10 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
     workers = [worker._asdict() for worker in store.workers]
     if format == "json":
         redis = {
-            "memory_bytes": store.used_memory,
-            "limit_bytes": store.memory_limit,
+            "memory_bytes": store.server.used_memory,
+            "limit_bytes": store.server.memory_limit,
             "fault": store.fault,
-            "warning": store.warning,
+            "warning": store.server.warning,
         }
         report = {
             "redis": redis,
@@ -90,10 +90,14 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
         print(msgspec.json.encode(report).decode())
         return 1 if live.problem() else 0
     terminal = Terminal()
-    limit = f"of {store.memory_limit / 2**20:,.0f} MB" if store.memory_limit else "with no limit"
-    memory = f"uses {store.used_memory / 2**20:,.1f} MB {limit}" if store.used_memory else "does not tell its memory"
+    limit = f"of {store.server.memory_limit / 2**20:,.0f} MB" if store.server.memory_limit else "with no limit"
+    memory = (
+        f"uses {store.server.used_memory / 2**20:,.1f} MB {limit}"
+        if store.server.used_memory
+        else "does not tell its memory"
+    )
     terminal.print(f"Redis {memory}; jobs waiting: {sum(store.queue_depths.values())}")
-    for line in filter(None, [store.fault and f"Redis is {store.fault}", store.warning]):
+    for line in filter(None, [store.fault and f"Redis is {store.fault}", store.server.warning]):
         terminal.print(line, style="bold")
     _print_calendar(terminal, live.state(), settings)
     columns = "id", "game", "kind", "status", "done", "total", "error"
