@@ -55,7 +55,7 @@ def test_the_survey_makes_as_many_round_trips_with_64_workers_as_with_one(redis,
 def test_the_survey_writes_nothing_and_needs_no_info(redis, redis_server):
     with connect(user_url(redis_server, "~* +@all -@dangerous")) as client:
         store = survey(client, SETTINGS, Calendar())
-    assert (store.fault, store.warning, store.used_memory, store.memory_limit) == (None, None, 0, 0)
+    assert (store.fault, store.server) == (None, (0, 0, None))
     assert redis.keys() == []
 
 
