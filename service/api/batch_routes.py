@@ -26,6 +26,7 @@ from service.api.dealer import report_damage
 from service.api.problems import ProblemError, problem
 from service.api.replies import NO_STORE, documented, uncached
 from service.api.requests import AnyRequest
+from service.api.solver_pool import CLIENT
 from service.store.batches import stored as batches
 from service.store.batches.creation import CREATE_SECONDS, create, specify
 from service.store.batches.request import MAX_BODY, BatchRequest
@@ -193,6 +194,7 @@ async def stream_rows(
     backend: Backend, spec: Spec, batch: Batch, format: Format, verdict: Verdict | None, offset: int
 ) -> AsyncIterator[bytes]:
     """`offset` counts the rows that pass the filter, so it is the number that a client already has."""
+    CLIENT.set(None)  # Litestar itself listens for a stream's client, and ends the stream when that leaves.
     game = find_game(spec.game)
     if head := header(game, format, spec.kind):
         yield head

@@ -3,7 +3,6 @@
 Litestar's own CORS and Prometheus middleware would double the cost of a request.
 """
 
-from asyncio import current_task
 from time import perf_counter, time
 from typing import Any
 
@@ -42,16 +41,16 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
     async def middleware(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
-        began, start = perf_counter(), dict[str, Any]()
-        is_plain = scope["method"] == "GET" and len(scope["query_string"]) < 100
-        is_plain = is_plain and b"if-none-match" not in dict(scope["headers"])
-        if is_plain and (kept := repeatable.get(key := (int(time()), scope["path"], scope["query_string"]))):
-            metrics.labelled(metrics.ANSWERS, kept[0].split("/")[2], "memory").inc()
-            metrics.count_request(kept[0], "GET", 200, perf_counter() - began)
-            await send(kept[1])
-            await send(kept[2])
+        began, key = perf_counter(), (int(time()), scope["path"], scope["query_string"])
+        if key in repeatable and scope["method"] == "GET" and b"if-none-match" not in dict(scope["headers"]):
+            route, *messages = repeatable[key]
+            metrics.labelled(metrics.ANSWERS, route.split("/")[2], "memory").inc()
+            metrics.count_request(route, "GET", 200, perf_counter() - began)
+            for message in messages:
+                await send(message)
             return
-        CLIENT.set((current_task(), receive))
+        start: Any = None
+        CLIENT.set(receive)
         method = scope["method"] if scope["method"] in _METHODS else "other"
         added = _ALWAYS if scope["path"].startswith(_PRIVATE) else _PREFLIGHT if method == "OPTIONS" else _PUBLIC
 
@@ -59,16 +58,17 @@ def with_cors_and_metrics(app: ASGIApp) -> ASGIApp:
             scope = {**scope, "method": "GET", "is_head": True}
 
         async def send_on(message: Any) -> None:
+            nonlocal start
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *added]
                 if method == "OPTIONS" or message["status"] == 405:
                     message["headers"] = [_allow_head(*header) for header in message["headers"]]
                 route = scope.get("path_template") or "none"
                 metrics.count_request(route, method, message["status"], perf_counter() - began)
-                start.update(message)
+                start = message
             elif method == "HEAD":
                 message["body"] = b""
-            elif is_plain and (b"dealproof-source", b"memory") in start["headers"]:
+            elif start["status"] == 200 and len(key[2]) < 100 and (b"dealproof-source", b"memory") in start["headers"]:
                 repeatable[key] = scope["path_template"], start, message
             await send(message)
 

@@ -20,8 +20,8 @@ from service.processes import CHILDREN, join_pool, kill_pool
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-CLIENT: ContextVar[tuple[object, Receive]] = ContextVar("client")
-"""The task that answers the present request, and what tells it that the client has closed the connection."""
+CLIENT: ContextVar[Receive | None] = ContextVar("client", default=None)
+"""What tells the present request that its client has closed the connection."""
 
 
 class SolverPool:
@@ -58,9 +58,7 @@ class SolverPool:
             self.taken -= 1
 
     async def _wait_for_turn(self) -> None:
-        task, receive = CLIENT.get((None, None))
-        # Work in a task of its own may be shared by several clients, so it outlives the one that asked first.
-        if not self._turns.locked() or receive is None or task is not asyncio.current_task():
+        if not self._turns.locked() or (receive := CLIENT.get()) is None:
             await self._turns.acquire()
             return
 

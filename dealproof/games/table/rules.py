@@ -56,10 +56,11 @@ class Geometry:
         self.free = {moves[place]: place for place, above in enumerate(covered_by) if not above}
         self.masks = tuple(sum(1 << cover for cover in above) for above in covered_by)
         """`covered_by` with a bit for each place, as a solver takes it."""
-        self.covers: list[list[int]] = [[] for _ in covered_by]
+        self.covers: list[list[tuple[int, Move, set[int]]]] = [[] for _ in covered_by]
+        """By place: each place that it covers, with the move that plays that one, and what else covers it."""
         for place, above in enumerate(covered_by):
             for cover in above:
-                self.covers[cover].append(place)
+                self.covers[cover].append((place, moves[place], set(above) - {cover}))
 
 
 class Position:
@@ -92,20 +93,18 @@ class Position:
 
     def _try(self, moves: Iterable[Move]) -> str | None:
         """Make moves until one is illegal, and say why it is. It is one loop, because every proof is replayed."""
-        table, free, left, made, goes_on = self.table, self.free, self.left, self.moves, cards_that_fit(self.fits)
-        covers, covered_by, move_of = self.geometry.covers, self.geometry.covered_by, self.geometry.moves
+        table, free, left, made, covers = self.table, self.free, self.left, self.moves, self.geometry.covers
+        fitting = (goes_on := cards_that_fit(self.fits))[self.pile]
         for move in moves:
-            fitting = goes_on[self.pile]
             if move in free:
                 if (card := table[place := free[move]]) not in fitting:
                     cause = "not a neighbour" if fitting else "nothing fits on that rank"
                     return f"{cause}: {card} does not go on {self.pile}"
-                self.pile = card
                 del free[move]
                 left.remove(place)
-                for below in covers[place]:
-                    if left.isdisjoint(covered_by[below]):
-                        free[move_of[below]] = below
+                for below, its_move, others in covers[place]:
+                    if not others or left.isdisjoint(others):
+                        free[its_move] = below
             elif move != self.geometry.turn:
                 return self.geometry.not_free.format(move)
             elif not self.stock or not left:
@@ -114,7 +113,8 @@ class Position:
                 for place in free.values() if self.rule == "when-stuck" else ():
                     if table[place] in fitting:
                         return f"a card still fits: {table[place]} goes on {self.pile}"
-                self.pile = self.stock.pop(0)
+                card = self.stock.pop(0)
+            self.pile, fitting = card, goes_on[card]
             made.append(move)
         return None
 
