@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from random import randint
+from random import choice, choices
 from typing import Any, Literal, TypeAlias
 
 import msgspec
 
-from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience, Summary
@@ -23,6 +22,8 @@ Source: TypeAlias = Literal["memory", "redis", "solver"]
 
 # Random deals come from the prepared numbers, or from this many if fewer are, so that no band is empty.
 LEAST_POOL = 1000
+# Numbers drawn at a time for a random deal in a band. The rarest, Dead King Golf's gentle, holds one in a hundred.
+DRAWS = 16
 # Players start at 1, so numbers up to this one are kept in memory.
 POPULAR_NUMBERS = 1000
 # The most that one request may ask of a solver, in the units of `cost`. It is about half a second.
@@ -76,16 +77,19 @@ class Dealer:
             self.backend.memory[key] = body
         return body, source
 
-    async def page(self, numbers: Sequence[int], band: str | None) -> tuple[list[Deal], Source]:
+    async def page(self, numbers: Sequence[int], band: str | None) -> tuple[list[Any], Source]:
         """Costly deals make a short page."""
         game, numbers = self.game, numbers[: MOST_COST // self.game.cost(band)]
         return await self._find([item_entry(game, "practice", n, game.default_stock_rule, band) for n in numbers])
 
     async def random(self, band: str | None, rule: StockRule | None) -> tuple[Deal, Source]:
         """A plain deal that happens to be in the band, so that its number alone is enough to share it."""
-        most = max(self.backend.settings.practice_ahead, LEAST_POOL)
-        number = await self.backend.deals.run(_number_in_band, self.game, most, band) if band else randint(1, most)
-        return await self.one(item_entry(self.game, "practice", number, rule))
+        pool = range(1, max(self.backend.settings.practice_ahead, LEAST_POOL) + 1)
+        numbers = [] if band else [choice(pool)]
+        while not numbers:
+            drawn, _ = await self.page(choices(pool, k=DRAWS), None)
+            numbers = [deal.number for deal in drawn if deal.difficulty == band]
+        return await self.one(item_entry(self.game, "practice", numbers[0], rule))
 
     async def verified(self, first: int, count: int, tag: str) -> tuple[list[Summary], int | None]:
         """Up to `count` of the listed seeds that have this tag, and the seed at which the next page starts."""
@@ -104,13 +108,6 @@ class Dealer:
             if looked % 128 == 0:
                 await asyncio.sleep(0)
         return page, resume
-
-
-def _number_in_band(game: Patience, most: int, band: str) -> int:
-    """A band is the same under both rules, and `when-stuck` is the quicker to prove."""
-    while getattr(deals.practice(game, number := randint(1, most)).deal("when-stuck"), "difficulty", band) != band:
-        pass
-    return number
 
 
 def report_damage(error: Damaged) -> None:

@@ -96,7 +96,7 @@ class Summary:
         game, total = self.task.game, self.verdicts.total()
         counts = (f"{self.verdicts[each]:,} {each} ({self.verdicts[each] / total:.1%})" for each in VERDICTS)
         subject = ", ".join(filter(None, [game.title, "your table" * game.has_own_shape, self.task.rule]))
-        yield f"{subject}: {total:,} rows in {seconds:.1f} s; {', '.join(counts)}"
+        yield f"{subject}: {total:,} row{'s' * (total != 1)} in {seconds:.1f} s; {', '.join(counts)}"
         yield from _chart({band: self.bands[band] for band in game.difficulties})
         if self.without_band:
             yield f"  no band {self.without_band:,} more can be cleared, only by turning the stock while a card fits"

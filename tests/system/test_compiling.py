@@ -44,11 +44,11 @@ def test_a_stop_does_not_wait_for_the_compiler(tmp_path):
 
 
 def test_a_solver_that_cannot_run_is_not_ready_but_prepared_deals_are_served(tmp_path):
-    with Service(tmp_path) as service:
+    with Service(tmp_path, GAMES="neighbour-pile", PRACTICE_AHEAD=1000) as service:
         service.wait_until_prepared()
     (tmp_path / "numba.py").write_text("raise ImportError('a broken install')")
     with Service(tmp_path, PYTHONPATH=tmp_path, WORKERS=0) as service:
-        assert service.source(f"{NP}/practice/1") == "redis"
+        assert service.source(f"{NP}/practice/1") == service.source(f"{NP}/practice/random?difficulty=hard") == "redis"
         ready = wait_for(lambda: "solvers" in (answer := service.http.get("/readyz").json()) and answer)
         assert (ready["status"], ready["solvers"]) == ("degraded", "ImportError")
         assert "a broken install" in service.log()
