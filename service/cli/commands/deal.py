@@ -34,19 +34,13 @@ def _parse_days(text: str, today: Date) -> list[Date]:
     return [first + n * clock.DAY for n in range((last - first).days + 1)]
 
 
-def _check_days(source: "DailySource", days: list[Date], ahead: bool) -> None:
-    if days[-1] > source.today:
-        if not ahead:
-            zone = source.settings.timezone
-            raise BadInput(f"there is no daily for {days[-1]} yet: that day has not begun in {zone} (see --ahead)")
-        warn(f"the days from {max(days[0], source.today + clock.DAY)} have not begun; publishing them gives them away")
-
-
 def _dailies(source: "DailySource", days: list[Date], deal_on: Callable[[Date], Any], expires: bool) -> Iterator[Deal]:
     for day in days:
         dealt = deal_on(day)
         if day == days[0]:
             source.warn_of_problem()
+        if day == max(days[0], source.today + clock.DAY):
+            warn(f"the days from {day} have not begun; publishing them gives them away")
         if expires:
             dealt.expires_at = clock.start_of(day + clock.DAY, source.settings.zone)
         yield dealt
@@ -151,8 +145,10 @@ def deal(
         source, expires = None if url else DailySource(flags), date is None and not out_dir
         days = _parse_days("today" if date is None else date, source.today if source else clock.today(settings.zone))
         paths = ["daily"] if expires else (f"daily/{day}" for day in days)
+        if source and days[-1] > source.today and not ahead:
+            zone = source.settings.timezone
+            raise BadInput(f"there is no daily for {days[-1]} yet: that day has not begun in {zone} (see --ahead)")
         if source:
-            _check_days(source, days, ahead)
             deals = _dailies(source, days, partial(source.deal, game, rule=rule, difficulty=difficulty), expires)
     if url:
         deals = _from_service(url, game, paths, stock_rule=rule, difficulty=difficulty)
