@@ -16,7 +16,6 @@ JOB_SECONDS = 300
 # those states, so that a job that died with its worker is soon enqueued again.
 UNIQUE_SECONDS = 15
 
-
 PROVE_DAILIES = "workers.jobs.prove_dailies"
 PROVE_PRACTICE = "workers.jobs.prove_practice"
 PROVE_CHUNK = "workers.jobs.prove_chunk"

@@ -56,11 +56,11 @@ class Geometry:
         self.free = {moves[place]: place for place, above in enumerate(covered_by) if not above}
         self.masks = tuple(sum(1 << cover for cover in above) for above in covered_by)
         """`covered_by` with a bit for each place, as a solver takes it."""
-        self.covers: list[list[tuple[int, Move, set[int]]]] = [[] for _ in covered_by]
-        """By place: each place that it covers, with the move that plays that one, and what else covers it."""
+        self.covers: list[list[tuple[int, Move, Sequence[int]]]] = [[] for _ in covered_by]
+        """By place: each place that it covers, with the move that plays that one, and its covers if it has several."""
         for place, above in enumerate(covered_by):
             for cover in above:
-                self.covers[cover].append((place, moves[place], set(above) - {cover}))
+                self.covers[cover].append((place, moves[place], above if len(above) > 1 else ()))
 
 
 class Position:
@@ -102,8 +102,8 @@ class Position:
                     return f"{cause}: {card} does not go on {self.pile}"
                 del free[move]
                 left.remove(place)
-                for below, its_move, others in covers[place]:
-                    if not others or left.isdisjoint(others):
+                for below, its_move, above in covers[place]:
+                    if not above or left.isdisjoint(above):
                         free[its_move] = below
             elif move != self.geometry.turn:
                 return self.geometry.not_free.format(move)
