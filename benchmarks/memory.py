@@ -7,11 +7,14 @@ from dataclasses import dataclass
 
 import psutil
 
+from tests.harness import ignoring_the_dead
+
 
 def proportional_megabytes(pid: int) -> float:
     """The summed PSS of a process and its descendants, Redis included. A page that they share counts once."""
     root = psutil.Process(pid)
-    return float(sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))) / 2**20)
+    pss = ignoring_the_dead(lambda process: process.memory_full_info().pss)  # A job's child may end meanwhile.
+    return float(sum(pss(each) or 0 for each in (root, *root.children(recursive=True))) / 2**20)
 
 
 @dataclass
