@@ -13,7 +13,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from dealproof.games.catalogue import GAMES
 from service.api.problems import answer_problem
-from service.api.replies import NO_CACHE, NO_STORE, cacheable
+from service.api.replies import NO_CACHE, NO_STORE, cacheable, etag_of
 from service.api.requests import AnyRequest
 from service.settings import Settings
 
@@ -36,6 +36,9 @@ def _load(path: Path, root_path: str, title: str = "Patience") -> bytes:
     """Chat programs run no scripts, so a link's preview has to name its game in the page itself."""
     content = path.read_bytes().replace(b'<base href="/">', f'<base href="{root_path}/">'.encode())
     return content.replace(b"Patience", title.encode())
+
+
+_file_etag = cache(etag_of)  # Hashing Swagger UI for each request would hold up the others.
 
 
 def _headers(policy: str, framing_origins: list[str]) -> dict[str, str]:
@@ -75,11 +78,11 @@ def page_handlers(settings: Settings, openapi_json: Callable[[str], bytes]) -> l
         content = _load(found[address], settings.root_path, titles.get(address, "Patience"))
         headers = _DOCS_HEADERS if address.startswith("/docs") else _headers(_POLICY, settings.framing_origins)
         media_type = _TYPES.guess_type(found[address].name)[0] or "application/octet-stream"
-        return cacheable(request, content, NO_CACHE, headers, media_type)
+        return cacheable(request, content, NO_CACHE, headers | {"etag": _file_etag(content)}, media_type)
 
     @get("/openapi.json")
     async def openapi(request: AnyRequest) -> Response[bytes]:
         content = await asyncio.to_thread(openapi_json, settings.root_path)
-        return cacheable(request, content, NO_CACHE, _DOCS_HEADERS)
+        return cacheable(request, content, NO_CACHE, _DOCS_HEADERS | {"etag": _file_etag(content)})
 
     return [file, openapi]

@@ -19,6 +19,10 @@ NO_CACHE = "no-cache"
 FOR_A_DAY = "public, max-age=86400"
 
 
+def etag_of(content: bytes) -> str:
+    return f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
+
+
 def _client_has(request: AnyRequest, etag: str) -> bool:
     for name, value in request.scope["headers"]:
         if name == b"if-none-match" and (value.strip() == b"*" or etag.encode() in value):
@@ -31,7 +35,7 @@ def cacheable(
 ) -> Response[T]:
     """The value, encoded unless it is already, or 304 if the client holds it. Litestar sends bytes as they are."""
     content = value if isinstance(value, bytes) else msgspec.json.encode(value)
-    etag = f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
+    etag = headers.get("etag") or etag_of(content)
     headers = {"etag": etag, "cache-control": cache_control, **headers}
     if _client_has(request, etag):
         return Response(cast(T, b""), headers=headers, status_code=304)
