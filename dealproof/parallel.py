@@ -27,7 +27,7 @@ WINDOWS_JOBS = 61
 
 def _parts(items: Iterable[T], size: int, most: int) -> Iterator[list[T] | Exception]:
     """They grow: small ones share out a few slow items, and large ones hide the cost of passing many around."""
-    part = list[T]()
+    part, errors = list[T](), []
     try:
         for item in items:
             part.append(item)
@@ -35,10 +35,10 @@ def _parts(items: Iterable[T], size: int, most: int) -> Iterator[list[T] | Excep
                 yield part
                 part, size = [], min(size + 1, most)
     except Exception as error:
-        yield from [part] if part else []
-        yield error
-    else:
-        yield from [part] if part else []
+        errors.append(error)
+    if part:
+        yield part
+    yield from errors
 
 
 def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: int) -> Generator[R]:

@@ -71,13 +71,9 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
         for name, days in store.days_ready.items()
     ]
     workers = [worker._asdict() for worker in store.workers]
+    used_memory, memory_limit, warning = store.server
     if format == "json":
-        redis = {
-            "memory_bytes": store.server.used_memory,
-            "limit_bytes": store.server.memory_limit,
-            "fault": store.fault,
-            "warning": store.server.warning,
-        }
+        redis = {"memory_bytes": used_memory, "limit_bytes": memory_limit, "fault": store.fault, "warning": warning}
         report = {
             "redis": redis,
             "queues": store.queue_depths,
@@ -90,14 +86,10 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
         print(msgspec.json.encode(report).decode())
         return 1 if live.problem() else 0
     terminal = Terminal()
-    limit = f"of {store.server.memory_limit / 2**20:,.0f} MB" if store.server.memory_limit else "with no limit"
-    memory = (
-        f"uses {store.server.used_memory / 2**20:,.1f} MB {limit}"
-        if store.server.used_memory
-        else "does not tell its memory"
-    )
+    limit = f"of {memory_limit / 2**20:,.0f} MB" if memory_limit else "with no limit"
+    memory = f"uses {used_memory / 2**20:,.1f} MB {limit}" if used_memory else "does not tell its memory"
     terminal.print(f"Redis {memory}; jobs waiting: {sum(store.queue_depths.values())}")
-    for line in filter(None, [store.fault and f"Redis is {store.fault}", store.server.warning]):
+    for line in filter(None, [store.fault and f"Redis is {store.fault}", warning]):
         terminal.print(line, style="bold")
     _print_calendar(terminal, live.state(), settings)
     columns = "id", "game", "kind", "status", "done", "total", "error"

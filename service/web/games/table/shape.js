@@ -111,7 +111,7 @@ export function drawShape(coveredBy, across) {
   const spots = link(coveredBy);
   const shelves = shelve(hillsOf(spots).map(untangle).flatMap((hill) => cut(hill, across)), across);
   const width = Math.max(...shelves.map((shelf) => shelf.width));
-  const step = shelves.reduce((total, { rows }) => total + rows, 0) > MOST_LOOSE_ROWS ? TIGHT_ROW_STEP : ROW_STEP;
+  const step = sum(shelves.map(({ rows }) => rows)) > MOST_LOOSE_ROWS ? TIGHT_ROW_STEP : ROW_STEP;
   let top = 0;
   shelves.forEach((shelf, index) => {
     const foot = top + (shelf.rows - 1) * step;
