@@ -55,7 +55,8 @@ def scan(client: Redis, game: Patience, tag: str, first: int, wanted: int) -> tu
                 return found, number * BUCKET
             fields = filter(bytes.isdigit, held if isinstance(held, dict) else ())
             seeds = sorted((number * BUCKET + int(field), held[field]) for field in fields)
-            found, buckets = found + [each for each in seeds if each[0] >= first], buckets + 1
+            found += [each for each in seeds if each[0] >= first]
+            buckets += 1
         if len(members) < size:
             return found, None
         start, size = int(members[-1]) + 1, min(8 * size, 256)
