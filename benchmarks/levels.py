@@ -1,17 +1,16 @@
 """How long a pack of levels takes, by the command."""
 
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 from benchmarks.table import Row, at_most
+from tests.harness import DEALPROOF
 
 
 def _seconds(count: int, curve: str, status: int = 0) -> float:
-    command = [Path(sys.executable).with_name("dealproof"), "levels", "--game", "tripeaks", "--jobs", "2"]
+    command = [DEALPROOF, "levels", "--game", "tripeaks", "--jobs", "2"]
     began = time.monotonic()
     result = subprocess.run([*command, "--count", str(count), "--chance", curve], capture_output=True)
     assert result.returncode == status, result.stderr

@@ -1,5 +1,6 @@
 """Real processes for the tests: the service, a Redis of its own, and the command line."""
 
+import json
 import os
 import signal
 import socket
@@ -53,6 +54,11 @@ def dealproof(*args, stdin=None, program=DEALPROOF, **settings):
     """Run a command to its end. Without DATA_DIR it gets a folder that does not exist, never the user's."""
     env = environment(**{"DATA_DIR": ROOT / "tests" / "no-such-folder", **settings})
     return subprocess.run([program, *map(str, args)], env=env, input=stdin, capture_output=True, text=True, timeout=300)
+
+
+def rows(result):
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def assert_refused(result, cause):

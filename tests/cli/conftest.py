@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import sys
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from service.cli.main import main
+from tests.harness import rows
 
 
 class Result(NamedTuple):
@@ -15,10 +15,7 @@ class Result(NamedTuple):
     stdout: str
     stderr: str
 
-    @property
-    def rows(self):
-        assert self.returncode == 0, self.stderr
-        return [json.loads(line) for line in self.stdout.splitlines()]
+    rows = property(rows)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import dealproof as library
-from tests.harness import assert_refused, dealproof
+from tests.harness import assert_refused, dealproof, rows
 
 CURVE = "--count", 20, "--chance", "0.5..0.1"
 SHAPE = {"covered_by": [[place + 6, place + 7] for place in range(6)] + [[]] * 7, "stock": 9}
@@ -14,11 +14,6 @@ SHAPE = {"covered_by": [[place + 6, place + 7] for place in range(6)] + [[]] * 7
 def table(tmp_path):
     (tmp_path / "table.json").write_text(json.dumps(SHAPE))
     return tmp_path / "table.json"
-
-
-def rows(result):
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def test_the_curve_is_geometric_and_the_pack_is_the_librarys():

@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.harness import ADMIN, DEALPROOF, assert_refused, dealproof, environment, free_port, is_alive, wait_for
+from tests.harness import ADMIN, DEALPROOF, assert_refused, dealproof, environment, free_port, is_alive, rows, wait_for
 from tests.reference import GOLF_VERDICTS
 
 FOR_EVER = "1..9000000"
@@ -21,11 +21,6 @@ def heed_signals():
     """The tests may have been started under nohup, or in the background."""
     for each in signal.SIGINT, signal.SIGHUP:
         signal.signal(each, signal.SIG_DFL)
-
-
-def rows(result):
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def test_a_range_includes_both_ends_and_is_summed_up_on_standard_error(run):

@@ -10,14 +10,9 @@ import pytest
 
 import dealproof
 from dealproof.games.catalogue import GAMES
-from tests.harness import DEALPROOF, ROOT, assert_refused
+from tests.harness import DEALPROOF, ROOT, assert_refused, rows
 from tests.manual import examples
 from tests.own_layouts import ndjson, own_deals, own_layout
-
-
-def rows(result):
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 @pytest.mark.slow
