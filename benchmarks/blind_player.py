@@ -14,8 +14,8 @@ import dealproof
 from dealproof.cards import Card
 from dealproof.games.catalogue import GAMES
 from dealproof.games.patience import Patience
-from dealproof.games.table.rules import Move, Position, cards_that_fit
-from service.processes import cores
+from dealproof.games.pile.rules import Move, Position, cards_that_fit
+from dealproof.machine import cores
 
 FAMILY = [game for game in GAMES.values() if game.difficulties]
 

@@ -11,8 +11,8 @@ from statistics import fmean
 from benchmarks.cpu_time import children_seconds
 from dealproof.files.boards import write_board
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table.columns import GolfLayout
-from dealproof.games.table.golf_solver import find_solution, warm
+from dealproof.games.pile.columns import GolfLayout
+from dealproof.games.pile.golf_solver import find_solution, warm
 
 # Its one other speed flag, --rank-reach-prune, has no effect in a game with a stock.
 FLAGS = {

@@ -8,7 +8,7 @@ from statistics import fmean, median
 from benchmarks import accordion, golf_peer
 from benchmarks.table import Row, at_least
 from dealproof.games.catalogue import GAMES
-from service.processes import cores
+from dealproof.machine import cores
 from service.store.entries import item_entry
 
 Curves = dict[str, dict[str, list[float]]]

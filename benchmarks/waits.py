@@ -11,7 +11,7 @@ import dealproof
 from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table.columns import GolfLayout
+from dealproof.games.pile.columns import GolfLayout
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
 from tests.reference import DATA

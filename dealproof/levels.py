@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from dealproof.errors import BadInput, FailedReplay, quoted
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Level, Patience, Proof
-from dealproof.games.table.family import TableGame, rounded
+from dealproof.games.pile.family import PileGame, rounded
 from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order
 
@@ -36,7 +36,7 @@ def make_levels(
     advance: Callable[[int], object] = lambda levels: None,
 ) -> list[Level]:
     """Only `chance` is worked out for the seeds that are tried, and the whole proof for those that are kept."""
-    if not isinstance(game, TableGame):
+    if not isinstance(game, PileGame):
         raise BadInput(f"{game.name} has no chance to make levels by: choose tripeaks, neighbour-pile or a Golf game")
     wanted = _checked(chances)
     if not is_chance(within) or within > 0.5:
@@ -75,12 +75,12 @@ def is_chance(value: Any) -> bool:
         return False
 
 
-def _chances(game: TableGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
+def _chances(game: PileGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
     figures = zip(seeds, map(game.chance, seeds), strict=True)
     return [(seed, chance and rounded(chance), positions) for seed, (chance, positions) in figures]
 
 
-def _prove(game: TableGame, rule: StockRule | None, seeds: Sequence[int]) -> list[Proof]:
+def _prove(game: PileGame, rule: StockRule | None, seeds: Sequence[int]) -> list[Proof]:
     proofs = [game.prove(seed, rule) for seed in seeds]
     if unproved := [proof.seed for proof in proofs if proof.verdict != "clearable"]:
         raise FailedReplay(f"seed {unproved[0]} has a chance but no solution")
@@ -97,7 +97,7 @@ def _miss(chance: float, wanted: float) -> float:
 
 
 def _find_seeds(
-    game: TableGame, wanted: list[float], within: float, first_seed: int, jobs: int, advance: Callable[[int], object]
+    game: PileGame, wanted: list[float], within: float, first_seed: int, jobs: int, advance: Callable[[int], object]
 ) -> list[tuple[float, int]]:
     """A chance and a seed for each level, in no order. Each seed in turn takes the nearest level that has none."""
     waiting, found = sorted(wanted), list[tuple[float, int]]()
@@ -119,7 +119,7 @@ def _find_seeds(
 
 
 def _refuse_if_missed(
-    game: TableGame, wanted: list[float], waiting: list[float], within: float, seen: list[float | None]
+    game: PileGame, wanted: list[float], waiting: list[float], within: float, seen: list[float | None]
 ) -> None:
     reached = sorted(filter(None, seen)) or [0.0]
     nearest = {level: min(_around(reached, level), key=partial(_miss, wanted=level)) for level in waiting}

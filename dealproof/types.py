@@ -7,6 +7,6 @@ from dealproof.games.catalogue import GameName as GameName
 from dealproof.games.fields import Difficulty as Difficulty
 from dealproof.games.fields import StockRule as StockRule
 from dealproof.games.fields import Verdict as Verdict
-from dealproof.games.table.columns import GolfLayout as GolfLayout
-from dealproof.games.table.shapes import TriPeaksLayout as TriPeaksLayout
-from dealproof.games.table.types import *  # noqa: F403
+from dealproof.games.pile.columns import GolfLayout as GolfLayout
+from dealproof.games.pile.shapes import TriPeaksLayout as TriPeaksLayout
+from dealproof.games.pile.types import *  # noqa: F403

@@ -14,9 +14,9 @@ from platformdirs import user_data_path
 from dealproof.errors import BadInput, blaming, quoted
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.patience import Patience
+from dealproof.machine import cores, memory_mb
 from dealproof.numbering import MAX_NUMBER
 from dealproof.parsing import parse_whole
-from service.processes import cores, memory_mb
 
 PREFIX = "DEALPROOF_"
 MAX_DAYS_AHEAD = 366

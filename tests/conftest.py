@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from service.processes import cores
+from dealproof.machine import cores
 from tests.harness import ROOT, Service
 
 settings.register_profile(

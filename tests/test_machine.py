@@ -1,6 +1,6 @@
 import pytest
 
-from service.processes import cores, memory_mb
+from dealproof.machine import cores, memory_mb
 
 MB = 2**20
 

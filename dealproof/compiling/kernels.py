@@ -29,7 +29,7 @@ _log_once = cache(logging.getLogger("dealproof").log)
 def sources(package: Path) -> list[Path]:
     """The files that can shape the machine code of this package's kernels. A test keeps the list whole."""
     here = Path(__file__).parent
-    shared = [here.parent / name for name in ("cards.py", "errors.py", "games/table/supply.py")]
+    shared = [here.parent / name for name in ("cards.py", "errors.py", "games/pile/supply.py")]
     return sorted([*package.glob("*.py"), *here.glob("*.py"), *shared])
 
 

@@ -12,7 +12,7 @@ from dealproof.files.text_file import Line, fault
 from dealproof.games.accordion.rules import AccordionLayout
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import Layout
-from dealproof.games.table.columns import GolfLayout
+from dealproof.games.pile.columns import GolfLayout
 
 MAX_BOARD = 65_536
 

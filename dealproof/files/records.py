@@ -12,7 +12,7 @@ from dealproof.errors import BadInput, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.games.fields import Layout, StockRule
 from dealproof.games.patience import Patience
-from dealproof.games.table.family import TableGame
+from dealproof.games.pile.family import PileGame
 from dealproof.parsing import parse_seed
 from dealproof.rows import OwnLayout
 
@@ -147,7 +147,7 @@ class Reader:
         pile, card = _FITS_FIELDS[claim.name]
 
         def agrees(game: Patience) -> bool:
-            if not isinstance(game, TableGame):
+            if not isinstance(game, PileGame):
                 return False
             return (card in game.start(layout, self.rule).fits.ranks_on(RANKS.index(pile))) == TRUTH[claim.value]
 

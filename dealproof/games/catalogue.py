@@ -5,10 +5,10 @@ from typing import Literal, TypeAlias
 from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion.game import Accordion
 from dealproof.games.patience import Patience
-from dealproof.games.table.golf import Golf
-from dealproof.games.table.neighbour_pile import NeighbourPile
-from dealproof.games.table.rules import NO_WRAP, WRAP, Fits
-from dealproof.games.table.tripeaks import TriPeaks
+from dealproof.games.pile.golf import Golf
+from dealproof.games.pile.neighbour_pile import NeighbourPile
+from dealproof.games.pile.rules import NO_WRAP, WRAP, Fits
+from dealproof.games.pile.tripeaks import TriPeaks
 
 _ALL = [
     NeighbourPile("neighbour-pile", "Neighbour Pile", WRAP),

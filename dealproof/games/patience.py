@@ -14,16 +14,16 @@ from msgspec.structs import asdict
 from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion import types as accordion
 from dealproof.games.fields import Kind, Layout, Seed, StockRule
-from dealproof.games.table import types as table
+from dealproof.games.pile import types as pile
 from dealproof.numbering import CANDIDATES, Candidates
 from dealproof.parsing import pysol_json
 
-Deal: TypeAlias = table.GolfDeal | table.NeighbourPileDeal | table.TriPeaksDeal | accordion.AccordionRound
-Proof: TypeAlias = table.GolfProof | table.NeighbourPileProof | table.TriPeaksProof | accordion.AccordionProof
-Level: TypeAlias = table.GolfLevel | table.NeighbourPileLevel | table.TriPeaksLevel
-Question: TypeAlias = table.GolfQuestion | table.TriPeaksQuestion | accordion.AccordionQuestion
-Advice: TypeAlias = table.GolfAdvice | table.TriPeaksAdvice | accordion.AccordionAdvice
-Outcome: TypeAlias = table.GolfOutcome | accordion.AccordionOutcome
+Deal: TypeAlias = pile.GolfDeal | pile.NeighbourPileDeal | pile.TriPeaksDeal | accordion.AccordionRound
+Proof: TypeAlias = pile.GolfProof | pile.NeighbourPileProof | pile.TriPeaksProof | accordion.AccordionProof
+Level: TypeAlias = pile.GolfLevel | pile.NeighbourPileLevel | pile.TriPeaksLevel
+Question: TypeAlias = pile.GolfQuestion | pile.TriPeaksQuestion | accordion.AccordionQuestion
+Advice: TypeAlias = pile.GolfAdvice | pile.TriPeaksAdvice | accordion.AccordionAdvice
+Outcome: TypeAlias = pile.GolfOutcome | accordion.AccordionOutcome
 # These are made from each game's question and proof, below.
 LayoutQuestion: TypeAlias = Any
 Row: TypeAlias = Any

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dealproof.games.accordion import solver as accordion
-    from dealproof.games.table import golf_solver as golf
-    from dealproof.games.table import shape_solver as shape
+    from dealproof.games.pile import golf_solver as golf
+    from dealproof.games.pile import shape_solver as shape
 
 __all__ = ["MODULES", "accordion", "golf", "shape", "warm_games"]
 
 # The one that takes longest to compile comes first.
-MODULES = {"golf": "table.golf_solver", "shape": "table.shape_solver", "accordion": "accordion.solver"}
+MODULES = {"golf": "pile.golf_solver", "shape": "pile.shape_solver", "accordion": "accordion.solver"}
 
 
 def __getattr__(name: str) -> ModuleType:

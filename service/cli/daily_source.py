@@ -11,6 +11,7 @@ from redis import Redis, RedisError
 
 from dealproof import deals
 from dealproof.calendar.file import read_calendar
+from dealproof.commands.display import warn
 from dealproof.errors import BadInput, CannotRun
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Deal, Patience
@@ -20,7 +21,6 @@ from service.calendar import files, identity, pins
 from service.calendar.live import DailyRefused, LiveCalendar
 from service.calendar.pins import Daily
 from service.cli import startup
-from service.cli.display import warn
 from service.cli.flags import FolderFlags
 from service.logs import configure_logging
 from service.settings import load_settings

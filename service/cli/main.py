@@ -9,22 +9,32 @@ from cyclopts import App, Parameter
 from dealproof import __version__
 from dealproof.errors import BadInput, CannotRun, FailedReplay
 
+_LIBRARY, _SERVICE = "dealproof.commands", "service.cli.commands"
 COMMANDS = {
-    "serve": ("serve:serve", "Run the API, the workers and a private Redis, until Ctrl-C."),
-    "worker": ("serve:worker", "Run workers alone, on DEALPROOF_REDIS_URL or beside a running serve."),
-    "deal": ("deal:deal", "Show practice deals or dailies, or write them to files."),
-    "calendar": ("calendar:app", "Show the dailies ahead, or change them: a week's bands, one day, or the secret."),
-    "solve": ("prove:solve", "Prove a deal, and show its solution move by move."),
-    "verify": ("prove:verify", "Prove many seeds or layouts: rows to standard output, a summary to standard error."),
-    "levels": ("levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
-    "stock": ("levels:stock", "Show how the size of a table's stock changes the share of deals that can be cleared."),
+    "serve": (f"{_SERVICE}.serve:serve", "Run the API, the workers and a private Redis, until Ctrl-C."),
+    "worker": (f"{_SERVICE}.serve:worker", "Run workers alone, on DEALPROOF_REDIS_URL or beside a running serve."),
+    "deal": (f"{_SERVICE}.deal:deal", "Show practice deals or dailies, or write them to files."),
+    "calendar": (
+        f"{_SERVICE}.calendar:app",
+        "Show the dailies ahead, or change them: a week's bands, one day, or the secret.",
+    ),
+    "solve": (f"{_LIBRARY}.prove:solve", "Prove a deal, and show its solution move by move."),
+    "verify": (
+        f"{_LIBRARY}.prove:verify",
+        "Prove many seeds or layouts: rows to standard output, a summary to standard error.",
+    ),
+    "levels": (f"{_LIBRARY}.levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
+    "stock": (
+        f"{_LIBRARY}.levels:stock",
+        "Show how the size of a table's stock changes the share of deals that can be cleared.",
+    ),
     "status": (
-        "maintenance:status",
+        f"{_SERVICE}.maintenance:status",
         "Show the prepared deals, workers and batches. Exits with 1 if a daily is refused.",
     ),
-    "audit": ("maintenance:audit", "Replay every stored solution. Exits with 1 if any record fails."),
-    "purge": ("maintenance:purge", "Remove verified seeds, practice deals or a batch from Redis."),
-    "openapi": ("serve:openapi", "Print the OpenAPI document."),
+    "audit": (f"{_SERVICE}.maintenance:audit", "Replay every stored solution. Exits with 1 if any record fails."),
+    "purge": (f"{_SERVICE}.maintenance:purge", "Remove verified seeds, practice deals or a batch from Redis."),
+    "openapi": (f"{_SERVICE}.serve:openapi", "Print the OpenAPI document."),
 }
 
 app = App(
@@ -36,7 +46,7 @@ app = App(
     result_action="return_value",
 )
 for order, (name, (function, summary)) in enumerate(COMMANDS.items()):
-    app.command(f"service.cli.commands.{function}", name=name, help=summary, sort_key=order)
+    app.command(function, name=name, help=summary, sort_key=order)
 
 
 def _fail(reason: object, status: int) -> int:

@@ -12,9 +12,9 @@ from dealproof import deals
 from dealproof.calendar.model import Recipe
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table import golf_solver as solver
-from dealproof.games.table.golf import Golf
-from dealproof.games.table.rules import Fits, cards_that_fit
+from dealproof.games.pile import golf_solver as solver
+from dealproof.games.pile.golf import Golf
+from dealproof.games.pile.rules import Fits, cards_that_fit
 from tests.reference import GOLF_VECTORS
 
 GOLF_GAMES = "golf", "dead-king-golf", "relaxed-golf"

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 
 import dealproof
-from dealproof.games.table import golf_solver
-from dealproof.games.table.golf_solver import Board
+from dealproof.games.pile import golf_solver
+from dealproof.games.pile.golf_solver import Board
 from dealproof.numbering import golf_practice_seed
 from tests.games.exhaustive import TURN, golf_table, search
 from tests.reference import DATA, GOLF_VERDICTS, VECTORS

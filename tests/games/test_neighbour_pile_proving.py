@@ -8,7 +8,7 @@ import dealproof
 from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
-from dealproof.games.table import golf_solver as solver
+from dealproof.games.pile import golf_solver as solver
 from tests.reference import VECTORS
 
 GAME, LIBRARY = GAMES["neighbour-pile"], dealproof.game("neighbour-pile")

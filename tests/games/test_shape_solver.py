@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import dealproof
-from dealproof.games.table import shape_solver
+from dealproof.games.pile import shape_solver
 from tests.games.exhaustive import RANKS, TURN, golf_table, search
 
 GAME = dealproof.game("tripeaks")

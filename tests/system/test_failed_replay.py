@@ -7,7 +7,7 @@ from tests.harness import Service, dealproof
 
 @pytest.fixture
 def disagreeing(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import dealproof.games.table.neighbour_pile as r; r.COLUMN_BONUS += 1")
+    (tmp_path / "sitecustomize.py").write_text("import dealproof.games.pile.neighbour_pile as r; r.COLUMN_BONUS += 1")
     return {"PYTHONPATH": tmp_path}
 
 

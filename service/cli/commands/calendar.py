@@ -10,16 +10,17 @@ from cyclopts import App, Parameter
 
 from dealproof.calendar.file import parse_band, parse_week
 from dealproof.calendar.model import MAX_REDEALS
+from dealproof.commands.display import Terminal
+from dealproof.commands.flags import GameFlag
 from dealproof.deals import Draw
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import DEFAULT_GAME, find_game
 from dealproof.games.patience import Deal, Patience, parts
-from dealproof.games.table.family import GENTLE_WEEK
+from dealproof.games.pile.family import GENTLE_WEEK
 from service import clock, data_folder
 from service.calendar import files
 from service.cli.daily_source import DailySource, accept_files, changing, parse_date
-from service.cli.display import Terminal
-from service.cli.flags import FolderFlags, GameFlag
+from service.cli.flags import FolderFlags
 
 MAX_DAYS = 3660
 

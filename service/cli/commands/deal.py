@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 import msgspec
 from cyclopts import Parameter
 
+from dealproof.commands import arguments
+from dealproof.commands.display import Terminal, warn
+from dealproof.commands.flags import Difficulty, GameFlags
+from dealproof.commands.output import writing
 from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.files.boards import write_board
 from dealproof.games.patience import Deal, Patience, parts
 from dealproof.parsing import parse_daily_date
 from service import clock
-from service.cli import arguments
-from service.cli.display import Terminal, warn
-from service.cli.flags import Difficulty, FolderFlags, GameFlags
-from service.cli.output import writing
+from service.cli.flags import FolderFlags
 from service.settings import load_settings
 
 if TYPE_CHECKING:

@@ -10,14 +10,15 @@ from typing import Literal, Unpack
 import msgspec
 from redis import Redis, RedisError
 
+from dealproof.commands import arguments
+from dealproof.commands.display import Terminal
+from dealproof.commands.flags import Difficulty, GameFlag, Span
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import Kind
 from service import clock
 from service.calendar.live import CalendarState, LiveCalendar
-from service.cli import arguments
-from service.cli.display import Terminal
-from service.cli.flags import Difficulty, GameFlag, Span, StoreFlags
+from service.cli.flags import StoreFlags
 from service.cli.startup import look_at_calendar, settings_of_service
 from service.settings import Settings
 from service.store import maintenance, prepared, server

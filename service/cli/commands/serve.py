@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Unpack
 
 from dealproof.calendar.file import read_calendar
+from dealproof.commands.output import writing
 from dealproof.errors import BadInput, CannotRun
 from service import data_folder
 from service.cli import startup
 from service.cli.flags import ServeFlags, WorkerFlags
-from service.cli.output import writing
 from service.cli.supervisor import private_redis
 from service.cli.supervisor.child import preload
 from service.cli.supervisor.supervisor import Supervisor

@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from dealproof.errors import CannotRun
 from dealproof.games import solvers
+from dealproof.machine import cores
 from service.logs import configure_logging, log
-from service.processes import CHILDREN, IS_LINUX, REFUSED, cores, die_with, join_pool, kill_pool
+from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with, join_pool, kill_pool
 from service.settings import Settings, load_settings
 
 

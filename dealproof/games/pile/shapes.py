@@ -11,7 +11,7 @@ import msgspec
 from dealproof.cards import Card, parse_card
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout, picture
-from dealproof.games.table.rules import Geometry
+from dealproof.games.pile.rules import Geometry
 
 TURN = -1
 MAX_PLACES = MAX_STOCK = 64

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dealproof.compiling.memory import zeros
-from dealproof.games.table.shape_solver.search import NODE, search
-from dealproof.games.table.shape_solver.tables import BATCH, MOST, TABLES, fill
+from dealproof.games.pile.shape_solver.lookups import BATCH, LOOKUPS, MOST, fill
+from dealproof.games.pile.shape_solver.search import NODE, search
 
 BUDGET = 1_000_000
 """The positions that one pass may make at an effort of 1."""
@@ -59,7 +59,7 @@ class _Scratch(threading.local):
     """A thread's working memory. A pass that outgrows it starts again in more, which it gives back."""
 
     def __init__(self) -> None:
-        self.tables, self.line = np.zeros(1, TABLES), np.empty(2 * MOST, np.int8)
+        self.lookups, self.line = np.zeros(1, LOOKUPS), np.empty(2 * MOST, np.int8)
         self.room = np.empty(_KEPT + BATCH + 1, NODE), np.empty(_KEPT, np.uint32)
 
 
@@ -126,12 +126,12 @@ def _pass(board: Board, any_time: bool, effort: float, goal: int = 0, width: int
         raise ValueError(f"a board has 1 to {MOST} places, up to {MOST} cards in the stock, and 13 bytes of fits")
     if (ranks + pile).translate(None, _RANKS):
         raise ValueError("a rank is a number from 0 to 12")
-    tables, line, room = _scratch.tables, _scratch.line, _scratch.room
-    fill(tables, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0))
+    lookups, line, room = _scratch.lookups, _scratch.line, _scratch.room
+    fill(lookups, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0))
     budget = int(min(BUDGET * effort, LARGEST_BUDGET))
     limit = min(budget, _KEPT)
     while True:
-        fewest, length, chance, positions, is_whole = search(tables, any_time, width, limit, *room, line)
+        fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)
         if positions <= limit or limit == budget:
             break
         limit = min(8 * limit, budget)

@@ -9,15 +9,16 @@ from typing import Annotated, Literal
 import msgspec
 from cyclopts import Parameter
 
+from dealproof.commands import arguments
+from dealproof.commands.display import OTHER_RULE, Terminal
+from dealproof.commands.flags import Difficulty, GameFlags, InputFile, Span
+from dealproof.commands.output import format_for, parse_out, progress, writing
+from dealproof.commands.summary import Summary
 from dealproof.errors import BadInput
 from dealproof.files.input_files import list_files
 from dealproof.games.fields import Kind
 from dealproof.games.patience import Patience, Proof
 from dealproof.rows import encode_rows, prove_items, rows_per_item, solution_text, verify_rows
-from service.cli import arguments
-from service.cli.display import OTHER_RULE, Summary, Terminal
-from service.cli.flags import Difficulty, GameFlags, InputFile, Span
-from service.cli.output import format_for, parse_out, progress, writing
 
 
 def _print(terminal: Terminal, game: Patience, proof: Proof, rule: str) -> None:

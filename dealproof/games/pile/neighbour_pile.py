@@ -8,11 +8,11 @@ from typing import Any
 from dealproof.games import solvers
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Proof, types_named
-from dealproof.games.table import types
-from dealproof.games.table.columns import COLUMNS, HEIGHT, TURN
-from dealproof.games.table.family import Finding
-from dealproof.games.table.golf import Golf, pack_solution, split_record
-from dealproof.games.table.rules import Position
+from dealproof.games.pile import types
+from dealproof.games.pile.columns import COLUMNS, HEIGHT, TURN
+from dealproof.games.pile.family import Finding
+from dealproof.games.pile.golf import Golf, pack_solution, split_record
+from dealproof.games.pile.rules import Position
 from dealproof.numbering import CANDIDATES, Candidates
 
 STEP = 10

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dealproof.cards import Card, check_deck, parse_card
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout, picture
-from dealproof.games.table.rules import Geometry
+from dealproof.games.pile.rules import Geometry
 
 COLUMNS = 7
 HEIGHT = 5

@@ -13,16 +13,16 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from dealproof import Game
+from dealproof.commands.arguments import parse_game, parse_jobs, split_range
+from dealproof.commands.flags import Effort, GameFlags, InputFile, StockRuleFlag, TableFlag
+from dealproof.commands.output import format_for, parse_out, progress, writing
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
 from dealproof.games.fields import ITEMS
-from dealproof.games.table.shapes import MAX_STOCK
+from dealproof.games.pile.shapes import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
 from dealproof.rows import encode_rows
-from service.cli.arguments import parse_game, parse_jobs, split_range
-from service.cli.flags import Effort, GameFlags, InputFile, StockRuleFlag, TableFlag
-from service.cli.output import format_for, parse_out, progress, writing
 
 _Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 

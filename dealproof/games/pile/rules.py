@@ -1,4 +1,4 @@
-"""The rules of every table game. They share no code with the solvers, so that they can check them."""
+"""The rules of every pile game. They share no code with the solvers, so that they can check them."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache

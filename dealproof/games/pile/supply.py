@@ -1,4 +1,4 @@
-"""The supply prune, which both solvers of table games use: Hall's condition over chains of ranks.
+"""The supply prune, which both solvers of pile games use: Hall's condition over chains of ranks.
 
 Every card of the table must land on a card that it fits, and a card is landed on once at most. So the table's cards
 whose ranks lie in a chain r, r + 2, r + 4 can all be played only if they do not outnumber their *supply*: the cards

@@ -10,11 +10,11 @@ from dealproof.cards import DECK, RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
 from dealproof.games import solvers
 from dealproof.games.patience import types_named
-from dealproof.games.table import shapes, types
-from dealproof.games.table.family import Finding, TableGame, fits_bytes, rank_bytes
-from dealproof.games.table.pysol import pysol_deck
-from dealproof.games.table.rules import NO_WRAP, WRAP, Position
-from dealproof.games.table.shapes import PEAKS, STOCK, TURN, Shape, TriPeaksLayout
+from dealproof.games.pile import shapes, types
+from dealproof.games.pile.family import Finding, PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.pysol import pysol_deck
+from dealproof.games.pile.rules import NO_WRAP, WRAP, Position
+from dealproof.games.pile.shapes import PEAKS, STOCK, TURN, Shape, TriPeaksLayout
 from dealproof.numbering import shuffle
 
 # A record is big-endian: `chance` as a double, `fewest_left` in a byte, and the solution as one number in base 32,
@@ -25,7 +25,7 @@ _OWN_SHAPE = b"\xff"
 _PEAKS = shapes.geometry(PEAKS).covered_by
 
 
-class TriPeaks(TableGame):
+class TriPeaks(PileGame):
     name = "tripeaks"
     title = "TriPeaks"
     types = types_named(types, "TriPeaks")

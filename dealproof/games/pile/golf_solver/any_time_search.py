@@ -30,7 +30,7 @@ from dealproof.compiling.intrinsics import (
     unsigned,
 )
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.encoding import (
+from dealproof.games.pile.golf_solver.encoding import (
     FITS,
     HEIGHTS,
     MOVE,
@@ -41,8 +41,8 @@ from dealproof.games.table.golf_solver.encoding import (
     UNCLEARABLE,
     Words,
 )
-from dealproof.games.table.golf_solver.slack import BY_FOOT
-from dealproof.games.table.supply import DEMAND, NO_RANK, STOCK, followers
+from dealproof.games.pile.golf_solver.slack import BY_FOOT
+from dealproof.games.pile.supply import DEMAND, NO_RANK, STOCK, followers
 
 # Where the parts of a key start: the heights, three bits each; its slot; and its unevenness, which within a level
 # rises and falls with half the sum of the squares of the heights. It is never below -21 or above 21.

@@ -1,4 +1,4 @@
-"""What every table game shares. This is where a solver meets the rules: nothing that it finds leaves unreplayed."""
+"""What every pile game shares. This is where a solver meets the rules: nothing that it finds leaves unreplayed."""
 
 from abc import abstractmethod
 from bisect import bisect_left
@@ -13,7 +13,7 @@ from dealproof.cards import RANKS, SUITS, Card
 from dealproof.errors import BadInput, FailedReplay, IllegalMove
 from dealproof.games.fields import Difficulty, Kind, StockRule
 from dealproof.games.patience import Advice, Deal, Outcome, Patience, Proof, Step, Summary, number_or_date
-from dealproof.games.table.rules import Fits, Move, Position
+from dealproof.games.pile.rules import Fits, Move, Position
 from dealproof.numbering import GOLF_CANDIDATES, Candidates
 
 # The least chance of each band. The bands hold roughly a fifth of Neighbour Pile's dealt games each.
@@ -69,7 +69,7 @@ def fits_bytes(fits: Fits) -> bytes:
     return bytes((RANKS[rank - 1] in takes[rank]) + 2 * (RANKS[(rank + 1) % 13] in takes[rank]) for rank in range(13))
 
 
-class TableGame(Patience):
+class PileGame(Patience):
     """Its defaults are Golf's."""
 
     stock_rules: tuple[StockRule, ...] = ("any-time", "when-stuck")

@@ -1,4 +1,4 @@
-"""How the kernels hold a board: as tables to look things up in, so that a position is little more than a set of places.
+"""How the kernels hold a board: as arrays to look things up in, so that a position is little more than a set of places.
 
 A set of places is a word with a bit for each. What holds for a whole set is looked up a byte of it at a time.
 A *play* is a rank and the turns made before it is played, as the number `13 * turns + rank`.
@@ -10,7 +10,7 @@ import numpy as np
 
 from dealproof.compiling.intrinsics import Lanes, add, every, load, lowest, ones, store, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.supply import DEMAND, NO_RANK, ROWS, STOCK, choose_chains, followers, slack_of
+from dealproof.games.pile.supply import DEMAND, NO_RANK, ROWS, STOCK, choose_chains, followers, slack_of
 
 MOST = 64
 """The most places, and the most cards in the stock."""
@@ -20,7 +20,7 @@ FEWEST = 15
 """*Marks* are the fewest turns by which each rank can be played. This spare one has the turns made so far."""
 
 # Only `fill` writes these, apart from the list. The entries for the empty set are never written, and must start as 0.
-TABLES = np.dtype(
+LOOKUPS = np.dtype(
     [
         ("chains", np.int8, (ROWS, 16)),  # As in supply.py.
         ("slack", np.int8, (8, 256, 16)),  # By a byte's position in a set of places, and its value.
@@ -46,30 +46,30 @@ TABLES = np.dtype(
 
 
 @helper
-def look_up(tables: Any, left: int) -> tuple[int, Lanes]:
+def look_up(lookups: Any, left: int) -> tuple[int, Lanes]:
     """Those of these places that are free, and the slack of them all."""
     covered, slack = 0, every(0)
-    for byte in range(tables.bytes):
+    for byte in range(lookups.bytes):
         value = left >> 8 * byte & 255
-        covered, slack = covered | tables.covered[byte, value], add(slack, load(tables.slack, 256 * byte + value))
+        covered, slack = covered | lookups.covered[byte, value], add(slack, load(lookups.slack, 256 * byte + value))
     return left & ~covered, slack
 
 
 @helper
-def worth_playing(tables: Any, free: int) -> int:
+def worth_playing(lookups: Any, free: int) -> int:
     """Under `any-time`. A card may wait for a free one of its rank that covers all that it covers itself.
 
     That is safe because the two can change places in any game that plays them in the other order.
     """
     outranked = 0
-    for byte in range(tables.bytes):
-        outranked |= tables.outranked[byte, free >> 8 * byte & 255]
+    for byte in range(lookups.bytes):
+        outranked |= lookups.outranked[byte, free >> 8 * byte & 255]
     return free & ~outranked
 
 
 @helper
-def _tabulate_places(tables: Any, masks: Any, places: int) -> None:
-    covers = tables.covers
+def _tabulate_places(lookups: Any, masks: Any, places: int) -> None:
+    covers = lookups.covers
     for place in range(places):
         covers[place] = 0
         for below in range(places):
@@ -79,50 +79,50 @@ def _tabulate_places(tables: Any, masks: Any, places: int) -> None:
             covers[place] |= covers[between] & -(covers[place] >> between & 1)
     for place in range(places):
         twins = outranked = 0
-        others = tables.of_rank[tables.ranks[place]]
+        others = lookups.of_rank[lookups.ranks[place]]
         while others:
             other = lowest(others)
             others ^= 1 << other
             is_twin = covers[other] == covers[place]
             twins |= is_twin << other
             outranked |= (other > unsigned(place) if is_twin else covers[other] & ~covers[place] == 0) << other
-        tables.twins[place] = twins
-        byte, bit, slack = place >> 3, 1 << (place & 7), slack_of(tables.chains, tables.ranks[place])
+        lookups.twins[place] = twins
+        byte, bit, slack = place >> 3, 1 << (place & 7), slack_of(lookups.chains, lookups.ranks[place])
         for rest in range(bit):
-            tables.covered[byte, bit + rest] = tables.covered[byte, rest] | covers[place]
-            tables.outranked[byte, bit + rest] = tables.outranked[byte, rest] | outranked
-            store(tables.slack, 256 * byte + bit + rest, add(load(tables.slack, 256 * byte + rest), slack))
+            lookups.covered[byte, bit + rest] = lookups.covered[byte, rest] | covers[place]
+            lookups.outranked[byte, bit + rest] = lookups.outranked[byte, rest] | outranked
+            store(lookups.slack, 256 * byte + bit + rest, add(load(lookups.slack, 256 * byte + rest), slack))
 
 
 @helper
-def _tabulate_plays(tables: Any, fits: bytes, pile: bytes) -> None:
+def _tabulate_plays(lookups: Any, fits: bytes, pile: bytes) -> None:
     # One turn more than the stock allows stands for never. Such a play takes more than any table's slack.
     from_stock = every(len(pile))
     for rank in range(13):
-        store(tables.play_slack, 13 * len(pile) + rank, every(-MOST - 1))
+        store(lookups.play_slack, 13 * len(pile) + rank, every(-MOST - 1))
     for turns in range(len(pile) - 1, -1, -1):
-        tables.pile[turns], in_stock = pile[turns], load(tables.chains, STOCK + turns)
+        lookups.pile[turns], in_stock = pile[turns], load(lookups.chains, STOCK + turns)
         for rank in range(13):
             play, (below, above) = unsigned(13 * turns + rank), followers(rank, fits[rank])
-            store(tables.play_slack, play, add(in_stock, load(tables.chains, DEMAND + rank)))
-            store(tables.gives, play, from_stock)
-            tables.gives[play, below] = tables.gives[play, above] = tables.gives[play, FEWEST] = turns
-            tables.fitting[rank] = tables.of_rank[below] | tables.of_rank[above]
-        from_stock = load(tables.gives, 13 * turns + pile[turns])
+            store(lookups.play_slack, play, add(in_stock, load(lookups.chains, DEMAND + rank)))
+            store(lookups.gives, play, from_stock)
+            lookups.gives[play, below] = lookups.gives[play, above] = lookups.gives[play, FEWEST] = turns
+            lookups.fitting[rank] = lookups.of_rank[below] | lookups.of_rank[above]
+        from_stock = load(lookups.gives, 13 * turns + pile[turns])
 
 
 @kernel
 def fill(memory: Any, masks: Any, ranks: bytes, pile: bytes, fits: bytes, may_leave: int) -> None:
-    """`memory` holds one TABLES. `masks` has the places that cover each place, and last the places left."""
-    tables, places = memory[0], len(ranks)
-    tables.start, tables.bytes, tables.turns = masks[places], (places + 7) // 8, len(pile) - 1
+    """`memory` holds one LOOKUPS. `masks` has the places that cover each place, and last the places left."""
+    lookups, places = memory[0], len(ranks)
+    lookups.start, lookups.bytes, lookups.turns = masks[places], (places + 7) // 8, len(pile) - 1
     for rank in range(13):
-        tables.of_rank[rank] = 0
+        lookups.of_rank[rank] = 0
     for place in range(places):
-        tables.ranks[place] = ranks[place]
-        tables.of_rank[ranks[place]] |= tables.start & 1 << place
+        lookups.ranks[place] = ranks[place]
+        lookups.of_rank[ranks[place]] |= lookups.start & 1 << place
     for rank in range(13):
-        tables.on_table[rank] = ones(tables.of_rank[rank])
-    choose_chains(tables.chains, tables.on_table, fits, pile, may_leave)
-    _tabulate_places(tables, masks, places)
-    _tabulate_plays(tables, fits, pile)
+        lookups.on_table[rank] = ones(lookups.of_rank[rank])
+    choose_chains(lookups.chains, lookups.on_table, fits, pile, may_leave)
+    _tabulate_places(lookups, masks, places)
+    _tabulate_plays(lookups, fits, pile)

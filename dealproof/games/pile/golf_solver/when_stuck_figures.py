@@ -21,7 +21,7 @@ import numpy as np
 
 from dealproof.compiling.intrinsics import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.encoding import (
+from dealproof.games.pile.golf_solver.encoding import (
     CLEARED,
     MOVE,
     PILE,
@@ -33,7 +33,7 @@ from dealproof.games.table.golf_solver.encoding import (
     Words,
     unpack,
 )
-from dealproof.games.table.golf_solver.slack import may_clear
+from dealproof.games.pile.golf_solver.slack import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
 _LINK = (1 << 32) - 1

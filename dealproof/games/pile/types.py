@@ -1,4 +1,4 @@
-"""What the API says of the table games. These docstrings and descriptions are public, in openapi.json.
+"""What the API says of the pile games. These docstrings and descriptions are public, in openapi.json.
 
 The order of the fields is that of the JSON and of the CSV columns, so each game lists its own figures after `par`.
 """
@@ -9,8 +9,8 @@ from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from dealproof.games.fields import Day, Difficulty, Instant, Printable, Seed, StockRule, Verdict
-from dealproof.games.table.columns import GivenGolfLayout, GolfLayout
-from dealproof.games.table.shapes import GivenTriPeaksLayout, TriPeaksLayout
+from dealproof.games.pile.columns import GivenGolfLayout, GolfLayout
+from dealproof.games.pile.shapes import GivenTriPeaksLayout, TriPeaksLayout
 
 ExactVerdict: TypeAlias = Literal["clearable", "unclearable"]
 ColumnMoves: TypeAlias = Annotated[

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dealproof.games.table.golf_solver import any_time_figures, any_time_search, shuffling, slack, when_stuck_figures
-from dealproof.games.table.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
+from dealproof.games.pile.golf_solver import any_time_figures, any_time_search, shuffling, slack, when_stuck_figures
+from dealproof.games.pile.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
 
 __all__ = ["Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from dealproof.compiling.intrinsics import add, every, load, lowest, none_negative, store
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.golf_solver.encoding import FITS, PILE, Words
-from dealproof.games.table.supply import ROWS, STOCK, SUPPLY, choose_chains, slack_of
+from dealproof.games.pile.golf_solver.encoding import FITS, PILE, Words
+from dealproof.games.pile.supply import ROWS, STOCK, SUPPLY, choose_chains, slack_of
 
 BY_FOOT = ROWS
 

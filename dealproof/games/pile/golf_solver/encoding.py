@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealproof.compiling.kernels import helper
-from dealproof.games.table.supply import DOWN, NO_RANK, UP, followers
+from dealproof.games.pile.supply import DOWN, NO_RANK, UP, followers
 
 Words: TypeAlias = NDArray[Any]
 

@@ -29,8 +29,8 @@ from dealproof.compiling.intrinsics import (
     unsigned,
 )
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.table.shape_solver.tables import BATCH, FEWEST, MOST, look_up, worth_playing
-from dealproof.games.table.supply import STOCK, SUPPLY
+from dealproof.games.pile.shape_solver.lookups import BATCH, FEWEST, MOST, look_up, worth_playing
+from dealproof.games.pile.supply import STOCK, SUPPLY
 
 TURN = -1
 # Under `any-time` a node has `marks`. Under `when-stuck` the same bytes hold the four fields after it.
@@ -45,22 +45,22 @@ _ONE = unsigned(1)
 
 
 @helper
-def _expand_when_stuck(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
+def _expand_when_stuck(lookups: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
     """Make the level that follows these nodes, from `last` on, and give its end. It stops once that is past `room`."""
     end = last
     while first < last and end <= room:
         parent, node, first = first, nodes[first], first + _ONE
-        free, slack = look_up(tables, node.left)
-        slack = add(slack, add(load(tables.chains, SUPPLY + node.top), load(tables.chains, STOCK + node.turns)))
-        moves = free & tables.fitting[node.top]
+        free, slack = look_up(lookups, node.left)
+        slack = add(slack, add(load(lookups.chains, SUPPLY + node.top), load(lookups.chains, STOCK + node.turns)))
+        moves = free & lookups.fitting[node.top]
         turns = node.turns + (moves == 0)
-        if not none_negative(slack) or turns > tables.turns or not node.left:
+        if not none_negative(slack) or turns > lookups.turns or not node.left:
             continue
         share = node.chance / max(ones(moves), 1)
         while True:  # With no card to play, the one move is to turn.
             place = lowest(moves) & unsigned(MOST - 1)
             left = node.left ^ (moves & 1 << place)
-            top = pick(moves == 0, tables.pile[unsigned(turns)], tables.ranks[place])
+            top = pick(moves == 0, lookups.pile[unsigned(turns)], lookups.ranks[place])
             new = nodes[end]
             new.left, new.chance, new.parent, new.top, new.turns = left, 0.0, parent, top, turns
             new.move = pick(moves == 0, unsigned(TURN), place)
@@ -68,33 +68,33 @@ def _expand_when_stuck(tables: Any, nodes: Any, slots: Any, bits: int, first: in
             known = unsigned(slots[slot])
             is_known = (known != 0) & (nodes[known].left == left) & (nodes[known].top == top)
             slots[slot] = child = pick(is_known, known, end)
-            nodes[child].chance += share * max(ones(moves & tables.twins[place]), 1)
+            nodes[child].chance += share * max(ones(moves & lookups.twins[place]), 1)
             end += unsigned(not is_known)
-            moves &= ~tables.twins[place]
+            moves &= ~lookups.twins[place]
             if not moves:
                 break
     return end
 
 
 @helper
-def _expand_any_time(tables: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
+def _expand_any_time(lookups: Any, nodes: Any, slots: Any, bits: int, first: int, last: int, room: int) -> int:
     """Which plays are sound is too random to branch on. So each is listed, four at a time, and counted if it is."""
     end = last
     while first < last and end <= room:
         listed = unsigned(0)
         while first < last and listed < BATCH - MOST:
             node, left, first = nodes[first], nodes[first].left, first + _ONE
-            free, slack = look_up(tables, left)
-            rest = unsigned(worth_playing(tables, free))
+            free, slack = look_up(lookups, left)
+            rest = unsigned(worth_playing(lookups, free))
             while rest:
                 for _ in range(4):
-                    rank, others = tables.ranks[lowest(signed(rest))], rest & rest - _ONE
+                    rank, others = lookups.ranks[lowest(signed(rest))], rest & rest - _ONE
                     play = unsigned(13 * node.marks[rank] + rank)
-                    is_sound = none_negative(add(slack, load(tables.play_slack, play))) & (rest != 0)
-                    tables.listed_left[listed], tables.listed_play[listed] = left ^ signed(rest ^ others), play
+                    is_sound = none_negative(add(slack, load(lookups.play_slack, play))) & (rest != 0)
+                    lookups.listed_left[listed], lookups.listed_play[listed] = left ^ signed(rest ^ others), play
                     listed, rest = listed + unsigned(is_sound), others
         for at in range(listed):
-            left, marks = tables.listed_left[at], load(tables.gives, tables.listed_play[at])
+            left, marks = lookups.listed_left[at], load(lookups.gives, lookups.listed_play[at])
             nodes[end].left = left
             store(nodes[end].marks, 0, marks)
             slot = scatter(left, bits)
@@ -107,13 +107,13 @@ def _expand_any_time(tables: Any, nodes: Any, slots: Any, bits: int, first: int,
 
 
 @helper
-def _narrow(tables: Any, nodes: Any, counts: Any, first: int, end: int, width: int) -> None:
+def _narrow(lookups: Any, nodes: Any, counts: Any, first: int, end: int, width: int) -> None:
     """Move the `width` best nodes to the front: few turns spent, and many cards free."""
     for grade in range(256):
         counts[grade] = 0
     for at in range(first, end):
         node = nodes[at]
-        node.grade = 2 * node.turns + MOST - ones(look_up(tables, node.left)[0])
+        node.grade = 2 * node.turns + MOST - ones(look_up(lookups, node.left)[0])
         counts[node.grade] += 1
     worst, room, kept = 0, width, first
     while counts[worst] < room:
@@ -127,7 +127,7 @@ def _narrow(tables: Any, nodes: Any, counts: Any, first: int, end: int, width: i
 
 
 @helper
-def _retrace(tables: Any, any_time: bool, nodes: Any, cleared: int, length: int, line: Any) -> None:
+def _retrace(lookups: Any, any_time: bool, nodes: Any, cleared: int, length: int, line: Any) -> None:
     """Under `any-time`, a parent is any node whose play comes at just the time that the play after it needs."""
     at = cleared
     for move in range(length - 1, -1, -1):
@@ -137,10 +137,10 @@ def _retrace(tables: Any, any_time: bool, nodes: Any, cleared: int, length: int,
         node = nodes[unsigned(parent)]
         if (node.left & left == left) & (ones(node.left ^ left) == 1):
             place = lowest(node.left ^ left)
-            rank = signed(tables.ranks[place])
+            rank = signed(lookups.ranks[place])
             turns = signed(node.marks[rank])
-            if turns <= tables.turns and tables.gives[13 * turns + rank, later_rank] == later_turns:
-                line[ones(tables.start ^ node.left) + turns] = place
+            if turns <= lookups.turns and lookups.gives[13 * turns + rank, later_rank] == later_turns:
+                line[ones(lookups.start ^ node.left) + turns] = place
                 left, later_rank, later_turns = node.left, rank, turns
 
 
@@ -153,10 +153,10 @@ def search(
     Then come the chance, the positions made, and whether no level was narrowed. The pass gives up once the positions
     are more than `budget`, so `nodes` must have room for a BATCH more than that. There must be at least 256 `slots`.
     """
-    tables, root = memory[0], nodes[0]
-    root.left, root.chance, root.top, root.turns = tables.start, 1.0, tables.pile[0], 0
+    lookups, root = memory[0], nodes[0]
+    root.left, root.chance, root.top, root.turns = lookups.start, 1.0, lookups.pile[0], 0
     if any_time:
-        store(root.marks, 0, load(tables.gives, tables.pile[0]))
+        store(root.marks, 0, load(lookups.gives, lookups.pile[0]))
     first, end, positions, is_whole = unsigned(0), _ONE, 1, True
     fewest, cleared, chance = MOST + 1, 0, 0.0
     while first < end and positions <= budget:
@@ -174,14 +174,14 @@ def search(
             slots[slot] = 0
         room = end + unsigned(budget - positions)
         if any_time:
-            first, end = end, _expand_any_time(tables, nodes, slots, bits, first, end, room)
+            first, end = end, _expand_any_time(lookups, nodes, slots, bits, first, end, room)
         else:
-            first, end = end, _expand_when_stuck(tables, nodes, slots, bits, first, end, room)
+            first, end = end, _expand_when_stuck(lookups, nodes, slots, bits, first, end, room)
         positions += signed(end - first)
         if signed(end - first) > width:
-            _narrow(tables, nodes, slots, first, end, width)
+            _narrow(lookups, nodes, slots, first, end, width)
             end, is_whole = first + unsigned(width), False
-    length = 0 if fewest else ones(tables.start) + nodes[cleared].turns
+    length = 0 if fewest else ones(lookups.start) + nodes[cleared].turns
     if length:
-        _retrace(tables, any_time, nodes, cleared, length, line)
+        _retrace(lookups, any_time, nodes, cleared, length, line)
     return fewest, length, chance, positions, is_whole

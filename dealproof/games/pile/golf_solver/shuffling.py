@@ -8,7 +8,7 @@ import numpy as np
 from dealproof.cards import DECK, RANK
 from dealproof.compiling.intrinsics import unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.encoding import PILE, Board, Words, pack
+from dealproof.games.pile.golf_solver.encoding import PILE, Board, Words, pack
 
 _SIZE = PILE + 17
 # By its position in the deck: a card's rank before the shuffle, and its place on the board after it.

@@ -8,18 +8,18 @@ from dealproof.cards import RANK, pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, MalformedMove, quoted
 from dealproof.games import solvers
 from dealproof.games.patience import types_named
-from dealproof.games.table import columns, types
-from dealproof.games.table.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GolfLayout
-from dealproof.games.table.family import BANDS, Finding, TableGame, fits_bytes, rank_bytes
-from dealproof.games.table.pysol import pysol_deck
-from dealproof.games.table.rules import Fits, Position
+from dealproof.games.pile import columns, types
+from dealproof.games.pile.columns import COLUMNS, GEOMETRY, MOVES, STOCK, TURN, GolfLayout
+from dealproof.games.pile.family import BANDS, Finding, PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.pysol import pysol_deck
+from dealproof.games.pile.rules import Fits, Position
 from dealproof.numbering import Candidates, shuffle
 
 # A record is `chance` as a big-endian double, and then the solution, whose turns give par.
 _CHANCE = struct.Struct(">d")
 
 
-class Golf(TableGame):
+class Golf(PileGame):
     types = types_named(types, "Golf")
     parse_layout = staticmethod(columns.parse_layout)
 

@@ -16,8 +16,8 @@ import numpy as np
 
 from dealproof.compiling.intrinsics import lesser_bytes, lowest, ones, signed, unsigned
 from dealproof.compiling.kernels import kernel
-from dealproof.games.table.golf_solver.encoding import CLEARED, FITS, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, unpack
-from dealproof.games.table.supply import NO_RANK, followers
+from dealproof.games.pile.golf_solver.encoding import CLEARED, FITS, HEIGHTS, PILE, RUN, STRIDE, TURNS, Words, unpack
+from dealproof.games.pile.supply import NO_RANK, followers
 
 # By the run so far: the loss still to come if it goes on.
 _DUE = np.array([28, 21, 15, 10, 6, 3, 1, 0], np.int64)

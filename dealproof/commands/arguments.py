@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from dealproof.commands.flags import GameFlags
 from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
@@ -12,11 +13,10 @@ from dealproof.files.records import Reader, no_game_chosen
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.patience import EFFORTS, Patience
+from dealproof.machine import cores
 from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import check_series, parse_pysol, parse_whole
 from dealproof.rows import Task
-from service.cli.flags import GameFlags
-from service.processes import cores
 
 _STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": " The stock turns at any time."}
 

@@ -1,0 +1,39 @@
+"""Flags that several commands share."""
+
+from dataclasses import dataclass
+from typing import Annotated, TypeAlias
+
+from cyclopts import Parameter
+
+from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+
+
+def setting(help: str, default: object = "none") -> Parameter:
+    return Parameter(help=f"{help} Default: {default}.", show_default=False)
+
+
+_BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
+_GAME = setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)
+
+GameFlag: TypeAlias = Annotated[str, _GAME]
+TableFlag: TypeAlias = Annotated[
+    str | None, Parameter(help="A JSON file with a shape of your own, for seeds and numbers to deal as tripeaks.")
+]
+StockRuleFlag: TypeAlias = Annotated[
+    str | None, Parameter(help="when-stuck or any-time. Default: when-stuck for Neighbour Pile, otherwise any-time.")
+]
+Difficulty: TypeAlias = Annotated[str | None, Parameter(help=f"Deal from one band: {_BANDS}. Accordion has none.")]
+Effort: TypeAlias = Annotated[int, Parameter(help="Multiply the solver's budget, for Accordion and large tables.")]
+Span: TypeAlias = Annotated[
+    str | None, Parameter(help="A range, A..B, with both ends included.", allow_leading_hyphen=True)
+]
+InputFile: TypeAlias = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class GameFlags:
+    game: Annotated[str | None, _GAME] = None
+    table: TableFlag = None
+    stock_rule: StockRuleFlag = None
+    effort: Effort = 1

@@ -1,0 +1,1 @@
+"""The pile games, in which cards go from a table onto one pile: Golf, Neighbour Pile and TriPeaks."""

@@ -1,1 +1,0 @@
-"""The table games: Neighbour Pile, the Golf games, TriPeaks and any shape that a user draws."""
