@@ -53,6 +53,7 @@ class Settings:
     solver_queue: int = _whole(16, 0, 10_000)
     practice_ahead: int = _whole(10_000, 0, MAX_NUMBER)
     days_ahead: int = _whole(30, 0, MAX_DAYS_AHEAD)
+    chunk_size: int = _whole(4096, 1, 4096)
     games: str = "neighbour-pile,accordion"
     frame_ancestors: str = ""
     support_url: str = ""

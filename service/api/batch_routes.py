@@ -99,7 +99,7 @@ async def create_batch(
     if key is not None and not re.fullmatch(_KEY_PATTERN, key):
         raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
     items = await asyncio.to_thread(data.checked_items)
-    spec, lists = await asyncio.to_thread(specify, data, items)
+    spec, lists = await asyncio.to_thread(specify, data, items, backend.settings.chunk_size)
     began, _ = await backend.redis.call(Redis.time)
 
     def store(_: Redis) -> Batch:

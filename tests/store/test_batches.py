@@ -28,7 +28,7 @@ def seeds(count):
 
 
 def create(client, request, key=None, held_up=0):
-    spec, lists = creation.specify(request, request.checked_items())
+    spec, lists = creation.specify(request, request.checked_items(), CHUNK_ROWS)
     return creation.create(client, spec, lists, client.time()[0] - held_up, key)
 
 

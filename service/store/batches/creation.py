@@ -41,13 +41,12 @@ class WouldNotFit(Exception):
     pass
 
 
-def specify(request: BatchRequest, items: Items) -> tuple[Spec, list[bytes]]:
+def specify(request: BatchRequest, items: Items, most_a_chunk: int) -> tuple[Spec, list[bytes]]:
     """The spec, and unless the items are a range, each chunk's items as they are stored."""
     game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
     rule, first = game.parse_stock_rule(request.stock_rule), items.start if isinstance(items, range) else None
     size = chunk_size(game, kind, difficulty, request.figures and rule != game.default_stock_rule)
-    if kind == "layouts":
-        size = min(size, _MOST_LAYOUTS_A_CHUNK)
+    size = min(size, most_a_chunk, _MOST_LAYOUTS_A_CHUNK if kind == "layouts" else size)
     spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows_per_item(game, kind), 0)
     spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
     lists = [spec.pack(spec.part(items, chunk)) for chunk in range(spec.chunks)] if first is None else []
