@@ -15,6 +15,7 @@ StockRule: TypeAlias = Literal["when-stuck", "any-time"]
 Difficulty: TypeAlias = Literal["gentle", "easy", "medium", "hard", "expert"]
 
 Seed: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEED, description="Stands for one shuffle.")]
+Number: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_NUMBER, description="Stands for a practice deal.")]
 Day: TypeAlias = Annotated[dt.date, Meta(description="Stands for the daily of a day that has begun.")]
 Instant: TypeAlias = Annotated[dt.datetime, Meta(tz=True)]
 

@@ -12,9 +12,7 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from dealproof.errors import BadInput
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Question, parts
 from service import clock
 from service.api.dealer import Dealer, Source
 from service.api.redis_link import RedisUnavailable
@@ -73,22 +71,6 @@ class Dailies:
                 return dealt._replace(source="memory")
             dealt = self._backend.memory[key] = await self._fetch(Daily(self.game, day, difficulty), rule)
             return dealt
-
-    async def by_seed(self, question: Question) -> Any:
-        """The question, with the daily's seed in the place of a `date`."""
-        # These say which of a day's deals is meant. A game has one or the other.
-        difficulty, number = getattr(question, "difficulty", None), getattr(question, "deal", None)
-        if [question.seed, question.layout, question.date].count(None) != 2:
-            raise BadInput("give a seed or a layout or a daily's date, and only one of them")
-        if question.date is None:
-            if difficulty or number:
-                raise BadInput(f"{'difficulty' if difficulty else 'deal'} chooses a daily, so it needs a date")
-            return question
-        if number is None and self.game.round_size > 1:
-            raise BadInput(f"a day has {self.game.round_size} deals: give `deal` with the date, counting from 1")
-        dealt = await self.on(question.date, self.game.default_stock_rule, difficulty)
-        chosen_by = {name: None for name in ("date", "difficulty", "deal") if hasattr(question, name)}
-        return replace(question, seed=parts(dealt.deal)[(number or 1) - 1].seed, **chosen_by)
 
     async def _fetch(self, daily: Daily, rule: StockRule | None) -> Dealt:
         standing = await self._backend.standing_for_dealing()

@@ -29,6 +29,7 @@ from service.api.game_types import (
     TodaysDeal,
     types_of,
 )
+from service.api.positions import by_seed
 from service.api.problems import problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, uncached
 from service.api.requests import AnyRequest
@@ -194,7 +195,7 @@ async def prove(dealer: NamedDependency[Dealer], data: LayoutQuestion) -> Respon
 async def solve(dailies: NamedDependency[Dailies], data: Question) -> Response[Advice]:
     """Send the moves so far. The hint is the first move of `solution`; at a dead end, take back `undo` moves."""
     dealer = dailies.dealer
-    advice = await dealer.backend.searches.run(dealer.game.advise, await dailies.by_seed(data))
+    advice = await dealer.backend.searches.run(dealer.game.advise, await by_seed(dailies, data))
     metrics.count_proof(advice)
     return uncached(advice, _source(dealer, "solver"))
 
@@ -202,7 +203,7 @@ async def solve(dailies: NamedDependency[Dailies], data: Question) -> Response[A
 @post("/replay", summary="The score of some moves", status_code=200, responses=_BAD_POSITION)
 async def replay(dailies: NamedDependency[Dailies], data: Question) -> Response[Outcome]:
     """Plays the moves by the rules. That shows a score to be legal, not that the player had no help."""
-    return uncached(dailies.game.replay(await dailies.by_seed(data)))
+    return uncached(dailies.game.replay(await by_seed(dailies, data)))
 
 
 def game_router(backend: Backend, game: Patience) -> Router:

@@ -17,6 +17,34 @@ def test_replay_recomputes_the_reference_scores(service):
         assert (outcome["score"], outcome["cleared"], outcome["finished"]) == (vector["score"], vector["cleared"], True)
 
 
+@pytest.mark.parametrize(
+    ("game", "more"),
+    [("neighbour-pile", {}), ("golf", {"difficulty": "hard"}), ("tripeaks", {}), ("accordion", {"deal": 2})],
+)
+def test_a_practice_number_stands_for_the_cards_that_it_deals(service, game, more):
+    def ask(route, **body):
+        return service.http.post(f"/v1/{game}/{route}", json=body).raise_for_status().json()
+
+    deal = service.http.get(f"/v1/{game}/practice/11", params={} if "deal" in more else more).json()
+    advice = ask("solve", number=11, **more)
+    assert advice == ask("solve", seed=deal["deals"][1]["seed"] if "deal" in more else deal["seed"])
+    assert ask("replay", number=11, moves=advice["solution"], **more)["cleared"]
+
+
+@pytest.mark.parametrize(
+    ("game", "body", "cause"),
+    [
+        ("golf", {"number": 1, "seed": 256}, "only one of them"),
+        ("golf", {"number": 1, "date": "2026-01-01"}, "only one of them"),
+        ("golf", {"number": 0}, "Expected `int` >= 1 - at `$.number`"),
+        ("accordion", {"number": 1}, "give `deal` with the date or number"),
+    ],
+)
+def test_a_number_that_does_not_name_one_deal_is_refused(service, game, body, cause):
+    answer = service.http.post(f"/v1/{game}/replay", json=body)
+    assert answer.status_code == 422 and cause in answer.json()["detail"]
+
+
 @pytest.mark.parametrize("route", ["solve", "replay"])
 def test_an_illegal_move_is_422_with_its_index(service, route):
     answer = service.http.post(f"{NP}/{route}", json={"seed": 256, "moves": "SS1"})

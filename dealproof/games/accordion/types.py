@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
-from dealproof.games.fields import Day, Instant, Printable, Seed, Verdict
+from dealproof.games.fields import Day, Instant, Number, Printable, Seed, Verdict
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -59,13 +59,14 @@ class AccordionProof(Struct):
 
 
 class AccordionQuestion(Struct, forbid_unknown_fields=True):
-    """A position: a seed, a layout or a daily's date (one of the three), and the moves made so far."""
+    """A position: a seed, a layout, a practice number or a daily's date (one of the four), and the moves so far."""
 
     seed: Seed | None = None
     layout: AccordionLayout | None = None
     moves: Moves = []
     date: Day | None = None
-    deal: Annotated[int, Meta(ge=1, le=3, description="With `date`: which deal of the round.")] | None = None
+    deal: Annotated[int, Meta(ge=1, le=3, description="With `number` or `date`: which of the three.")] | None = None
+    number: Number | None = None
 
 
 class AccordionAdvice(Struct):

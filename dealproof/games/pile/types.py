@@ -8,7 +8,7 @@ from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from dealproof.games.fields import Day, Difficulty, Instant, Printable, Seed, StockRule, Verdict
+from dealproof.games.fields import Day, Difficulty, Instant, Number, Printable, Seed, StockRule, Verdict
 from dealproof.games.pile.columns import GivenGolfLayout, GolfLayout
 from dealproof.games.pile.shapes import GivenTriPeaksLayout, TriPeaksLayout
 
@@ -28,7 +28,7 @@ Chance: TypeAlias = Annotated[
 FewestLeft: TypeAlias = Annotated[
     int, Meta(description="The fewest cards that any game leaves on the table, so 0 if it can be cleared.")
 ]
-Band: TypeAlias = Annotated[Difficulty, Meta(description="With `date`: the band by which the daily was asked for.")]
+Band: TypeAlias = Annotated[Difficulty, Meta(description="With `number` or `date`: the band that was asked for.")]
 
 L = TypeVar("L")
 V = TypeVar("V")
@@ -78,7 +78,7 @@ class GolfProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, Par]):
 
 
 class GolfQuestion(Struct, forbid_unknown_fields=True):
-    """A position: a seed, a layout or a daily's date (one of the three), and the moves made so far."""
+    """A position: a seed, a layout, a practice number or a daily's date (one of the four), and the moves so far."""
 
     seed: Seed | None = None
     layout: GivenGolfLayout | None = None
@@ -86,6 +86,7 @@ class GolfQuestion(Struct, forbid_unknown_fields=True):
     stock_rule: StockRule = "any-time"
     date: Day | None = None
     difficulty: Band | None = None
+    number: Number | None = None
 
 
 class GolfAdvice(Struct):
@@ -178,6 +179,7 @@ class TriPeaksQuestion(Struct, forbid_unknown_fields=True):
     stock_rule: StockRule = "any-time"
     date: Day | None = None
     difficulty: Band | None = None
+    number: Number | None = None
 
 
 class TriPeaksAdvice(Struct):
