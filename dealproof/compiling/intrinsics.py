@@ -17,6 +17,7 @@ _intrinsic: Callable[..., Any] = extending.intrinsic
 # keeps a number unsigned only if both sides are.
 unsigned = cast(Callable[[int], int], np.uint64)
 signed = cast(Callable[[int], int], np.int64)
+_GOLDEN = 0x9E3779B97F4A7C15
 
 
 def _lowest(context: Any, bits: Any) -> Any:
@@ -68,8 +69,17 @@ as_word: Callable[[float], int] = _intrinsic(_as_word)
 
 @helper
 def scatter(key: int, bits: int) -> int:
-    """Fibonacci hashing into a table of 2**bits entries."""
-    return unsigned(key) * unsigned(0x9E3779B97F4A7C15) >> unsigned(64 - bits)
+    """Fibonacci hashing into 2**bits slots."""
+    return unsigned(key) * unsigned(_GOLDEN) >> unsigned(64 - bits)
+
+
+@helper
+def split_mix(seed: int, index: int) -> int:
+    """SplitMix64's output `index`, which counts from 0. It is unsigned."""
+    z = unsigned(seed) + unsigned(index + 1) * unsigned(_GOLDEN)
+    z = (z ^ z >> unsigned(30)) * unsigned(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> unsigned(27)) * unsigned(0x94D049BB133111EB)
+    return z ^ z >> unsigned(31)
 
 
 Lanes = NewType("Lanes", object)

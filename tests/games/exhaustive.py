@@ -24,6 +24,18 @@ def golf_table(layout):
     return {"table": table, "covered_by": GOLF_COVERS, "pile": layout.pile, "stock": layout.stock}
 
 
+def random_layout(random, most=11):
+    """Few ranks make long runs and twins. The places come in any order."""
+    places = list(range(random.randint(1, most)))
+    random.shuffle(places)
+    density = random.choice([0, 0.1, 0.3, 0.6])
+    covers = {place: [above for above in places[:at] if random.random() < density] for at, place in enumerate(places)}
+    ranks = random.choice(["A23", "QKA2", "JQKA234", RANKS])
+    pile, *cards = (random.choice(ranks) + "C" for _ in range(len(places) + 1 + random.randint(0, 8)))
+    table, stock, covered_by = cards[: len(places)], cards[len(places) :], [covers[at] for at in sorted(places)]
+    return {"table": table, "covered_by": covered_by, "pile": pile, "stock": stock, "wrap": random.random() < 0.7}
+
+
 def search(layout, rule, moves=(), on_ace="2K", on_king="QA", counts_runs=False):
     """The truth after these moves, which are places and -1."""
     table, covered_by, stock = layout["table"], layout["covered_by"], layout["stock"]

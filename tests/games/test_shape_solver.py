@@ -8,23 +8,11 @@ import pytest
 
 import dealproof
 from dealproof.games.pile import shape_solver
-from tests.games.exhaustive import RANKS, TURN, golf_table, search
+from tests.games.exhaustive import RANKS, TURN, golf_table, random_layout, search
 
 GAME = dealproof.game("tripeaks")
 RULES = "when-stuck", "any-time"
 WIDEST = {"covered_by": [[]] * 64, "stock": 64}
-
-
-def random_layout(random, most=11):
-    """Few ranks make long runs and twins. The places come in any order."""
-    places = list(range(random.randint(1, most)))
-    random.shuffle(places)
-    density = random.choice([0, 0.1, 0.3, 0.6])
-    covers = {place: [above for above in places[:at] if random.random() < density] for at, place in enumerate(places)}
-    ranks = random.choice(["A23", "QKA2", "JQKA234", RANKS])
-    pile, *cards = (random.choice(ranks) + "C" for _ in range(len(places) + 1 + random.randint(0, 8)))
-    table, stock, covered_by = cards[: len(places)], cards[len(places) :], [covers[at] for at in sorted(places)]
-    return {"table": table, "covered_by": covered_by, "pile": pile, "stock": stock, "wrap": random.random() < 0.7}
 
 
 def truth_of(layout, rule, moves=()):

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from dealproof.cards import DECK, RANK
-from dealproof.compiling.intrinsics import unsigned
+from dealproof.compiling.intrinsics import split_mix, unsigned
 from dealproof.compiling.kernels import kernel
 from dealproof.games.pile.golf_solver.encoding import PILE, Board, Words, pack
 
@@ -28,12 +28,9 @@ def boards(seeds: Iterable[int], fits: bytes) -> Iterator[bytes]:
 def _shuffle(seeds: Words, cards: bytearray) -> None:
     """Fisher–Yates from the top of the ordered deck, drawing on SplitMix64."""
     for index in range(len(seeds)):
-        start, state = index * _SIZE, seeds[index]
+        start, seed = index * _SIZE, seeds[index]
         for i in range(52):
             cards[start + _PLACES[i]] = _RANKS[i]
         for i in range(51, 0, -1):
-            state += unsigned(0x9E3779B97F4A7C15)
-            z = (state ^ state >> unsigned(30)) * unsigned(0xBF58476D1CE4E5B9)
-            z = (z ^ z >> unsigned(27)) * unsigned(0x94D049BB133111EB)
-            one, other = start + _PLACES[i], start + _PLACES[(z ^ z >> unsigned(31)) % unsigned(i + 1)]
+            one, other = start + _PLACES[i], start + _PLACES[split_mix(seed, 51 - i) % unsigned(i + 1)]
             cards[one], cards[other] = cards[other], cards[one]
