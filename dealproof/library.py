@@ -19,10 +19,10 @@ from dealproof import deals
 from dealproof.calendar.file import read_calendar
 from dealproof.calendar.model import Calendar
 from dealproof.errors import BadInput, blaming, quoted
+from dealproof.files.entries import Reader
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
 from dealproof.files.json_file import with_shape_file
-from dealproof.files.records import Reader
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.patience import EFFORTS, Patience

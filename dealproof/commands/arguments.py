@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from dealproof.commands.flags import GameFlags
 from dealproof.errors import BadInput, blaming, quoted
+from dealproof.files.entries import Reader, no_game_chosen
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
 from dealproof.files.json_file import with_shape_file
-from dealproof.files.records import Reader, no_game_chosen
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.patience import EFFORTS, Patience

@@ -7,7 +7,7 @@ from typing import Any
 
 from dealproof.cards import DECK, parse_card
 from dealproof.errors import BadInput, blaming, quoted
-from dealproof.files.records import TRUTH
+from dealproof.files.entries import TRUTH
 from dealproof.files.text_file import Line, fault
 from dealproof.games.accordion.rules import AccordionLayout
 from dealproof.games.catalogue import GAMES
@@ -24,10 +24,12 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _COVERS = re.compile(r"([0-9]{1,9}):([0-9]{1,9}(?:\+[0-9]{1,9})*)")
+_ANSWERS = [answer for game in GAMES.values() for answer in (game.types.deal, game.types.proof)]
+_FIGURES = {name.replace("_", " ") for answer in _ANSWERS for name in answer.__struct_fields__} - {"game", "stock rule"}
 # What black-hole-solver, `deal` and `solve` print around a board.
 _AROUND = re.compile(
     r"\W*\[(?i:start|end) board\]|A (card fits|pile goes)| *\d+  \w\w (from|onto) "
-    r"|(number|date|expires at|seed|verdict|par|best|ceiling|chance|difficulty|fewest left|solution|move)  "
+    rf"|move  |(?:{'|'.join(_FIGURES)})  "
     rf"|({'|'.join(game.title for game in GAMES.values())})$"
 )
 
@@ -90,8 +92,8 @@ class _Board:
         if label in (None, "table", "line"):
             self.rows.append(words)
 
-    def record(self) -> tuple[str, object]:
-        """As the JSON that says the same."""
+    def as_json(self) -> tuple[str, object]:
+        """Where it is, and the JSON that says the same."""
         parts, cards, where = self.parts, [card for row in self.rows for card in row], f"the board at line {self.line}"
         fields = self.fields | {"wrap": " ".join(parts.get("wrap", []))}
         if not parts.keys() & {"table", "stock", "pile"}:
@@ -121,7 +123,7 @@ def _table(cells: list[str], parts: dict[str, list[str]]) -> dict[str, object]:
 
 
 def read_boards(lines: Iterable[Line]) -> Iterator[tuple[str, object]]:
-    """Each board as a record, with the words that say where it is. Its titles are fields that will not be read."""
+    """Each board as JSON, with the words that say where it is. Its titles are fields that will not be read."""
     board, titles, size = None, dict[str, Any](), 0
     for number, line in lines:
         label, words = _split(line)
@@ -135,7 +137,7 @@ def read_boards(lines: Iterable[Line]) -> Iterator[tuple[str, object]]:
             titles["text: " + re.sub(r"\d+", "N", line.strip())] = True
         else:
             if board and board.ends_before(label, words):
-                yield board.record()
+                yield board.as_json()
                 board, size = None, 0
             if not board:
                 board, titles = _Board(number, titles), {}
@@ -143,7 +145,7 @@ def read_boards(lines: Iterable[Line]) -> Iterator[tuple[str, object]]:
                 board.add(label, words)
     if board:
         board.fields |= titles
-        yield board.record()
+        yield board.as_json()
 
 
 def write_board(layout: Layout) -> str:

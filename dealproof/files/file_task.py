@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from dealproof.errors import BadInput, blaming, quoted
-from dealproof.files.input_files import InputFile, read_records
-from dealproof.files.records import MAX_UNREAD, Entry, Reader, own_layout
+from dealproof.files.entries import MAX_UNREAD, Entry, Reader, own_layout
+from dealproof.files.input_files import InputFile, read_values
 from dealproof.files.text_file import reading
 from dealproof.parsing import parse_seed
 from dealproof.rows import OwnLayout, Task, true_seed
@@ -66,9 +66,9 @@ class FileTask:
         before = self.count
         with reading(file.name) as stream:
             is_large = file.name != "-" and Path(file.name).stat().st_size > MAX_LAYOUT_FILE
-            for place, record in read_records(stream):
+            for place, value in read_values(stream):
                 with blaming(place):
-                    for entry in self.reader.entries(record):
+                    for entry in self.reader.entries(value):
                         if is_large and entry.layout:
                             raise BadInput(f"a file of layouts may take {MAX_LAYOUT_FILE:,} bytes; split it")
                         self._add(entry, file.label)

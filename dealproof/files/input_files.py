@@ -7,12 +7,12 @@ from typing import NamedTuple, TextIO
 
 from dealproof.errors import BadInput, blaming
 from dealproof.files.boards import is_board_line, read_boards
+from dealproof.files.entries import MAX_LABEL, as_label
 from dealproof.files.json_file import json_values
-from dealproof.files.records import MAX_LABEL, as_label
-from dealproof.files.tables import FILLER, find_header, table_rows
-from dealproof.files.text_file import Line, checked_text, fault, lines, reading
+from dealproof.files.sheets import FILLER, find_header, sheet_rows, unbroken
+from dealproof.files.text_file import Line, fault, lines, reading
 
-# A file's first record is looked for among this many characters.
+# A file's first value is looked for among this many characters.
 START = 65_536
 _HEADINGS = ("seed", "layout")
 # A title in brackets is not JSON.
@@ -59,24 +59,24 @@ def list_files(names: Iterable[str]) -> list[InputFile]:
     return [InputFile(name, None if name == "-" else as_label(label[-MAX_LABEL:])) for name, label in files]
 
 
-def read_records(stream: TextIO) -> Iterator[tuple[str, object]]:
-    """Each record, with the words that say where it is. The first one chooses the reader."""
-    start = checked_text(stream.read(START))
+def read_values(stream: TextIO) -> Iterator[tuple[str, object]]:
+    """Each row, board or JSON value, with the words that say where it is. The first one chooses the reader."""
+    start = stream.read(START)
     if _JSON.match(start):
         return json_values(stream, start)
     if _opens_with_a_board(start):
         return read_boards(lines(stream, start))
-    return ((f"line {number}", row) for number, row in table_rows(lines(stream, start), _HEADINGS))
+    return ((f"line {number}", row) for number, row in sheet_rows(lines(stream, start), _HEADINGS))
 
 
 def _opens_with_a_board(start: str) -> bool:
     """One number may be a board's title, but a second makes a list."""
     titles, numbers = list[Line](), 0
-    for number, line in enumerate(start.split("\n"), 1):
+    for number, line in unbroken(start):
         if _JSON.match(line) or line.strip() == "[":
             raise fault(number, "JSON starts here, and JSON can have no title or comment: remove the lines above")
         if is_board_line(line):
-            return not ((header := find_header(titles, _HEADINGS)) and header.is_of_a_table())
+            return not ((header := find_header(titles, _HEADINGS)) and header.is_of_a_sheet())
         titles.append((number, line))
         if (numbers := numbers + line.lstrip(FILLER)[:1].isdigit()) > 1 and line.strip(FILLER).isdigit():
             break
@@ -84,10 +84,10 @@ def _opens_with_a_board(start: str) -> bool:
 
 
 def read_column(name: str, heading: str, parse: Callable[[str], float]) -> list[float]:
-    """The numbers under this heading of a table, or in a plain list."""
+    """The numbers under this heading of a sheet, or in a plain list."""
     with reading(name) as stream:
         values = []
-        for number, row in table_rows(lines(stream), [heading]):
+        for number, row in sheet_rows(lines(stream), [heading]):
             with blaming(f"line {number}"):
                 values.append(parse(row[heading]))
         return values

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from dealproof.errors import BadInput
-from dealproof.files.text_file import checked_text, fault, reading
+from dealproof.files.text_file import fault, reading
 from dealproof.games.patience import Patience
 
 MAX_VALUE = 1_000_000
@@ -54,7 +54,7 @@ def _decode(text: str, at: int, line: int) -> tuple[object, int]:
 def with_shape_file(game: Patience, name: str) -> Patience:
     """The game whose seeds deal the shape in this file."""
     with reading(name) as stream:
-        values = json_values(stream, checked_text(stream.read(MAX_VALUE)))
+        values = json_values(stream)
         if not (first := next(values, None)) or next(values, None):
             raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
         return game.with_shape(first[1])

@@ -14,6 +14,7 @@ Line: TypeAlias = tuple[int, str]
 """A line's number, counted from 1, and its text."""
 
 MAX_LINE = 100_000
+_NOT_UTF_8 = 'the file is not UTF-8 text: save it with the encoding UTF-8 or, from a spreadsheet, as "CSV UTF-8"'
 
 
 @contextmanager
@@ -21,18 +22,11 @@ def reading(name: str) -> Iterator[TextIO]:
     """A UTF-8 file, or standard input for `-`. Whatever goes wrong meanwhile is BadInput, with the file's name."""
     source = sys.stdin.fileno() if name == "-" else name
     try:
-        # A stray byte in a title or a note does no harm.
-        with open(source, encoding="utf-8-sig", errors="replace", closefd=name != "-") as stream:
+        with open(source, encoding="utf-8-sig", closefd=name != "-") as stream:
             yield stream
-    except (BadInput, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
+    except (BadInput, OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error if isinstance(error, BadInput) else _NOT_UTF_8
         raise BadInput(cause if name == "-" else f"{name}: {cause}") from None
-
-
-def checked_text(text: str) -> str:
-    if "\0" in text:
-        raise BadInput("the file is not UTF-8 text (perhaps UTF-16, or a workbook): save it as UTF-8 text or CSV")
-    return text
 
 
 def fault(line: int, cause: object) -> BadInput:
@@ -43,6 +37,6 @@ def lines(stream: TextIO, start: str = "") -> Iterator[Line]:
     """`start` is what has been read already, to tell the file's form."""
     read_line = partial(stream.readline, MAX_LINE + 1)
     for number, line in enumerate(chain(io.StringIO(start + read_line()), iter(read_line, "")), 1):
-        if len(checked_text(line)) > MAX_LINE:
+        if len(line) > MAX_LINE:
             raise fault(number, f"it is longer than {MAX_LINE:,} characters; write one seed or board a line")
         yield number, line.lstrip("\ufeff")  # Files joined end to end keep each one's byte-order mark.

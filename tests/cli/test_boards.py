@@ -56,6 +56,8 @@ CHANGES = {
     "quoted cells": lambda text: "\n".join(",".join(map('"{}"'.format, row.split())) for row in text.splitlines()),
     "a byte-order mark": lambda text: "\ufeff" + text,
     "a title": lambda text: "Accordion or Golf, as dealt on Friday\n\n" + text,
+    "a title on two lines": lambda text: '"Friday,\nat the club"\n' + text,
+    "one cell of a spreadsheet": lambda text: f'"{text}"\n',
     "a title in brackets": lambda text: "[deal 7]\n" + text,
     "a title that opens with a label's word": lambda text: "Stock and pile of deal 1\nTable 2\n" + text,
     "comments": lambda text: text.replace("\n", "  # from the club\n") + "\n# the end\n",
@@ -120,7 +122,7 @@ def test_a_faulty_board_is_refused_with_its_cause(tmp_path, cause):
 @pytest.mark.parametrize(
     ("game", "text", "named"),
     [
-        (TRIPEAKS, DRAWN + "wild cards 2\n", "'text: wild cards N'"),
+        (TRIPEAKS, DRAWN + "stars 2\n", "'text: stars N'"),
         (ACCORDION, "\n".join([PLAIN, "".join(DECK), PLAIN]), "'text: JD5H|'text: JDNH"),
     ],
 )

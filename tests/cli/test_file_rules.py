@@ -55,6 +55,7 @@ def test_a_batch_does_not_prove_a_layout_under_another_rule_than_its_own(service
     "text",
     [
         "Seed;Game;Stock Rule\n5;Relaxed Golf;When stuck\n",
+        'Seed,Game,"Stock\nrule"\n5,Relaxed Golf,When stuck\n',
         '{"seed": 5, "settings": {"game": "relaxed-golf", "rules": [{"stockRule": "when_stuck"}]}}',
         '{"game": "relaxed-golf", "stock_rule": "when-stuck", "deals": [{"seed": 5}]}',
     ],
@@ -90,15 +91,74 @@ def test_a_rule_field_counts_at_any_depth(run):
 
 
 @pytest.mark.parametrize("command", ["verify", "solve"])
-def test_wild_cards_and_locks_are_never_passed_over_in_silence(run, command):
-    assert "'wild_cards', 'locked'." in run(command, FILES / "wild-cards.json", "--game", "golf").stderr
-    level = own_layout(1, "tripeaks") | {"extras": {"bombs": [{"place": 3}]}, "par": 4}
-    assert "'extras.bombs.place', 'par'." in run(command, "-", stdin=json.dumps(level)).stderr
+def test_special_cards_are_refused_until_their_field_is_renamed(run, command):
+    text = (FILES / "bombs-beside-layout.json").read_text()
+    result = run(command, "-", stdin=text)
+    assert_refused(result, "line 1: its 'bombs' is not read")
+    assert "`specials`" in result.stderr and "rename" in result.stderr
+    result = run(command, "-", stdin=text.replace("bombs", "art"))
+    assert "clearable" in result.stdout and "'art.at', 'art.turns'." in result.stderr
 
 
-def test_the_library_warns_of_what_it_did_not_read():
-    with pytest.warns(UserWarning, match="'wild_cards', 'locked'"):
-        dealproof.game("golf").read(FILES / "wild-cards.json")
+def test_a_batch_refuses_special_cards(service):
+    body = {
+        "game": "tripeaks",
+        "kind": "layouts",
+        "layouts": [json.loads((FILES / "bombs-beside-layout.json").read_text())],
+    }
+    answer = service.http.post("/v1/batches", json=body, headers=ADMIN)
+    assert answer.status_code == 422 and "its 'bombs' is not read" in answer.text
+
+
+def read(tmp_path, text):
+    (tmp_path / "level").write_text(text)
+    return dealproof.game("tripeaks").read(tmp_path / "level")
+
+
+def beside_a_layout(fields):
+    return json.dumps({"layout": own_layout(1, "tripeaks")} | fields)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (beside_a_layout({"wild_cards": 2}), "wild_cards"),
+        (beside_a_layout({"numJokers": 1}), "numJokers"),
+        (beside_a_layout({"WILDCARDS": True}), "WILDCARDS"),
+        (beside_a_layout({"specials": [{"place": 3, "kind": "wild"}]}), "specials"),
+        (beside_a_layout({"extras": {"cards": [{"isLocked": False}, {"isLocked": True}]}}), "isLocked"),
+        (beside_a_layout({"locks": [0]}), "locks"),
+        (beside_a_layout({"zap": {"x": 0}}), "zap"),
+        (beside_a_layout({"bomb_place": 0}), "bomb_place"),
+        (beside_a_layout({f"note{at}": 1 for at in range(300)} | {"modifier2": "ice"}), "modifier2"),
+        ('{"jokers": 2, "deals": [{"seed": 1}]}', "jokers"),
+        ('seed,"Time\nbombs"\n1,\n2,3\n', "Time bombs"),
+        ("Jokers: 2\ntable 0:7H\ncovered by none\npile 8H\nstock 2C\n", "text: Jokers: N"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_field_of_special_cards_is_refused_however_it_is_written(tmp_path, text, name):
+    with pytest.raises(dealproof.BadInput, match=f"its '{name}' is not read"):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        beside_a_layout(
+            {"clock": 9, "blocks": [1], "unlocked_at": 3, "unlockLevel": 2, "wilderness": "a", "note": "wild"}
+        ),
+        beside_a_layout(
+            {"bombs": [], "locks": {}, "wild": None, "jokers": 0, "modifiers": {"zap": False}, "special": ""}
+        ),
+        "seed,jokers,wild,locks\n1,0,FALSE,[]\n",
+        "Wild West 2\ntable 0:7H\ncovered by none\npile 8H\nstock 2C\n",
+    ],
+    ids=["other words", "empty fields", "empty cells", "a title"],
+)
+def test_other_unread_fields_are_only_named(tmp_path, text):
+    with pytest.warns(UserWarning, match="Not read"):
+        assert len(read(tmp_path, text)) == 1
 
 
 def test_another_programs_seeds_are_said_to_mean_dealproofs_shuffle(run):

@@ -103,7 +103,7 @@ def test_json_is_read_across_the_edges_of_what_is_in_memory(read, monkeypatch, i
         read(ndjson([*deals, {"seed": 1, "note": "x" * 5000}]))
 
 
-def test_a_label_is_the_first_of_id_name_number_and_seed_or_else_the_files_name(read):
+def test_a_label_is_the_first_of_label_id_name_number_and_seed_or_else_the_files_name(read):
     fields = [{"seed": 4, "number": 3, "name": "b", "id": "a"}, {"seed": 4, "number": 3, "name": "b", "id": None}]
     fields += [
         {"seed": 4, "number": 0},
@@ -112,10 +112,11 @@ def test_a_label_is_the_first_of_id_name_number_and_seed_or_else_the_files_name(
         {"id": 1.5},
         {"id": "\ud800"},
         {"level": 7},
+        {"id": 1, "name": "b", "seed": 99, "level": 7, "Label": "boss"},
         {},
     ]
     task = read(ndjson(each | {"layout": LAYOUTS[0]} for each in fields))
-    assert labels(task) == ["a", "b", "0", str(2**64), "abc", "1.5", "?", "7", "mine"]
+    assert labels(task) == ["a", "b", "0", str(2**64), "abc", "1.5", "?", "7", "boss", "mine"]
 
 
 def test_a_folder_is_read_in_counting_order_without_its_hidden_files(tmp_path):

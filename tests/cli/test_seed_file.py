@@ -48,6 +48,14 @@ VARIANTS = {
     "the word seeds in the rows": "kind,seed\n" + lines("seeds,{}"),
     "an unnamed index": ",seed\n" + lines("0,{}"),
     "a note over two lines": "note,seed\n" + lines('"two\nlines",{}'),
+    "a heading on two lines": 'n,"Best\ntime",seed,remark\n' + lines("1,45,{},"),
+    "a heading on three lines, with quotes": 'n;"Best\r\n\r\n""time"", 2";seed\r\n' + lines("1;45;{}\r"),
+    "a last heading on two lines": 'seed,"Time\n2026"\n' + lines("{},45"),
+    "a break after the heading": 'n,"Seed\n"\n' + lines("1,{}"),
+    "a title on several lines": '"Week\n12\nseed,n\n{draft}\nAS",\nn,seed\n' + lines("1,{}"),
+    "a title on two lines over a list": '"March\nseeds\n(12)"\n' + lines("{}"),
+    "a title with a lone quote": '"Hard ones\n12" screens\n"n","seed"\n' + lines("1,{}"),
+    "a heading on two lines, repeated": lines('"Best\ntime",seed\n45,{}'),
     "files joined": "id,seed\n1,256\n2,7\n\ufeffid,seed\n3,256\n4,9007199254740991",
     "NDJSON": lines('{{"item":1,"seed":{},"solution":[{{"card":"7H"}}]}}'),
 }
@@ -77,6 +85,7 @@ FAULTS = {
     "line 4: 'Total' looks like a row of totals": "name,seed\na,1\nb,2\nTotal,3\n",
     "line 2: .*'#DIV/0!'": "1\n#DIV/0!\n",
     "line 2: .*'#12'": "1\n#12\n",
+    "line 4: .*'x'": 'n,"Best\ntime",seed\n1,45,21\n2,75,x\n',
     "holds no seeds": "seed\n\n",
 }
 
@@ -97,13 +106,13 @@ def test_what_is_no_seed_is_refused_with_its_line_and_cause(tmp_path, cause):
         read(tmp_path, FAULTS[cause].encode())
 
 
-def test_accents_in_another_encoding_do_no_harm_outside_the_seeds(tmp_path):
-    assert read(tmp_path, ("café;seed\n" + lines("é;{}")).encode("cp1252")) == SEEDS
-
-
-def test_utf_16_is_refused_by_name(tmp_path):
-    with pytest.raises(BadInput, match="UTF-16"):
-        read(tmp_path, lines("{}").encode("utf-16"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ['{"seed": 1, "label": "Forêt"}', "seed;label\n" + "1;a\n" * 20_000 + "2;Forêt"], ids=len
+)
+def test_text_that_is_not_utf_8_is_refused_with_how_to_save_it(tmp_path, text, encoding):
+    with pytest.raises(BadInput, match="seeds: the file is not UTF-8 text: save it"):
+        read(tmp_path, text.encode(encoding))
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from dealproof.errors import BadInput, blaming
+from dealproof.files.entries import Reader, own_layout
 from dealproof.files.json_file import MAX_VALUE
-from dealproof.files.records import Reader, own_layout
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
 from dealproof.numbering import MAX_SEED

@@ -1,4 +1,4 @@
-"""Text as people keep it or a spreadsheet saves it: a table under a header, or a plain list with one value a line."""
+"""Text as people keep it or a spreadsheet saves it: a sheet under a header, or a plain list with one value a line."""
 
 import csv
 import re
@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from dealproof.errors import quoted
-from dealproof.files.text_file import Line, fault
+from dealproof.files.text_file import MAX_LINE, Line, fault
 
 # The header is looked for among this many lines that are not blank.
 HEAD = 30
@@ -18,6 +18,8 @@ _NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?%?")
 # "#12" may be meant as a seed, and "#N/A" or "#REF!" is where a spreadsheet lost one.
 _COMMENT = re.compile(r"#(?!\d|(N/[AD]|NV|[A-Z][A-Z/0]*[!?])$)")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
+# A line, which goes on past any break inside a quoted cell. A quote that does not open and close a cell is only text.
+_ROW = re.compile(r'(?=(?s:.))(?:(?<![^,;\t\n]) *+"(?:[^"]|"")*+" *+(?![^,;\t\n])| +|.)*+\n?')
 
 
 class Header(NamedTuple):
@@ -25,8 +27,15 @@ class Header(NamedTuple):
     separator: str
     names: list[str]
 
-    def is_of_a_table(self) -> bool:
+    def is_of_a_sheet(self) -> bool:
         return any(self.names[1:])
+
+
+def unbroken(text: str, first: int = 1) -> Iterator[Line]:
+    """Its lines, counted from `first`. Those of a quoted title or heading are joined, and take the last's number."""
+    for row in _ROW.finditer(text):
+        first += 1 + row[0].count("\n", 0, -1)
+        yield first - 1, row[0][:MAX_LINE].replace("\n", " ")
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -35,6 +44,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _named(cells: Iterable[str], headings: Sequence[str]) -> list[str]:
     """A cell such as "Seeds" or "# seed" is the heading "seed"."""
+    cells = (" ".join(cell.split()) for cell in cells)
     return [name if (name := cell.lower().lstrip("# ").removesuffix("s")) in headings else cell for cell in cells]
 
 
@@ -66,7 +76,7 @@ def _from_list(lines: Iterable[Line], name: str, is_first: bool) -> Iterator[tup
         if not text or _COMMENT.match(text) or (title.match(text) and (is_first or text.isalpha())):
             continue
         if is_first and not re.match(r"[-+−.]?\d", text):
-            advice = f"under a title or over a table, write a header line with '{name}' in it"
+            advice = f"under a title or over a sheet, write a header line with '{name}' in it"
             raise fault(number, f"{quoted(text)} is not a {name}, and no column is called {name}: {advice}")
         is_first = False
         if re.search(r"\d\s*[,;\t]", text) and not _NUMBER.fullmatch(text):
@@ -74,7 +84,7 @@ def _from_list(lines: Iterable[Line], name: str, is_first: bool) -> Iterator[tup
         yield number, {name: text}
 
 
-def _from_table(lines: Iterable[Line], header: Header, headings: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def _from_sheet(lines: Iterable[Line], header: Header, headings: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
     rows = csv.reader((line for _, line in lines), delimiter=header.separator, skipinitialspace=True, strict=True)
     names, start = [name or f"column {at}" for at, name in enumerate(header.names, 1)], header.line + 1
     try:
@@ -92,11 +102,12 @@ def _from_table(lines: Iterable[Line], header: Header, headings: Sequence[str]) 
         raise fault(start, f"its quotes do not pair up ({error})") from None
 
 
-def table_rows(lines: Iterator[Line], headings: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line, and its cells by name. A table has one of these headings, and a plain list is of the first."""
+def sheet_rows(lines: Iterator[Line], headings: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its cells by name. A sheet has one of these headings, and a plain list is of the first."""
     head = [*islice((line for line in lines if line[1].strip(FILLER)), 1), *islice(lines, 10 * HEAD)]
-    header = find_header(head, headings)
-    below = (line for line in chain(head, lines) if not header or line[0] > header.line)
-    if header and header.is_of_a_table():
-        return _from_table(below, header, headings)
+    joined = list(unbroken("".join(text for _, text in head), head[0][0])) if head else []
+    header = find_header(joined, headings)
+    if header and header.is_of_a_sheet():
+        return _from_sheet((line for line in chain(head, lines) if line[0] > header.line), header, headings)
+    below = (line for line in chain(joined, lines) if not header or line[0] > header.line)
     return _from_list(below, headings[0], is_first=not header)

@@ -1,4 +1,4 @@
-"""What a record of a file asks for. A record is decoded JSON, or a table's row or a board in that form."""
+"""What a value in a file asks for. A value is decoded JSON, or a sheet's row or a board in that form."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ import msgspec
 
 from dealproof.cards import RANKS
 from dealproof.errors import BadInput, quoted
+from dealproof.files.special_fields import refuse_special
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.games.fields import Layout, StockRule
 from dealproof.games.patience import Patience
@@ -18,7 +19,7 @@ from dealproof.rows import OwnLayout
 
 MAX_LABEL = 255
 MAX_UNREAD = 200
-LABEL_FIELDS = ("id", "name", "number", "seed", "level", "label")
+LABEL_FIELDS = ("label", "id", "name", "number", "seed", "level")
 
 # Each game's type for a user's layout. Its first field, such as `columns`, tells it from the others.
 _FORMS = {name: msgspec.structs.fields(game.types.layout_question)[0].type for name, game in GAMES.items()}
@@ -63,9 +64,9 @@ class Claim(NamedTuple):
 
 
 class Reader:
-    """It follows the game and the stock rule that records name, and refuses any that disagree with those asked for.
+    """It follows the game and the stock rule that values name, and refuses any that disagree with those asked for.
 
-    All its records must come to one game and rule, which are `game` and `rule` once the first has been read.
+    All its values must come to one game and rule, which are `game` and `rule` once the first has been read.
     """
 
     def __init__(self, game: Patience | None, rule: str | None = None) -> None:
@@ -76,16 +77,16 @@ class Reader:
         self.unread: dict[str, None] = {}
         """The paths of the fields that were not read, in order."""
 
-    def entries(self, record: object) -> list[Entry]:
-        """The record's own, or one for each of its `deals` if it is a round or a page."""
+    def entries(self, value: object) -> list[Entry]:
+        """The value's own, or one for each of its `deals` if it is a round or a page."""
         try:
-            return list(self._entries(record, {}, set()))
+            return list(self._entries(value, {}, set()))
         except RecursionError:
             raise BadInput("its JSON is nested too deeply") from None
 
-    def _entries(self, record: object, labels: dict[str, Any], claims: set[Claim]) -> Iterator[Entry]:
-        named = record.items() if isinstance(record, dict) else [("layout", record)]
-        fields = labels | {_our_name(name): value for name, value in named}
+    def _entries(self, value: object, labels: dict[str, Any], claims: set[Claim]) -> Iterator[Entry]:
+        named = value.items() if isinstance(value, dict) else [("layout", value)]
+        fields = labels | {_our_name(name): each for name, each in named}
         if isinstance(deals := fields.get("deals"), list) and deals:
             labels = {name: fields.pop(name) for name in LABEL_FIELDS if name in fields}
             del fields["deals"]
@@ -112,19 +113,21 @@ class Reader:
         paths = [path for path in fields if path in ("game", "stock_rule") or not (is_ours and path in _OURS)]
         return claims.union(*[self._claims(path, fields[path]) for path in paths])
 
-    def _claims(self, path: str, value: object) -> Iterator[Claim]:
+    def _claims(self, path: str, value: object, is_listed: bool = False) -> Iterator[Claim]:
         if isinstance(value, dict):
             for name, each in value.items():
                 yield from self._claims(f"{path[-200:]}.{name}", each)
         elif isinstance(value, list):
             for each in value:
-                yield from self._claims(path, each)
+                yield from self._claims(path, each, is_listed=True)
         elif value not in (None, ""):
             name, text = _our_name(path.rpartition(".")[2]), str(value).lower().replace("_", "-").replace(" ", "-")
             is_game = path == "game" or (name == "game" and text in GAMES)
             if is_game or name == "stock_rule" or (name in _FITS_FIELDS and text in TRUTH):
                 yield Claim(name, text, path)
-            elif len(self.unread) < MAX_UNREAD:
+                return
+            refuse_special(path, text, is_listed)
+            if len(self.unread) < MAX_UNREAD:
                 self.unread[path] = None
 
     def _settle(self, claims: set[Claim], given: object) -> None:
@@ -172,7 +175,7 @@ def as_label(text: str) -> str:
 
 
 def _take_layout(fields: dict[str, Any]) -> object:
-    """The record's layout, whose fields are taken out of it, or None if it has only a seed."""
+    """The value's layout, whose fields are taken out of it, or None if it has only a seed."""
     if isinstance(fields.get("stock"), int) and fields.keys() & {"covered_by", "table"}:
         raise BadInput("this is a shape, whose stock is a number of cards: give it as --table FILE, with --seeds A..B")
     if isinstance(piles := fields.pop("tableau piles", None), list) and isinstance(fields.get("stock"), list):
