@@ -1,8 +1,8 @@
 """The `dealproof` command. A subcommand's module is imported only when it runs, so that `--help` is quick."""
 
-import os
 import signal
 import sys
+from contextlib import redirect_stdout
 
 from cyclopts import App, Parameter
 
@@ -65,8 +65,12 @@ def main() -> int:
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, a run goes on.
         signal.signal(signal.SIGHUP, _leave)
     try:
-        status: int | None = app()
-        sys.stdout.flush()
+        # Python's own stream has no buffer under PYTHONUNBUFFERED, and then drops what a full disk does not take.
+        with (
+            open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, sys.stdout.errors, closefd=False) as stdout,
+            redirect_stdout(stdout),
+        ):
+            status: int | None = app()
     except (BadInput, CannotRun) as error:
         return _fail(error, 1)
     except FailedReplay as error:
@@ -74,9 +78,7 @@ def main() -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return 0  # The reader has what it wanted.
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else error, 1)
     return status or 0

@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import resource
 import signal
 import subprocess
 import termios
@@ -90,6 +91,24 @@ def test_a_closed_pipe_ends_it_quietly():
         assert json.loads(run.stdout.readline())["seed"] == 1
         run.stdout.close()
         assert (run.stderr.read(), run.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("args", "unbuffered"),
+    [(["verify", "--seeds", "1..3"], "1"), (["deal", "1", "--format", "json"], "1"), (["verify", "--seeds", "1"], "")],
+    ids=str,
+)
+def test_output_that_is_cut_short_is_a_failure(tmp_path, args, unbuffered):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**9, 10**9))
+
+    with (tmp_path / "rows").open("wb") as out:
+        out.seek(10**9 - 100)
+        env = environment() | {"PYTHONUNBUFFERED": unbuffered}
+        result = subprocess.run(
+            [DEALPROOF, *args], stdout=out, stderr=subprocess.PIPE, env=env, preexec_fn=fill_the_disk
+        )
+    assert result.returncode == 1 and re.search(rb"dealproof: .*File too large\n\Z", result.stderr)
 
 
 def test_a_terminal_gets_a_progress_bar_and_the_rows_stay_clean():
