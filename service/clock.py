@@ -14,6 +14,7 @@ class NoSuchDaily(BadInput):
 
 
 def now() -> datetime:
+    """Every date comes from this. Tests replace it, so call it as `clock.now()`, and do not import it by name."""
     return datetime.now(UTC)
 
 

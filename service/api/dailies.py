@@ -43,7 +43,7 @@ class Dealt(NamedTuple):
         """Cache-Control, and Expires."""
         if not self.is_pinned:
             return NO_CACHE, {}
-        seconds = max(0, int(self.deal.expires_at.timestamp() - time.time()) - MARGIN_SECONDS)
+        seconds = max(0, int((self.deal.expires_at - clock.now()).total_seconds()) - MARGIN_SECONDS)
         return f"public, max-age={seconds}, must-revalidate", {"expires": format_datetime(self.deal.expires_at, True)}
 
 

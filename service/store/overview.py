@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from redis import Redis, ResponseError
 from rq import worker_registration
-from rq.utils import utcparse
+from rq.utils import now, utcparse
 
 from dealproof.calendar.model import Calendar
 from dealproof.games.patience import Proof
-from service.clock import now
 from service.settings import Settings
 from service.store import keys, prepared, queues, server
 from service.store.server import Server
