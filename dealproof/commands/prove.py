@@ -114,7 +114,7 @@ def verify(
     # Rows that scroll past on the terminal are their own progress, and would tear the bar.
     with writing(path) as stream, progress("Proving", total, bool(out or url or not sys.stdout.isatty())) as bar:
         if url:
-            from service.cli.remote import remote_rows
+            from service.cli.remote_rows import remote_rows
 
             parts = remote_rows(task, url, data_dir, cache, bar.update)
         else:
@@ -128,7 +128,4 @@ def verify(
                 bar.update(0 if url else len(rows))
     if task.rule == "when-stuck" and summary.verdicts["unclearable"]:
         notes.append(OTHER_RULE)
-    if url and task.kind in ("seeds", "practice") and task.rule == task.game.default_stock_rule:
-        listed = "are now on the service's public list" if cache else "were not made public: --cache does that"
-        notes.append(f"These seeds {listed}.")
     print(*summary.lines(time.monotonic() - began), *notes, sep="\n", file=sys.stderr)

@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import re
-from collections.abc import AsyncIterator
 from typing import Annotated, Any, cast
 
 from litestar import Response, Router, delete, get, post
@@ -16,25 +15,20 @@ from msgspec import Struct
 from redis import Redis
 
 from dealproof.errors import quoted
-from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Verdict
-from dealproof.games.patience import Patience
 from dealproof.parsing import pysol_json
-from dealproof.rows import Format, decode_rows, encode_rows, header, prove_rows
+from dealproof.rows import Format
 from service.api.backend import Backend
-from service.api.dealer import report_damage
+from service.api.batch_results import stream_rows
 from service.api.problems import ProblemError, problem
 from service.api.replies import NO_STORE, documented, uncached
 from service.api.requests import AnyRequest
-from service.api.solver_pool import CLIENT
 from service.store.batches import stored as batches
 from service.store.batches.creation import CREATE_SECONDS, create, specify
 from service.store.batches.request import MAX_BODY, BatchRequest
 from service.store.batches.scripts import MAX_UNFINISHED
-from service.store.batches.spec import Result, Spec
 from service.store.batches.stored import Batch, NoSuchBatch, StoredBatch
 from service.store.connection import connect
-from service.store.records import Damaged
 
 PATH = "/v1/batches"
 MEDIA_TYPES = {"ndjson": "application/x-ndjson", "csv": "text/csv"}
@@ -188,43 +182,3 @@ def batch_router(admin_token: str) -> Router:
         security=[{"adminToken": []}],
         tags=["Batches"],
     )
-
-
-async def stream_rows(
-    backend: Backend, spec: Spec, batch: Batch, format: Format, verdict: Verdict | None, offset: int
-) -> AsyncIterator[bytes]:
-    """`offset` counts the rows that pass the filter, so it is the number that a client already has."""
-    CLIENT.set(None)  # Litestar itself listens for a stream's client, and ends the stream when that leaves.
-    game = find_game(spec.game)
-    if head := header(game, format, spec.kind):
-        yield head
-    for chunk in range(spec.chunks):
-        result = await _result(backend, spec, batch, chunk)
-        count = result.verdicts[verdict] if verdict else result.verdicts.total()
-        if count > offset:
-            yield await asyncio.to_thread(_select, game, result, format, verdict, offset)
-        offset = max(0, offset - count)
-
-
-async def _result(backend: Backend, spec: Spec, batch: Batch, chunk: int) -> Result:
-    """A finished batch's chunk is proved again if it is damaged. Of any other, nothing says how many rows it had."""
-    redis, is_whole = backend.redis, batch.status == "finished"
-    try:
-        if result := await redis.call(lambda client: StoredBatch(client, batch.id).result(chunk)):
-            return result
-        # This raises NoSuchBatch if the batch has gone since the answer began.
-        await redis.call(lambda client: StoredBatch(client, batch.id).read())
-        if is_whole:
-            raise Damaged(f"chunk {chunk} of batch {batch.id} is missing")
-        return Result()
-    except Damaged as error:
-        report_damage(error)
-        if not is_whole:
-            raise
-    items = await redis.call(lambda client: StoredBatch(client, batch.id).items(spec, chunk))
-    return Result().plus(await backend.searches.run(prove_rows, spec.task, items))
-
-
-def _select(game: Patience, result: Result, format: Format, verdict: Verdict | None, offset: int) -> bytes:
-    rows = [row for row in decode_rows(game, result.ndjson) if verdict in (None, row.verdict)]
-    return encode_rows(format, rows[offset:])

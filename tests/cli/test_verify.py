@@ -195,16 +195,5 @@ def test_a_wrong_token_and_an_absent_service_are_named(service):
     assert_refused(dealproof("verify", "--seeds", "1", "--url", nowhere, ADMIN_TOKEN="x"), "cannot reach")
 
 
-def test_a_services_public_list_gets_the_seeds_only_if_asked(service):
-    seed = 8_765_432_100_001
-
-    def is_listed():
-        return service.source(f"/v1/golf/seeds/{seed}") == "redis"
-
-    args = ["verify", "--seeds", seed, "--game", "golf", "--url", service.url]
-    assert "were not made public" in service.run(*args).stderr and not is_listed()
-    assert "are now on the service's public list" in service.run(*args, "--cache").stderr and is_listed()
-
-
 def test_the_summary_of_one_seed_says_one_row(run):
     assert ": 1 row in " in run("verify", "--seeds", 1).stderr

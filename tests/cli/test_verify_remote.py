@@ -11,7 +11,7 @@ import pytest
 
 from dealproof.errors import CannotRun
 from service.cli import remote
-from tests.harness import ADMIN, assert_refused, dealproof
+from tests.harness import ADMIN, DEALPROOF, Running, Service, Workers, assert_refused, dealproof, wait_for
 from tests.own_layouts import ndjson, own_deals
 
 pytestmark = pytest.mark.slow
@@ -70,6 +70,31 @@ def test_layouts_that_are_too_many_or_too_large_for_one_batch_go_as_several(serv
     assert there.stdout == dealproof("verify", "-", "--game", "neighbour-pile", stdin=deals).stdout
     assert json.loads(there.stdout.splitlines()[-1])["item"] == 10_010
     assert sorted(service.batch(each)["total"] for each in batch_ids(service) - before) == [10, 5000, 5000]
+
+
+@pytest.mark.parametrize(
+    ("seed", "options", "said"),
+    [
+        (8_765_432_100_001, [], "will not go on the service's public list: --cache does that"),
+        (8_765_432_100_002, ["--cache"], "will go on the service's public list"),
+        (8_765_432_100_003, ["--cache", "--stock-rule", "any-time"], "only seeds under the default stock rule"),
+    ],
+)
+def test_it_says_first_whether_the_seeds_will_be_listed(service, seed, options, said):
+    assert said in service.run("verify", "--seeds", seed, "--url", service.url, *options).stderr.splitlines()[0]
+    listed = service.http.get(f"/v1/neighbour-pile/seeds?first={seed}&verdict=any").json()["seeds"]
+    assert (seed in [each["seed"] for each in listed]) == (options == ["--cache"])
+
+
+def test_it_says_once_that_there_is_no_worker_and_finishes_when_one_comes(tmp_path):
+    with Service(tmp_path, WORKERS=0) as service:
+        command = [DEALPROOF, "verify", "--seeds", "1..3", "--url", service.url]
+        with Running(command, service.env, tmp_path / "verify.log") as verify:
+            wait_for(lambda: "no worker is running" in verify.log())
+            assert "public list" in verify.log()
+            with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
+                assert verify.process.wait() == 0
+            assert verify.log().count("no worker") == 1 and verify.log().count('"verdict"') == 3
 
 
 def test_an_error_without_text_is_named_by_its_kind():
