@@ -12,6 +12,8 @@ from benchmarks.accordion import HARD_LINE, HARD_MOVES
 from benchmarks.table import Row
 from dealproof.games.catalogue import GAMES
 from dealproof.games.pile.columns import GolfLayout
+from dealproof.games.pile.shapes import parse_shape
+from dealproof.games.pile.tripeaks import with_shape
 from service.store import keys
 from tests.harness import ADMIN, Service, wait_for
 from tests.reference import DATA
@@ -61,7 +63,7 @@ def request_rows(service: Service, scale: float) -> Iterator[Row]:
     def ask(route: str, **body: Any) -> float:
         return _seconds(lambda: service.http.post(f"/v1/tripeaks/{route}", json=body).raise_for_status())
 
-    wide = GAMES["tripeaks"].with_shape({"covered_by": [[]] * 64, "stock": 16})
+    wide = with_shape(GAMES["tripeaks"], parse_shape({"covered_by": [[]] * 64, "stock": 16}))
     widest = [dealproof.to_dict(wide.lay_out("seeds", seed)) for seed in range(10)]
     get(f"accordion/practice/{10**11}")
     moves = [dict(zip(("card", "onto"), move.split(">"), strict=True)) for move in HARD_MOVES.split()]

@@ -5,8 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from dealproof.calendar.model import Recipe
+from dealproof.games.answers import Deal, Proof
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Deal, Patience, Proof
+from dealproof.games.patience import Patience
 from dealproof.numbering import PRACTICE_SEEDS, Candidates, daily_seed
 
 

@@ -10,8 +10,10 @@ from typing import Any, SupportsFloat
 from msgspec.structs import asdict
 
 from dealproof.errors import BadInput, FailedReplay, quoted
+from dealproof.games.answers import Proof
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Level, Patience, Proof
+from dealproof.games.patience import Patience
+from dealproof.games.pile import types
 from dealproof.games.pile.family import PileGame, rounded
 from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order
@@ -34,7 +36,7 @@ def make_levels(
     rule: StockRule | None,
     jobs: int,
     advance: Callable[[int], object] = lambda levels: None,
-) -> list[Level]:
+) -> list[Any]:
     """Only `chance` is worked out for the seeds that are tried, and the whole proof for those that are kept."""
     if not isinstance(game, PileGame):
         raise BadInput(f"{game.name} has no chance to make levels by: choose tripeaks, neighbour-pile or a Golf game")
@@ -47,7 +49,10 @@ def make_levels(
     places = sorted(range(len(wanted)), key=lambda place: -wanted[place])
     seeds = [seed for _, (_, seed) in sorted(zip(places, found, strict=True))]
     proofs = chain.from_iterable(in_order(partial(_prove, game, rule), seeds, jobs, _PART))
-    return [game.types.level(**asdict(proof), level=level) for level, proof in enumerate(proofs, 1)]
+    return [
+        getattr(types, game.types.proof.__name__.replace("Proof", "Level"))(**asdict(proof), level=level)
+        for level, proof in enumerate(proofs, 1)
+    ]
 
 
 def geometric_curve(first: float, last: float, count: int) -> list[float]:
@@ -76,11 +81,11 @@ def is_chance(value: Any) -> bool:
 
 
 def _chances(game: PileGame, seeds: Sequence[int]) -> list[tuple[int, float | None, int]]:
-    figures = zip(seeds, map(game.chance, seeds), strict=True)
+    figures = zip(seeds, [game.chance(game.lay_out("seeds", seed)) for seed in seeds], strict=True)
     return [(seed, chance and rounded(chance), positions) for seed, (chance, positions) in figures]
 
 
-def _prove(game: PileGame, rule: StockRule | None, seeds: Sequence[int]) -> list[Proof]:
+def _prove(game: PileGame, rule: StockRule | None, seeds: Sequence[int]) -> Sequence[Proof]:
     proofs = [game.prove(seed, rule) for seed in seeds]
     if unproved := [proof.seed for proof in proofs if proof.verdict != "clearable"]:
         raise FailedReplay(f"seed {unproved[0]} has a chance but no solution")

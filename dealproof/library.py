@@ -25,7 +25,10 @@ from dealproof.files.input_files import list_files
 from dealproof.files.json_file import with_shape_file
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
-from dealproof.games.patience import EFFORTS, Patience
+from dealproof.games.options import EFFORTS, check_difficulty, check_kind, parse_stock_rule, with_effort
+from dealproof.games.patience import Patience
+from dealproof.games.pile.shapes import parse_shape
+from dealproof.games.pile.tripeaks import with_shape
 from dealproof.levels import WITHIN, make_levels
 from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import parse_daily_date, parse_pysol, parse_whole
@@ -57,7 +60,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         if isinstance(table, str | os.PathLike):
             self._patience = with_shape_file(self._patience, os.fspath(table))
         elif table is not None:
-            self._patience = self._patience.with_shape(_as_json(table))
+            self._patience = with_shape(self._patience, parse_shape(_as_json(table)))
 
     def __repr__(self) -> str:
         return f"dealproof.game({self.name!r}{', table=…' if self._patience.has_own_shape else ''})"
@@ -76,9 +79,9 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     ) -> Deal:
         """The deal of a number from 1 to 10^12, which means the same cards for ever."""
         patience = self._searching(effort)
-        patience.check_difficulty(difficulty)
+        check_difficulty(patience, difficulty)
         draw = deals.practice(patience, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
-        return draw.deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
+        return draw.deal(parse_stock_rule(patience, stock_rule))  # type: ignore[return-value]
 
     def daily(
         self,
@@ -95,13 +98,13 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         `secret` is the text itself, or the `Path` of its file.
         """
         patience, day = self._searching(effort), _day(date)
-        patience.check_difficulty(difficulty)
+        check_difficulty(patience, difficulty)
         recipe = _calendar(calendar).recipe(_secret(secret), patience, day, difficulty)
-        return deals.daily(patience, day, recipe).deal(patience.parse_stock_rule(stock_rule))  # type: ignore[return-value]
+        return deals.daily(patience, day, recipe).deal(parse_stock_rule(patience, stock_rule))  # type: ignore[return-value]
 
     def pysol(self, number: SupportsIndex | str) -> Own:
         """The layout that PySolFC deals for this number. KPat's game N is "msN"."""
-        self._patience.check_kind("pysol")
+        check_kind(self._patience, "pysol")
         item = parse_pysol(number) if isinstance(number, str) else _whole(number, "a PySolFC number", ITEMS["pysol"])
         return self._patience.lay_out("pysol", item)  # type: ignore[return-value]
 
@@ -119,10 +122,10 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
         A chance that the seeds do not reach raises BadInput, with the nearest that was seen.
         """
-        patience, rule = self._searching(effort), self._patience.parse_stock_rule(stock_rule)
+        patience, rule = self._searching(effort), parse_stock_rule(self._patience, stock_rule)
         first = _whole(first_seed, "first_seed", ITEMS["seeds"])
         processes = _whole(jobs, "jobs", range(1, MAX_JOBS + 1))
-        return make_levels(patience, chances, within, first, rule, processes)  # type: ignore[return-value]
+        return make_levels(patience, chances, within, first, rule, processes)
 
     def prove(self, cards: Cards[Own], *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""
@@ -186,13 +189,13 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
     def _rule(self, cards: object, asked: StockRule | None) -> StockRule | None:
         named = _noted(cards).get("stock_rule")
-        rule = self._patience.parse_stock_rule(named if asked is None else asked)
+        rule = parse_stock_rule(self._patience, named if asked is None else asked)
         if named not in (None, rule):
             raise BadInput(f"its file's stock_rule is {named}, not {rule}: to overrule it, give to_dict(layout)")
         return rule
 
     def _searching(self, effort: SupportsIndex) -> Patience:
-        return self._patience.with_effort(_whole(effort, "effort", EFFORTS))
+        return with_effort(self._patience, _whole(effort, "effort", EFFORTS))
 
     def _question(self, cards: object, **fields: object) -> Any:
         """Checked by the type of the API's request body, so that both refuse the same things."""
@@ -215,7 +218,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         question, noted = self._question(cards), _noted(cards)
         if question.seed is not None:
             return int(question.seed)
-        packed = self._patience.pack_layout(self._patience.layout_of(question))
+        packed = self._patience.layout_of(question).pack()
         return OwnLayout(number, packed, noted.get("seed"), noted.get("label"))
 
     def _verified(self, task: Task, many: Iterable[object], asked: StockRule | None, jobs: int) -> Iterator[Any]:

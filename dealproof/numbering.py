@@ -74,3 +74,8 @@ def shuffle(seed: int, decks: int = 1) -> list[Card]:
         i -= 1
         cards[i], cards[j] = cards[j], cards[i]
     return cards
+
+
+def endless_deck(seed: int, count: int) -> list[Card]:
+    """Each card is drawn afresh from the ordered deck, so any may come again."""
+    return [DECK[output % len(DECK)] for output in _split_mix(seed, count)]

@@ -10,9 +10,11 @@ from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
 from dealproof import deals
+from dealproof.games.answers import Proof, Row
 from dealproof.games.fields import Kind, Layout, StockRule
-from dealproof.games.patience import Patience, Proof, Row
+from dealproof.games.patience import Patience
 from dealproof.parallel import in_order
+from dealproof.parsing import pysol_json
 
 
 class OwnLayout(Struct, array_like=True, gc=False):
@@ -26,7 +28,7 @@ class OwnLayout(Struct, array_like=True, gc=False):
     label: str | None
 
     def layout(self, game: Patience) -> Layout:
-        return game.unpack_layout(self.cards)
+        return game.types.layout.unpack(self.cards)
 
 
 def true_seed(game: Patience, layout: Struct, claimed_seed: int | None) -> int | None:
@@ -37,9 +39,6 @@ def true_seed(game: Patience, layout: Struct, claimed_seed: int | None) -> int |
 Format: TypeAlias = Literal["ndjson", "csv"]
 Items: TypeAlias = Sequence[int] | Sequence[OwnLayout]
 """Layouts for the kind `layouts`, and numbers for the others."""
-
-# A second or two of work: long enough to hide the cost of a job, short enough to take turns.
-CHUNK_ROWS = 4096
 
 _ENCODER = msgspec.json.Encoder()
 _PLAIN_CELL = re.compile(r"[\w./-]*")
@@ -67,10 +66,6 @@ def rows_per_item(game: Patience, kind: Kind) -> int:
     return game.round_size if kind == "practice" else 1
 
 
-def chunk_size(game: Patience, kind: Kind, difficulty: str | None = None, figures: bool = False) -> int:
-    return CHUNK_ROWS // rows_per_item(game, kind) // game.cost(difficulty, figures)
-
-
 def prove_items(task: Task, items: Iterable[int | OwnLayout]) -> Iterator[Proved]:
     """Under a rule other than the default, proofs may lack figures unless the task asks for them."""
     game, kind, _, rule, difficulty, figures, *_ = task
@@ -91,12 +86,16 @@ def prove_items(task: Task, items: Iterable[int | OwnLayout]) -> Iterator[Proved
 
 def as_rows(task: Task, proved: Iterable[Proved]) -> list[Row]:
     game, kind, rows = task.game, task.kind, list[Row]()
+    new_row: Callable[..., Row] = game.types.row
     for item, proofs in proved:
         if isinstance(item, OwnLayout):
-            rows.append(game.row(proofs[0], "layouts", item.item))
-            rows[-1].label = item.label
-        else:
-            rows += [game.row(proof, kind, item) for proof in proofs.values()]
+            rows.append(new_row(game.name, "layouts", item.item, *game.types.row_values(proofs[0]), label=item.label))
+            continue
+        for proof in proofs.values():
+            row = new_row(game.name, kind, pysol_json(item) if kind == "pysol" else item, *game.types.row_values(proof))
+            if game.has_own_shape:
+                row.layout, row.label = proof.layout, game.label or UNSET
+            rows.append(row)
     return rows
 
 
@@ -127,7 +126,7 @@ def encode_rows(format: Format, rows: Sequence[Struct], *, with_header: bool = F
     if format == "ndjson":
         return _ENCODER.encode_lines(rows)
     writers: dict[str, Callable[[Any], str]] = {
-        "solution": solution_text,
+        "solution": _solution_cell,
         "label": _text_cell,
         "layout": lambda layout: _text_cell(_ENCODER.encode(layout).decode()),
     }
@@ -140,6 +139,12 @@ def encode_rows(format: Format, rows: Sequence[Struct], *, with_header: bool = F
 
 def solution_text(solution: Sequence[object]) -> str:
     return solution if isinstance(solution, str) else " ".join(map(str, solution))
+
+
+def _solution_cell(solution: Sequence[object]) -> str:
+    """A spreadsheet would take a leading -1 for the start of a formula."""
+    text = solution_text(solution)
+    return "'" + text if text.startswith("-") else text
 
 
 def _text_cell(text: str) -> str:

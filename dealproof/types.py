@@ -8,5 +8,5 @@ from dealproof.games.fields import Difficulty as Difficulty
 from dealproof.games.fields import StockRule as StockRule
 from dealproof.games.fields import Verdict as Verdict
 from dealproof.games.pile.columns import GolfLayout as GolfLayout
-from dealproof.games.pile.shapes import TriPeaksLayout as TriPeaksLayout
+from dealproof.games.pile.layouts import TriPeaksLayout as TriPeaksLayout
 from dealproof.games.pile.types import *  # noqa: F403

@@ -4,7 +4,7 @@ import json
 import random
 
 from dealproof.cards import DECK
-from dealproof.games.pile.shapes import PEAKS
+from dealproof.games.pile.table import PEAKS
 
 
 def own_layout(number, game="neighbour-pile"):

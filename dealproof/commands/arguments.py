@@ -12,7 +12,8 @@ from dealproof.files.input_files import InputFile
 from dealproof.files.json_file import with_shape_file
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
-from dealproof.games.patience import EFFORTS, Patience
+from dealproof.games.options import EFFORTS, check_difficulty, parse_stock_rule, with_effort
+from dealproof.games.patience import Patience
 from dealproof.machine import cores
 from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import check_series, parse_pysol, parse_whole
@@ -26,11 +27,11 @@ def parse_game(flags: GameFlags) -> tuple[Patience, StockRule | None]:
     game = find_game(flags.game or (DEFAULT_GAME if flags.table is None else "tripeaks"))
     game = _with_effort(game if flags.table is None else with_shape_file(game, flags.table), flags.effort)
     with blaming("--stock-rule"):
-        return game, game.parse_stock_rule(flags.stock_rule)
+        return game, parse_stock_rule(game, flags.stock_rule)
 
 
 def _with_effort(game: Patience, effort: int) -> Patience:
-    return game.with_effort(parse_whole(str(effort), "--effort", EFFORTS))
+    return with_effort(game, parse_whole(str(effort), "--effort", EFFORTS))
 
 
 def parse_jobs(jobs: int | None) -> int:
@@ -44,7 +45,7 @@ def parse_task(
     chosen, rule = parse_game(replace(flags, effort=1))  # The files may yet name another game.
     is_chosen = flags.game is not None or flags.table is not None
     span = pick_one(chosen, spans, files[0].name if files else None, "files, seeds, --practice and --pysol")
-    check_difficulty(chosen, span[0] if span else None, difficulty)
+    check_band(chosen, span[0] if span else None, difficulty)
     if span and span[0] == "pysol" and not is_chosen:
         raise no_game_chosen("PySolFC's numbers", (name for name in GAMES if "pysol" in GAMES[name].kinds))
     if span:
@@ -101,7 +102,7 @@ def parse_span(kind: Kind, text: str) -> range:
     return span
 
 
-def check_difficulty(game: Patience, kind: Kind | None, difficulty: str | None) -> None:
-    game.check_difficulty(difficulty)
+def check_band(game: Patience, kind: Kind | None, difficulty: str | None) -> None:
+    check_difficulty(game, difficulty)
     if difficulty is not None and kind != "practice":
         raise BadInput("--difficulty chooses practice deals, so it applies only with --practice")

@@ -19,7 +19,7 @@ from dealproof.commands.output import format_for, parse_out, progress, writing
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
 from dealproof.games.fields import ITEMS
-from dealproof.games.pile.shapes import MAX_STOCK
+from dealproof.games.pile.table import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
 from dealproof.rows import encode_rows

@@ -16,8 +16,9 @@ from dealproof.commands.output import format_for, parse_out, progress, writing
 from dealproof.commands.summary import Summary
 from dealproof.errors import BadInput
 from dealproof.files.input_files import list_files
+from dealproof.games.answers import Proof
 from dealproof.games.fields import Kind
-from dealproof.games.patience import Patience, Proof
+from dealproof.games.patience import Patience
 from dealproof.rows import encode_rows, prove_items, rows_per_item, solution_text, verify_rows
 
 

@@ -3,37 +3,73 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
+import msgspec.inspect
+
+from dealproof.games.answers import Row
 from dealproof.games.fields import VERDICTS, Verdict
 from dealproof.rows import Task
 
 BAR_WIDTH = 40
-# Deals that leave more cards than this are charted together.
-NEAR_MISS = 5
+# Counts above this one are charted together.
+CHARTED = 5
+
+
+@dataclass
+class _Figure:
+    """The values of one figure, with what `fields.figure` says of it. Probabilities are only summed."""
+
+    heading: str
+    chart: str
+    counts: Counter[int] = field(default_factory=Counter)
+    known: int = 0
+    total: float = 0
+
+    def add(self, values: list[Any]) -> None:
+        self.known, self.total = self.known + len(values), self.total + sum(values)
+        if values and isinstance(values[0], int):
+            self.counts.update(filter(None, values) if self.chart else values)
+
+    def lines(self, rows: int) -> Iterator[str]:
+        if counts := self.counts:
+            yield f"  {self.heading:<7} {min(counts):,} to {max(counts):,}, mean {self.total / counts.total():,.1f}"
+            near = {f"{count} {self.chart}": counts[count] for count in range(1, CHARTED + 1)}
+            yield from _chart(near | {"more": counts.total() - sum(near.values())}) if self.chart else ()
+        elif self.known and not self.chart:
+            among = f" of the {self.known:,} that have one" if self.known < rows else ""
+            yield f"  {self.heading:<7} mean {self.total / self.known:.3g}{among}"
+
+
+def _figures(row: type[Row]) -> Iterator[tuple[str, _Figure]]:
+    for each in msgspec.structs.fields(row):
+        kind = msgspec.inspect.type_info(each.type)
+        for choice in getattr(kind, "types", [kind]):
+            if isinstance(choice, msgspec.inspect.Metadata) and choice.extra:
+                yield each.name, _Figure(**choice.extra)
 
 
 class Summary:
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.task, self.figures = task, dict(_figures(task.game.types.row))
         self.verdicts, self.bands = Counter[Verdict](), Counter[str]()
-        self.pars, self.misses = Counter[int](), Counter[int]()
-        self.chances, self.total_chance, self.without_band, self.unfinished = 0, 0.0, 0, 0
+        self.without_band = self.unfinished = 0
 
     def add(self, rows: list[Any]) -> None:
-        for row in rows:
-            # A game that lacks a figure is taken to have worked it out.
-            chance, left = getattr(row, "chance", False), getattr(row, "fewest_left", 0)
-            self.verdicts[row.verdict] += 1
-            self.unfinished += None in (chance, left) or (row.verdict == "clearable" and row.par is None)
-            if isinstance(chance, float):
-                self.chances, self.total_chance = self.chances + 1, self.total_chance + chance
-                self.bands[row.difficulty] += 1
-                self.without_band += row.verdict == "clearable" and not chance
-            if row.par is not None:
-                self.pars[row.par] += 1
-            if left:
-                self.misses[left] += 1
+        self.verdicts.update(map(attrgetter("verdict"), rows))
+        unfinished = set[int]()
+        for name, figure in self.figures.items():
+            values = list(map(attrgetter(name), rows))
+            figure.add([value for value in values if value is not None])
+            # Only a deal that can be cleared has a par.
+            missing = (at for at, value in enumerate(values) if value is None)
+            unfinished.update(at for at in missing if name != "par" or rows[at].verdict == "clearable")
+        self.unfinished += len(unfinished)
+        if self.task.game.difficulties:
+            self.bands.update(map(attrgetter("difficulty"), rows))
+            self.without_band += sum([row.verdict == "clearable" for row in rows if row.chance == 0])
 
     def lines(self, seconds: float) -> Iterator[str]:
         game, total = self.task.game, self.verdicts.total()
@@ -43,25 +79,13 @@ class Summary:
         yield from _chart({band: self.bands[band] for band in game.difficulties})
         if self.without_band:
             yield f"  no band {self.without_band:,} more can be cleared, only by turning the stock while a card fits"
-        if self.chances:
-            among = f" of the {self.chances:,} that have one" if self.chances < total else ""
-            yield f"  chance  mean {self.total_chance / self.chances:.3g}{among}"
-        if self.pars:
-            yield f"  par     {_spread(self.pars)}"
-        if self.misses:
-            yield f"  Those that cannot be cleared leave, at the fewest, these many cards: {_spread(self.misses)}"
-            near = {f"{left} left": self.misses[left] for left in range(1, NEAR_MISS + 1)}
-            yield from _chart(near | {"more": self.misses.total() - sum(near.values())})
+        for figure in sorted(self.figures.values(), key=lambda figure: bool(figure.counts)):
+            yield from figure.lines(total)
         if self.unfinished:
             way = "raise --effort" if game.effort else "add --figures"
             yield f"  {self.unfinished:,} rows have figures that were not worked out: {way} for those."
         if self.verdicts["unknown"]:
             yield "  A higher --effort searches further, and may decide the unknown ones."
-
-
-def _spread(counts: Counter[int]) -> str:
-    mean = sum(value * count for value, count in counts.items()) / counts.total()
-    return f"{min(counts):,} to {max(counts):,}, mean {mean:,.1f}"
 
 
 def _chart(counts: Mapping[str, int]) -> Iterator[str]:

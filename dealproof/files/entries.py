@@ -12,6 +12,7 @@ from dealproof.errors import BadInput, quoted
 from dealproof.files.special_fields import refuse_special
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.games.fields import Layout, StockRule
+from dealproof.games.options import parse_stock_rule
 from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame
 from dealproof.parsing import parse_seed
@@ -52,7 +53,7 @@ def own_layout(game: Patience, item: int, entry: Entry) -> OwnLayout:
         seed = parse_seed(entry.seed) if entry.seed else None
     except BadInput:
         seed = None  # Another program's seed can be any text.
-    return OwnLayout(item, game.pack_layout(entry.layout), seed, entry.label)
+    return OwnLayout(item, entry.layout.pack(), seed, entry.label)
 
 
 class Claim(NamedTuple):
@@ -135,7 +136,7 @@ class Reader:
         if said.get("game", DEFAULT_GAME) not in GAMES:
             raise BadInput(f"its game {quoted(said['game'])} is none of {', '.join(GAMES)}: change or rename the field")
         game = self._asked_game or GAMES[said.get("game") or _only_game(given)]
-        rule = game.parse_stock_rule(self._asked_rule or said.get("stock_rule"))
+        rule = parse_stock_rule(game, self._asked_rule or said.get("stock_rule"))
         for name, value, path in claims:
             if (asked := {"game": game.name, "stock_rule": rule}.get(name, value)) != value:
                 raise BadInput(f"its {quoted(path)} is {quoted(value)}, but {asked} was asked for: change one of them")

@@ -8,11 +8,23 @@ from typing import TextIO
 from dealproof.errors import BadInput
 from dealproof.files.text_file import fault, reading
 from dealproof.games.patience import Patience
+from dealproof.games.pile.shapes import parse_shape
+from dealproof.games.pile.tripeaks import with_shape
 
 MAX_VALUE = 1_000_000
 
-# A number with a fraction or an exponent stays as it was written, so that it is never rounded into a seed.
-_DECODER = json.JSONDecoder(parse_float=str, parse_constant=str)
+
+class _Written(float):
+    """A number with a fraction or an exponent. It prints as it was written, so that it is never rounded into a seed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+
+_DECODER = json.JSONDecoder(parse_float=_Written, parse_constant=_Written)
 # What stands between two values, outside an array of objects and inside one. The group enters or leaves the array.
 _GAPS = re.compile(r"[\s\ufeff]*(\[(?=\s*\{))?"), re.compile(r"[\s,]*(\])?")
 
@@ -57,4 +69,4 @@ def with_shape_file(game: Patience, name: str) -> Patience:
         values = json_values(stream)
         if not (first := next(values, None)) or next(values, None):
             raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
-        return game.with_shape(first[1])
+        return with_shape(game, parse_shape(first[1]))

@@ -1,6 +1,6 @@
-"""Every game. Another rule for Golf is one more line here."""
+"""Every game. Each is handed only its own layouts, proofs and questions."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from dealproof.errors import BadInput, quoted
 from dealproof.games.accordion.game import Accordion
@@ -10,7 +10,7 @@ from dealproof.games.pile.neighbour_pile import NeighbourPile
 from dealproof.games.pile.rules import NO_WRAP, WRAP, Fits
 from dealproof.games.pile.tripeaks import TriPeaks
 
-_ALL = [
+_ALL: list[Patience[Any, Any, Any]] = [
     NeighbourPile("neighbour-pile", "Neighbour Pile", WRAP),
     Accordion(),
     Golf("golf", "Golf", NO_WRAP),

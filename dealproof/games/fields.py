@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -19,10 +19,20 @@ Number: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_NUMBER, description="Stands
 Day: TypeAlias = Annotated[dt.date, Meta(description="Stands for the daily of a day that has begun.")]
 Instant: TypeAlias = Annotated[dt.datetime, Meta(tz=True)]
 
+MAX_LABEL = 255
+
 # Stored formats rely on this order.
 VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
 ITEMS: dict[Kind, range] = {"seeds": SEEDS, "practice": range(1, MAX_NUMBER + 1), "pysol": PLAIN_NUMBERS}
 ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}
+
+
+def figure(description: str, heading: str, chart: str = "") -> Meta:
+    """For a figure that the summary of many rows gives under this heading: a probability's mean, or a count's range.
+
+    With `chart`, it leaves out the zeros, and has a bar with that word for each of the lowest counts.
+    """
+    return Meta(description=description, extra={"heading": heading, "chart": chart})
 
 
 class Printable(Struct):
@@ -33,7 +43,15 @@ class Printable(Struct):
 
 
 class Layout(Printable, dict=True, forbid_unknown_fields=True):
-    """The base of each game's layout. The library notes in its `__dict__` what a file said beside the cards."""
+    """The base of each game's layout. The library notes in its `__dict__` a file's label and seed."""
+
+    def pack(self) -> bytes:
+        """A stored format. It opens with each card's index in the ordered deck, in dealing order."""
+        raise NotImplementedError
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        raise NotImplementedError
 
 
 def picture(rows: Iterable[tuple[str, Iterable[str]]]) -> str:

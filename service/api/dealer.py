@@ -9,13 +9,16 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 
 from dealproof.errors import FailedReplay
+from dealproof.games.answers import Deal, Summary
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Deal, Patience, Summary
+from dealproof.games.patience import Patience
 from service.api import metrics
 from service.api.backend import Backend
 from service.logs import log
 from service.store import keys, records, seed_list
+from service.store.costs import cost
 from service.store.entries import CacheEntry, item_entry, prove_entries
+from service.store.formats import FORMATS
 from service.store.records import Damaged, unseal
 
 Source: TypeAlias = Literal["memory", "redis", "solver"]
@@ -79,7 +82,7 @@ class Dealer:
 
     async def page(self, numbers: Sequence[int], band: str | None) -> tuple[list[Any], Source]:
         """Costly deals make a short page."""
-        game, numbers = self.game, numbers[: MOST_COST // self.game.cost(band)]
+        game, numbers = self.game, numbers[: MOST_COST // cost(self.game, band)]
         return await self._find([item_entry(game, "practice", n, game.default_stock_rule, band) for n in numbers])
 
     async def random(self, band: str | None, rule: StockRule | None) -> tuple[Deal, Source]:
@@ -97,10 +100,10 @@ class Dealer:
         found, resume = await self.redis.call(lambda client: seed_list.scan(client, game, tag, first, count))
         for looked, (seed, record) in enumerate(found, 1):
             try:
-                summary = game.summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
+                summary = FORMATS[game.name].summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
             except (Damaged, FailedReplay):
                 proof, _ = await self.one(item_entry(game, "seeds", seed, game.default_stock_rule))
-                summary = game.summarise(seed, game.pack(proof))
+                summary = FORMATS[game.name].summarise(seed, FORMATS[game.name].pack(proof))
             if tag in seed_list.tags(summary):
                 if len(page) == count:
                     return page, seed

@@ -11,8 +11,9 @@ from litestar.di import NamedDependency
 from litestar.openapi.spec import Example
 from litestar.params import PathParameter, QueryParameter
 
+from dealproof.games.answers import Advice, Outcome, Proof, Question
 from dealproof.games.fields import ITEMS, VERDICTS
-from dealproof.games.patience import Advice, LayoutQuestion, Outcome, Patience, Proof, Question
+from dealproof.games.patience import Patience
 from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from service.api import metrics
 from service.api.backend import Backend, provide
@@ -23,6 +24,7 @@ from service.api.game_types import (
     DealPage,
     DefaultStockRule,
     Difficulty,
+    LayoutQuestion,
     PracticeDeal,
     StockRule,
     SummaryPage,

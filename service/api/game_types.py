@@ -12,8 +12,9 @@ from litestar.params import QueryParameter
 from msgspec import Struct, defstruct
 
 from dealproof.games import fields
+from dealproof.games.answers import Deal, Question, Types
 from dealproof.games.fields import Instant
-from dealproof.games.patience import Deal, Patience, Types
+from dealproof.games.patience import Patience
 
 StockRule: TypeAlias = fields.StockRule | None
 DefaultStockRule: TypeAlias = StockRule
@@ -21,6 +22,7 @@ Difficulty: TypeAlias = str | None
 TodaysDeal: TypeAlias = Deal
 DatedDeal: TypeAlias = Deal
 PracticeDeal: TypeAlias = Deal
+LayoutQuestion: TypeAlias = Question
 DealPage: TypeAlias = object
 SummaryPage: TypeAlias = object
 
@@ -49,7 +51,7 @@ def types_of(game: Patience) -> dict[str, object]:
 
 
 @cache
-def _types_of(types: Types, rules: tuple[StockRule, ...], difficulties: tuple[str, ...]) -> dict[str, object]:
+def _types_of(types: Types[Any], rules: tuple[StockRule, ...], difficulties: tuple[str, ...]) -> dict[str, object]:
     default = rules[0]
     deal, summary = types.deal, types.summary
     name = deal.__name__

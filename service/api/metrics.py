@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, disable_cre
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from dealproof.games.patience import Advice, Proof
+from dealproof.games.answers import Advice, Proof
 from service.store.overview import Overview
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from dealproof.errors import BadInput
-from dealproof.games.patience import Question, parts
+from dealproof.games.answers import Question, parts
 from service.api.dailies import Dailies
 from service.store.entries import item_entry
 

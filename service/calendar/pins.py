@@ -8,9 +8,10 @@ import msgspec
 from redis import Redis
 
 from dealproof.calendar.model import Recipe
+from dealproof.games.answers import Deal, parts
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Deal, Patience, parts
+from dealproof.games.patience import Patience
 from service.calendar.files import Files
 from service.logs import log
 from service.store import keys

@@ -13,8 +13,9 @@ from dealproof import deals
 from dealproof.calendar.file import read_calendar
 from dealproof.commands.display import warn
 from dealproof.errors import BadInput, CannotRun
+from dealproof.games.answers import Deal
 from dealproof.games.fields import StockRule
-from dealproof.games.patience import Deal, Patience
+from dealproof.games.patience import Patience
 from dealproof.parsing import parse_daily_date
 from service import clock, data_folder
 from service.calendar import files, identity, pins

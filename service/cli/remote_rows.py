@@ -14,13 +14,15 @@ import msgspec
 from tqdm import tqdm
 
 from dealproof.errors import BadInput, CannotRun
-from dealproof.games.patience import Patience, Row
+from dealproof.games.answers import Row
+from dealproof.games.patience import Patience
 from dealproof.parsing import pysol_json
-from dealproof.rows import CHUNK_ROWS, Items, OwnLayout, Task, decode_rows
+from dealproof.rows import Items, OwnLayout, Task, decode_rows
 from service.cli.remote import TRY_LATER, as_json, check, connected, patiently
 from service.data_folder import ADMIN_TOKEN, read_secret
 from service.settings import load_settings
 from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
+from service.store.costs import CHUNK_ROWS
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 BATCHES = "/v1/batches"

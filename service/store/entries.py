@@ -8,9 +8,11 @@ from dealproof import deals
 from dealproof.calendar.model import Recipe
 from dealproof.deals import Draw
 from dealproof.errors import FailedReplay
+from dealproof.games.answers import Proof
 from dealproof.games.fields import Kind, StockRule
-from dealproof.games.patience import Patience, Proof
+from dealproof.games.patience import Patience
 from service.store import keys
+from service.store.formats import FORMATS
 from service.store.keys import HashField
 from service.store.records import Damaged, seal, unseal
 
@@ -40,7 +42,9 @@ class CacheEntry(NamedTuple):
         return self.game.deal([*proofs.values()], self.subject.which) if isinstance(self.subject, Draw) else proofs[0]
 
     def record(self, proofs: Mapping[int, Proof]) -> bytes:
-        packed = {index.to_bytes(self._index_bytes()): self.game.pack(proof) for index, proof in proofs.items()}
+        packed = {
+            index.to_bytes(self._index_bytes()): FORMATS[self.game.name].pack(proof) for index, proof in proofs.items()
+        }
         is_deal = isinstance(self.subject, Draw)
         return seal(self.field, b"".join((at + bytes([len(each)])) * is_deal + each for at, each in packed.items()))
 
@@ -50,7 +54,7 @@ class CacheEntry(NamedTuple):
         try:
             if isinstance(self.subject, Draw):
                 return self.answer(self._unpack_deal(self.subject, payload))
-            return self.game.unpack(self.subject, self.rule, payload)
+            return FORMATS[self.game.name].unpack(self.subject, self.rule, payload)
         except FailedReplay as error:
             raise Damaged(f"record {self.field.name} of {self.field.key} fails its replay: {error}") from None
 
@@ -61,7 +65,9 @@ class CacheEntry(NamedTuple):
         proofs, width = {}, self._index_bytes()
         while len(payload) > width:
             index, end = int.from_bytes(payload[:width]), width + 1 + payload[width]
-            proofs[index] = proof = self.game.unpack(draw.candidates(index), self.rule, payload[width + 1 : end])
+            proofs[index] = proof = FORMATS[self.game.name].unpack(
+                draw.candidates(index), self.rule, payload[width + 1 : end]
+            )
             if draw.difficulty not in (None, getattr(proof, "difficulty", None)):
                 raise FailedReplay(f"it is not {draw.difficulty}")
             payload = payload[end:]

@@ -11,7 +11,7 @@ from redis import Redis, ResponseError
 from dealproof.calendar.model import MAX_REDEALS, Recipe
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import find_game
-from dealproof.games.fields import Kind, StockRule
+from dealproof.games.fields import Kind, Layout, StockRule
 from dealproof.games.patience import Patience
 from dealproof.parsing import parse_pysol
 from dealproof.rows import Items, OwnLayout, decode_rows
@@ -95,8 +95,8 @@ def purge(client: Redis, game: Patience, kind: Kind, items: range, difficulty: s
 
 
 def _replay_rows(spec: Spec, items: Items, result: Result) -> None:
-    game, rule = find_game(spec.game), {"stock_rule": spec.rule} if spec.rule else {}
-    layouts: dict[object, object] = {own.item: own.layout(game) for own in items if isinstance(own, OwnLayout)}
+    game, rule = find_game(spec.game), dict[str, Any]({"stock_rule": spec.rule} if spec.rule else {})
+    layouts: dict[object, Layout] = {own.item: own.layout(game) for own in items if isinstance(own, OwnLayout)}
     for row in decode_rows(game, result.ndjson):
         if row.solution is None:
             continue

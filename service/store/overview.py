@@ -9,7 +9,7 @@ from rq import worker_registration
 from rq.utils import now, utcparse
 
 from dealproof.calendar.model import Calendar
-from dealproof.games.patience import Proof
+from dealproof.games.answers import Proof
 from service.settings import Settings
 from service.store import keys, prepared, queues, server
 from service.store.server import Server

@@ -6,8 +6,9 @@ from typing import Any
 
 from redis import Redis
 
+from dealproof.games.answers import Proof, Summary
 from dealproof.games.fields import VERDICTS
-from dealproof.games.patience import Patience, Proof, Summary
+from dealproof.games.patience import Patience
 from dealproof.numbering import DAILY_SEEDS
 from service.store import keys
 from service.store.keys import BUCKET

@@ -8,9 +8,9 @@ import pytest
 import dealproof
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_seed
-from dealproof.rows import CHUNK_ROWS
 from service.store import keys
 from service.store.batches.stored import StoredBatch
+from service.store.costs import CHUNK_ROWS
 from service.store.maintenance import audit_batch
 from tests.harness import ADMIN, Service, wait_for
 from tests.own_layouts import own_layout, own_table

@@ -11,6 +11,9 @@ from dealproof import deals
 from dealproof.errors import BadInput, FailedReplay
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import VERDICTS
+from dealproof.games.options import check_difficulty
+from dealproof.rows import Task, prove_rows
+from service.store.formats import FORMATS
 
 
 @pytest.fixture(params=GAMES)
@@ -25,9 +28,12 @@ def options(rule):
 def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
     for seed in range(300):
         proof = game.prove(seed, game.default_stock_rule)
-        packed = game.pack(proof)
-        assert len(packed) <= 58 and game.unpack(seed, game.default_stock_rule, packed) == proof
-        for shape in game.summarise(seed, packed), game.row(proof, "seeds", seed):
+        packed = FORMATS[game.name].pack(proof)
+        assert len(packed) <= 58 and FORMATS[game.name].unpack(seed, game.default_stock_rule, packed) == proof
+        for shape in (
+            FORMATS[game.name].summarise(seed, packed),
+            *prove_rows(Task(game, "seeds", (), game.default_stock_rule), [seed]),
+        ):
             fields = "seed", "verdict", "par", "difficulty"
             assert [getattr(shape, name, None) for name in fields] == [getattr(proof, name, None) for name in fields]
         assert proof.verdict in VERDICTS and getattr(proof, "difficulty", None) in (None, *game.difficulties)
@@ -35,9 +41,9 @@ def test_a_proof_packs_into_58_bytes_and_comes_back_whole(game):
 
 def test_bytes_that_are_no_proof_of_the_seed_fail_their_replay(game):
     other = game.choose(deals.practice(game, 2).candidates, game.default_stock_rule).popitem()[1]
-    for packed in b"", game.pack(other):
+    for packed in b"", FORMATS[game.name].pack(other):
         with pytest.raises(FailedReplay):
-            game.unpack(256, game.default_stock_rule, packed)
+            FORMATS[game.name].unpack(256, game.default_stock_rule, packed)
 
 
 def test_every_rule_deals_the_same_cards_and_its_solutions_clear_them(game):
@@ -61,7 +67,7 @@ def test_a_band_or_a_redeal_chooses_among_the_same_candidates(game):
     for band in game.difficulties:
         assert {proof.difficulty for proof in choose(difficulty=band).values()} == {band}
     with pytest.raises(BadInput):
-        game.check_difficulty("fiendish")
+        check_difficulty(game, "fiendish")
 
 
 def test_it_can_be_sent_to_a_solver_process(game):

@@ -9,6 +9,7 @@ from dealproof import deals
 from dealproof.errors import FailedReplay
 from dealproof.games.catalogue import GAMES
 from dealproof.games.pile import golf_solver as solver
+from service.store.formats import FORMATS
 from tests.reference import VECTORS
 
 GAME, LIBRARY = GAMES["neighbour-pile"], dealproof.game("neighbour-pile")
@@ -70,8 +71,8 @@ def test_the_solution_scores_par_and_no_game_beats_the_ceiling(seed, rule):
 @given(seeds)
 def test_a_proof_survives_packing(seed):
     proof = GAME.prove(seed, "when-stuck")
-    assert GAME.unpack(seed, "when-stuck", GAME.pack(proof)) == proof
-    assert len(GAME.pack(proof)) <= 58
+    assert FORMATS[GAME.name].unpack(seed, "when-stuck", FORMATS[GAME.name].pack(proof)) == proof
+    assert len(FORMATS[GAME.name].pack(proof)) <= 58
 
 
 def follow_hints(seed, rule):

@@ -129,4 +129,4 @@ def test_any_layout_survives_packing():
     game = GAMES["tripeaks"]
     for given in SEED_0, SMALL, SEED_0 | {"wrap": False}, SEED_0 | {"stock": []}, SMALL | {"stock": ["AH"] * 64}:
         layout = GAME.prove(given).layout
-        assert game.unpack_layout(game.pack_layout(layout)) == layout
+        assert game.types.layout.unpack(layout.pack()) == layout

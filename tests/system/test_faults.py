@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from dealproof.rows import CHUNK_ROWS
 from service.store import keys
 from service.store.batches.stored import StoredBatch
+from service.store.costs import CHUNK_ROWS
 from tests.harness import ADMIN, RedisServer, Service, Workers, ignoring_the_dead, is_alive, wait_for
 from tests.reference import SECRET
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import starmap
-from typing import Any, Literal
+from operator import attrgetter
+from typing import Literal
 
-from dealproof.cards import pack_cards, unpack_cards
 from dealproof.errors import FailedReplay, IllegalMove
 from dealproof.games import solvers
-from dealproof.games.accordion import record, rules, types
+from dealproof.games.accordion import rules
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove, Line
 from dealproof.games.accordion.types import (
     AccordionAdvice,
@@ -17,13 +17,17 @@ from dealproof.games.accordion.types import (
     AccordionProof,
     AccordionQuestion,
     AccordionRound,
+    AccordionRow,
 )
+from dealproof.games.answers import Step, Types, number_or_date
 from dealproof.games.fields import StockRule, Verdict
-from dealproof.games.patience import Patience, Proof, Step, Summary, number_or_date, types_named
+from dealproof.games.patience import Patience
 from dealproof.numbering import Candidates, shuffle
 
+_DEAL = attrgetter(*AccordionDeal.__struct_fields__)
 
-def _confirm(line: Line, solution: Sequence[AccordionMove]) -> int:
+
+def confirm(line: Line, solution: Sequence[AccordionMove]) -> int:
     """The piles that a solution leaves, once the rules have played it."""
     try:
         return len(rules.replay(line, solution))
@@ -33,18 +37,17 @@ def _confirm(line: Line, solution: Sequence[AccordionMove]) -> int:
 
 def _confirmed(line: Line, play: Sequence[tuple[str, str]], is_exact: bool) -> tuple[Verdict, list[AccordionMove], int]:
     solution = list(starmap(AccordionMove, play))
-    best = _confirm(line, solution)
+    best = confirm(line, solution)
     return "clearable" if best == 1 else "unclearable" if is_exact else "unknown", solution, best
 
 
-class Accordion(Patience):
+class Accordion(Patience[AccordionLayout, AccordionProof, AccordionQuestion]):
     name = "accordion"
     title = "Accordion"
-    types = types_named(types, "Accordion")._replace(deal=AccordionRound)
+    types = Types(AccordionRound, AccordionProof, AccordionRow, AccordionQuestion, AccordionAdvice, AccordionOutcome)
     parse_layout = staticmethod(rules.parse_layout)
     round_size = 3
     score_name = "piles"
-    row_bytes = 250
     effort: int = 1
 
     def rule_in_words(self, layout: object = None) -> str:
@@ -57,8 +60,7 @@ class Accordion(Patience):
 
     def choose(
         self, candidates: Candidates, rule: StockRule | None, difficulty: str | None = None, redeals: int = 0
-    ) -> dict[int, Proof]:
-        self.check_difficulty(difficulty)
+    ) -> dict[int, AccordionProof]:
         first = redeals * self.round_size
         return {index: self.prove(candidates(index), rule) for index in range(first, first + self.round_size)}
 
@@ -69,42 +71,22 @@ class Accordion(Patience):
         verdict, solution, best = _confirmed(here, found.play, found.exact)
         if found.undo is not None:
             way_out = [*moves[: len(moves) - found.undo], *starmap(AccordionMove, found.way_out)]
-            if _confirm(line, way_out) != 1:
+            if confirm(line, way_out) != 1:
                 raise FailedReplay(f"the solution {found.undo} moves back does not clear the line")
         return AccordionAdvice("accordion", verdict, solution, best, verdict != "unknown", found.undo, found.undo_exact)
 
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> AccordionLayout:
-        self.check_kind(kind)
         return AccordionLayout(shuffle(item))
 
     def replay(self, question: AccordionQuestion) -> AccordionOutcome:
         end = rules.replay(self.layout_of(question).line, rules.parse_moves(question.moves))
-        return AccordionOutcome("accordion", len(end), len(end) == 1, not rules.legal_moves(end))
+        return AccordionOutcome("accordion", score=len(end), cleared=len(end) == 1, finished=not rules.legal_moves(end))
 
     def steps(self, proof: AccordionProof) -> Iterator[Step]:
         for made, move in enumerate(proof.solution, 1):
             yield Step(f"{move.card} onto {move.onto}", len(proof.layout.line) - made)
 
-    def pack_layout(self, layout: AccordionLayout) -> bytes:
-        return pack_cards(layout.line)
-
-    def unpack_layout(self, packed: bytes) -> AccordionLayout:
-        return AccordionLayout(unpack_cards(packed))
-
-    def pack(self, proof: AccordionProof) -> bytes:
-        return record.pack(proof.layout.line, proof.verdict, proof.par, proof.solution)
-
-    def unpack(self, seed: int, rule: StockRule | None, packed: bytes) -> AccordionProof:
-        verdict, _, par = record.unpack_figures(packed)
-        layout = self.lay_out("seeds", seed)
-        solution = record.unpack_solution(layout.line, packed)
-        best = _confirm(layout.line, solution)
-        return AccordionProof("accordion", seed, layout, verdict, solution, best, par)
-
-    def summarise(self, seed: int, packed: bytes) -> Summary:
-        return self.types.summary(seed, *record.unpack_figures(packed))
-
-    def deal(self, proofs: Sequence[Any], which: int | date) -> AccordionRound:
-        deals = [AccordionDeal(proof.seed, proof.layout, proof.verdict, proof.best, proof.par) for proof in proofs]
+    def deal(self, proofs: Sequence[AccordionProof], which: int | date) -> AccordionRound:
+        deals = [AccordionDeal(*_DEAL(proof)) for proof in proofs]
         par = sum(deal.par for deal in deals)
         return AccordionRound(game="accordion", par=par, deals=deals, **number_or_date(which))

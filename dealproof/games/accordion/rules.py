@@ -1,11 +1,11 @@
 """The rules of Accordion. They share no code with the solver, so that they can check it."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from msgspec import Struct
 
-from dealproof.cards import Card, check_deck, parse_card
+from dealproof.cards import Card, check_deck, pack_cards, parse_card, unpack_cards
 from dealproof.errors import BadInput, IllegalMove, MalformedMove
 from dealproof.games.fields import Layout, picture
 
@@ -23,6 +23,13 @@ class AccordionLayout(Layout):
 
     def __str__(self) -> str:
         return picture((f"piles {at + 1}-{at + 13}", self.line[at : at + 13]) for at in range(0, len(self.line), 13))
+
+    def pack(self) -> bytes:
+        return pack_cards(self.line)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        return cls(unpack_cards(packed))
 
 
 class AccordionMove(Struct, frozen=True, forbid_unknown_fields=True, gc=False):

@@ -1,12 +1,12 @@
 """What the API says of Accordion. These docstrings and descriptions are public, in openapi.json."""
 
-import datetime as dt
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, field
 
 from dealproof.games.accordion.rules import AccordionLayout, AccordionMove
-from dealproof.games.fields import Day, Instant, Number, Printable, Seed, Verdict
+from dealproof.games.answers import Advice, Deal, Outcome, Proof, Question, row_of
+from dealproof.games.fields import Printable, Seed, Verdict, figure
 
 Name: TypeAlias = Literal["accordion"]
 Moves: TypeAlias = Annotated[list[AccordionMove], Meta(max_length=256, description="The moves made so far.")]
@@ -15,7 +15,7 @@ Solution: TypeAlias = Annotated[
 ]
 Best: TypeAlias = Annotated[int, Meta(description="The fewest piles that the solver reached.")]
 Par: TypeAlias = Annotated[
-    int, Meta(description="The piles left by always taking the move that leaves the most legal moves.")
+    int, figure("The piles left by always taking the move that leaves the most legal moves.", "par")
 ]
 
 
@@ -32,13 +32,10 @@ class AccordionDeal(Printable):
         return str(self.layout)
 
 
-class AccordionRound(Printable, kw_only=True):
+class AccordionRound(Deal, kw_only=True):
     """Three deals, scored by the total of piles left; lower is better. It has a `number` or a `date`."""
 
     game: Name
-    number: int | UnsetType = UNSET
-    date: dt.date | UnsetType = UNSET
-    expires_at: Instant | UnsetType = UNSET
     par: Annotated[int, Meta(description="The sum of the three deals' `par`.")]
     deals: list[AccordionDeal]
 
@@ -46,7 +43,7 @@ class AccordionRound(Printable, kw_only=True):
         return "\n\n".join(map(str, self.deals))
 
 
-class AccordionProof(Struct):
+class AccordionProof(Proof):
     """The verdict on a layout. Unless that is `unknown`, no play leaves fewer piles than `best`."""
 
     game: Name
@@ -58,18 +55,18 @@ class AccordionProof(Struct):
     par: Par
 
 
-class AccordionQuestion(Struct, forbid_unknown_fields=True):
+AccordionRow = row_of(AccordionProof)
+
+
+class AccordionQuestion(Question):
     """A position: a seed, a layout, a practice number or a daily's date (one of the four), and the moves so far."""
 
-    seed: Seed | None = None
     layout: AccordionLayout | None = None
-    moves: Moves = []
-    date: Day | None = None
+    moves: Moves = field(default_factory=list)
     deal: Annotated[int, Meta(ge=1, le=3, description="With `number` or `date`: which of the three.")] | None = None
-    number: Number | None = None
 
 
-class AccordionAdvice(Struct):
+class AccordionAdvice(Advice):
     """How to go on. The first move of `solution` is the hint.
 
     `undo` is how many moves to take back to a position proved clearable: 0 if this is one, null if none is.
@@ -85,10 +82,7 @@ class AccordionAdvice(Struct):
     undo_exact: bool
 
 
-class AccordionOutcome(Struct):
+class AccordionOutcome(Outcome):
     """`score` is the piles left. `cleared` means one pile, and `finished` that no move is left."""
 
     game: Name
-    score: int
-    cleared: bool
-    finished: bool

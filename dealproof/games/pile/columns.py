@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dealproof.cards import Card, check_deck, parse_card
+from dealproof.cards import Card, check_deck, pack_cards, parse_card, unpack_cards
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout, picture
 from dealproof.games.pile.rules import Geometry
@@ -39,6 +39,13 @@ class GolfLayout(GivenGolfLayout):
     def __str__(self) -> str:
         columns = [(f"column {number}", column) for number, column in enumerate(self.columns, 1)]
         return picture([*columns, ("pile", [self.pile]), ("stock", self.stock)])
+
+    def pack(self) -> bytes:
+        return pack_cards([*by_place(self), self.pile, *self.stock])
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "GolfLayout":
+        return lay_out(unpack_cards(packed))
 
 
 def lay_out(cards: list[Card]) -> GolfLayout:

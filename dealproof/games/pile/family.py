@@ -5,16 +5,19 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache, partial
-from typing import Any, NamedTuple
-
-from msgspec.structs import asdict
+from typing import Any, NamedTuple, TypeAlias
 
 from dealproof.cards import RANKS, SUITS, Card
 from dealproof.errors import BadInput, FailedReplay, IllegalMove
-from dealproof.games.fields import Difficulty, Kind, StockRule
-from dealproof.games.patience import Advice, Deal, Outcome, Patience, Proof, Step, Summary, number_or_date
+from dealproof.games.answers import Advice, Deal, Outcome, Step, number_or_date
+from dealproof.games.fields import Difficulty, Kind, StockRule, Verdict
+from dealproof.games.patience import L, Patience
 from dealproof.games.pile.rules import Fits, Move, Position
+from dealproof.games.pile.types import GolfQuestion, PileProof, TriPeaksQuestion
 from dealproof.numbering import GOLF_CANDIDATES, Candidates
+
+AnyProof: TypeAlias = PileProof[L, Any, Any, Any]
+AnyQuestion: TypeAlias = GolfQuestion | TriPeaksQuestion
 
 # The least chance of each band. The bands hold roughly a fifth of Neighbour Pile's dealt games each.
 BANDS: dict[Difficulty, float] = {"gentle": 0.20, "easy": 0.09, "medium": 0.03, "hard": 0.007, "expert": 0}
@@ -29,19 +32,19 @@ class Finding(NamedTuple):
     """What a solver or a stored record says. The rules have not checked it yet."""
 
     solution: Sequence[Move] | None
-    par: int | None = None
-    chance: float | None = None
-    more: Mapping[str, int | None] = {}
-    """The figures that only this game has."""
+    figures: Mapping[str, Any] = {}
+    """By their names in the game's proof. The replay gives `par`, and refuses one here that differs."""
+    is_best: bool = True
+    """Whether no solution scores better."""
     is_decided: bool = True
     """Whether having no solution means that there is none."""
 
-    def figures(self) -> dict[str, Any]:
-        """As the fields of an answer."""
-        chance = self.chance and rounded(self.chance)
-        return {"verdict": self.verdict(), "par": self.par, "chance": chance, "difficulty": band(chance), **self.more}
+    def fields(self, par: object) -> dict[str, Any]:
+        """The verdict and the figures, as the fields of an answer."""
+        chance = self.figures["chance"] and rounded(self.figures["chance"])
+        return {**self.figures, "verdict": self.verdict(), "par": par, "chance": chance, "difficulty": band(chance)}
 
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         return "clearable" if self.solution is not None else "unclearable" if self.is_decided else "unknown"
 
 
@@ -69,7 +72,7 @@ def fits_bytes(fits: Fits) -> bytes:
     return bytes((RANKS[rank - 1] in takes[rank]) + 2 * (RANKS[(rank + 1) % 13] in takes[rank]) for rank in range(13))
 
 
-class PileGame(Patience):
+class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
     """Its defaults are Golf's."""
 
     stock_rules: tuple[StockRule, ...] = ("any-time", "when-stuck")
@@ -78,10 +81,9 @@ class PileGame(Patience):
     default_week: tuple[str, ...] | None = GENTLE_WEEK
     kinds: tuple[Kind, ...] = ("seeds", "practice", "pysol")
     candidate_count = GOLF_CANDIDATES
-    row_bytes = 70
 
     @abstractmethod
-    def start(self, layout: Any, rule: Any) -> Position: ...
+    def start(self, layout: L, rule: StockRule | None) -> Position: ...
 
     @abstractmethod
     def parse_moves(self, moves: Any, position: Position) -> Sequence[Move]:
@@ -96,14 +98,10 @@ class PileGame(Patience):
         """Any way to clear from here. If the solver has a budget, this many searches share it."""
 
     @abstractmethod
-    def chance(self, seed: int) -> tuple[float | None, int]:
+    def chance(self, layout: L) -> tuple[float | None, int]:
         """That figure alone, which is cheap; and the positions that it took, where those vary much."""
 
-    @abstractmethod
-    def read_record(self, packed: bytes) -> Finding:
-        """The reverse of `pack`. It raises FailedReplay for bytes that are no record."""
-
-    def rule_in_words(self, layout: Any = None) -> str:
+    def rule_in_words(self, layout: L | None = None) -> str:
         return str(self.start(layout or self.lay_out("seeds", 0), None).fits)
 
     def written(self, moves: Iterable[Move]) -> Sequence[Move]:
@@ -113,9 +111,6 @@ class PileGame(Patience):
     def score(self, position: Position) -> int:
         """The cards left on the table, and once there are none, minus those left in the stock."""
         return len(position.left) or -len(position.stock)
-
-    def cost(self, difficulty: str | None = None, figures: bool = False) -> int:
-        return 32 if difficulty else 4
 
     # Proving
 
@@ -131,23 +126,17 @@ class PileGame(Patience):
             raise FailedReplay(f"solution {solution} does not clear the deal")
         return self.score(position)
 
-    def _proof(self, layout: Any, seed: int | None, start: Position, found: Finding) -> Proof:
+    def confirmed(self, layout: L, seed: int | None, start: Position, found: Finding) -> AnyProof[L]:
+        """The proof, once the rules bear out what was found. Par is the score of a solution that none beats."""
         score = self._confirm(start, found.solution)
-        if found.par not in (None, score):
-            raise FailedReplay(f"solution {found.solution} scores {score}, not par {found.par}")
-        proof: Proof = self.types.proof(self.name, seed, start.rule, layout, solution=found.solution, **found.figures())
-        return proof
+        if (found.figures.get("par") or score) != score:
+            raise FailedReplay(f"solution {found.solution} scores {score}, not par {found.figures['par']}")
+        fields = found.fields(score if found.is_best else None)
+        return self.types.proof(self.name, seed, start.rule, layout, solution=found.solution, **fields)
 
-    def prove_layout(self, layout: Any, rule: StockRule | None, seed: int | None = None) -> Proof:
+    def prove_layout(self, layout: L, rule: StockRule | None, seed: int | None = None) -> AnyProof[L]:
         start = self.start(layout, rule)
-        return self._proof(layout, seed, start, self.search(start))
-
-    def unpack(self, seed: int, rule: StockRule | None, packed: bytes) -> Proof:
-        layout = self.lay_out("seeds", seed)
-        return self._proof(layout, seed, self.start(layout, rule), self.read_record(packed))
-
-    def summarise(self, seed: int, packed: bytes) -> Summary:
-        return self.types.summary(seed, self.default_stock_rule, **self.read_record(packed).figures())
+        return self.confirmed(layout, seed, start, self.search(start))
 
     # Dealing
 
@@ -157,9 +146,9 @@ class PileGame(Patience):
 
     def choose(
         self, candidates: Candidates, rule: StockRule | None, difficulty: str | None = None, redeals: int = 0
-    ) -> dict[int, Proof]:
+    ) -> dict[int, AnyProof[L]]:
         for index in self.shortlist(candidates, difficulty):
-            proof: Any = self.prove(candidates(index), "when-stuck")
+            proof = self.prove(candidates(index), "when-stuck")
             if proof.verdict == "unknown" or (difficulty and proof.verdict == "clearable" and proof.chance is None):
                 raise BadInput(f"seed {proof.seed} may be the one to deal, but it is past the budget: raise effort")
             if proof.verdict == "clearable" and difficulty in (None, proof.difficulty):
@@ -168,28 +157,27 @@ class PileGame(Patience):
                 redeals -= 1
         raise BadInput(f"too few of the {self.candidate_count:,} candidates are {difficulty or 'clearable'}")
 
-    def deal(self, proofs: Sequence[Any], which: int | date) -> Deal:
+    def deal(self, proofs: Sequence[AnyProof[L]], which: int | date) -> Deal:
         (proof,) = proofs
-        fields = asdict(proof)
-        fields.pop("fewest_left", None)
-        if fields.pop("verdict") != "clearable" or not fields.pop("solution") or proof.chance == 0:
+        if proof.verdict != "clearable" or not proof.solution or proof.chance == 0:
             raise FailedReplay(f"seed {proof.seed} is not proved clearable under both stock rules, so it is not dealt")
-        deal: Deal = self.types.deal(**fields, **number_or_date(which))
-        return deal
+        names = self.types.deal.__struct_fields__[len(Deal.__struct_fields__) :]
+        fields = {name: getattr(proof, name) for name in names}
+        return self.types.deal(game=self.name, **number_or_date(which), **fields)
 
     # Playing
 
-    def _after(self, layout: Any, rule: StockRule, moves: Any) -> Position:
+    def _after(self, layout: L, rule: StockRule, moves: Sequence[Move]) -> Position:
         position = self.start(layout, rule)
         position.play(self.parse_moves(moves, position))
         return position
 
-    def replay(self, question: Any) -> Outcome:
+    def replay(self, question: AnyQuestion) -> Outcome:
         end = self._after(self.layout_of(question), question.stock_rule, question.moves)
-        outcome: Outcome = self.types.outcome(self.name, end.rule, self.score(end), end.is_cleared(), end.is_finished())
-        return outcome
+        score, cleared, finished = self.score(end), end.is_cleared(), end.is_finished()
+        return self.types.outcome(self.name, end.rule, score=score, cleared=cleared, finished=finished)
 
-    def advise(self, question: Any) -> Advice:
+    def advise(self, question: AnyQuestion) -> Advice:
         after = partial(self._after, self.layout_of(question), question.stock_rule)
         here = after(question.moves)
         moves, legal, verdicts = list(here.moves), here.legal_moves(), set[str]()
@@ -214,10 +202,9 @@ class PileGame(Patience):
             undo = len(moves) - first_dead + 1 if first_dead and "unknown" not in verdicts else None
         is_safe_exact = found.verdict() == "unclearable" or (undo == 0 and "unknown" not in verdicts)
         figures = found.verdict(), found.solution, undo, self.written(safe) if is_safe_exact else None
-        advice: Advice = self.types.advice(self.name, here.rule, *figures)
-        return advice
+        return self.types.advice(self.name, here.rule, *figures)
 
-    def steps(self, proof: Any) -> Iterator[Step]:
+    def steps(self, proof: AnyProof[L]) -> Iterator[Step]:
         position = self.start(proof.layout, proof.stock_rule)
         for move in proof.solution or ():
             position.play([move])

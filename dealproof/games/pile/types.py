@@ -3,14 +3,15 @@
 The order of the fields is that of the JSON and of the CSV columns, so each game lists its own figures after `par`.
 """
 
-import datetime as dt
-from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, field
 
-from dealproof.games.fields import Day, Difficulty, Instant, Number, Printable, Seed, StockRule, Verdict
+from dealproof.games.answers import Advice, Deal, Outcome, Proof, Question, row_of
+from dealproof.games.fields import Difficulty, Layout, Seed, StockRule, Verdict, figure
 from dealproof.games.pile.columns import GivenGolfLayout, GolfLayout
-from dealproof.games.pile.shapes import GivenTriPeaksLayout, TriPeaksLayout
+from dealproof.games.pile.layouts import GivenTriPeaksLayout, TriPeaksLayout
 
 ExactVerdict: TypeAlias = Literal["clearable", "unclearable"]
 ColumnMoves: TypeAlias = Annotated[
@@ -19,28 +20,29 @@ ColumnMoves: TypeAlias = Annotated[
 PlaceMoves: TypeAlias = Annotated[
     list[int], Meta(max_length=256, description="A place's number plays its card; −1 turns the stock.")
 ]
-Par: TypeAlias = Annotated[int, Meta(description="The lowest score of a game that clears the deal, so 0 or less.")]
-PointsPar: TypeAlias = Annotated[int, Meta(description="The highest score of a game that clears the deal.")]
+Par: TypeAlias = Annotated[int, figure("The lowest score of a game that clears the deal, so 0 or less.", "par")]
+PointsPar: TypeAlias = Annotated[int, figure("The highest score of a game that clears the deal.", "par")]
 Ceiling: TypeAlias = Annotated[int, Meta(description="The highest score of any game, cleared or not.")]
 Chance: TypeAlias = Annotated[
-    float, Meta(description="The probability of clearing it by picking at random among the cards that fit.")
+    float, figure("The probability of clearing it by picking at random among the cards that fit.", "chance")
 ]
 FewestLeft: TypeAlias = Annotated[
-    int, Meta(description="The fewest cards that any game leaves on the table, so 0 if it can be cleared.")
+    int,
+    figure(
+        "The fewest cards that any game leaves on the table, so 0 if it can be cleared.",
+        "Those that cannot be cleared leave, at the fewest, these many cards:",
+        chart="left",
+    ),
 ]
 Band: TypeAlias = Annotated[Difficulty, Meta(description="With `number` or `date`: the band that was asked for.")]
 
-L = TypeVar("L")
-V = TypeVar("V")
-M = TypeVar("M")
-P = TypeVar("P")
+L = TypeVar("L", bound=Layout)
+V = TypeVar("V", bound=Verdict)
+M = TypeVar("M", bound=Sequence[Any])
+P = TypeVar("P", bound=int | None)
 
 
-class _Deal(Printable, Generic[L, P], kw_only=True):
-    game: str
-    number: int | UnsetType = UNSET
-    date: dt.date | UnsetType = UNSET
-    expires_at: Instant | UnsetType = UNSET
+class _Deal(Deal, Generic[L, P], kw_only=True):
     seed: Seed
     stock_rule: StockRule
     layout: L
@@ -50,14 +52,20 @@ class _Deal(Printable, Generic[L, P], kw_only=True):
         return str(self.layout)
 
 
-class _Proof(Struct, Generic[L, V, M, P]):
-    game: str
+class _Solved(Proof, Generic[L, V, M, P]):
     seed: Seed | None
     stock_rule: StockRule
     layout: L
     verdict: V
     solution: M | None
     par: P | None
+
+
+class PileProof(_Solved[L, V, M, P], kw_only=True):
+    """A game's own figures come before these, or after them if they are keyword-only. Its rows follow from them."""
+
+    chance: Chance | None
+    difficulty: Difficulty | None
 
 
 class GolfDeal(_Deal[GolfLayout, Par], kw_only=True):
@@ -67,35 +75,30 @@ class GolfDeal(_Deal[GolfLayout, Par], kw_only=True):
     difficulty: Difficulty
 
 
-class GolfProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, Par]):
+class GolfProof(PileProof[GolfLayout, ExactVerdict, ColumnMoves, Par], kw_only=True):
     """The verdict on a layout. Its solution scores `par`; both are null when it cannot be cleared.
 
     `difficulty` is null when `chance` is 0: clearing the layout, if that can be done, needs the stock turned early.
     """
 
     chance: Chance
-    difficulty: Difficulty | None
 
 
-class GolfQuestion(Struct, forbid_unknown_fields=True):
+class GolfQuestion(Question):
     """A position: a seed, a layout, a practice number or a daily's date (one of the four), and the moves so far."""
 
-    seed: Seed | None = None
     layout: GivenGolfLayout | None = None
     moves: ColumnMoves = ""
     stock_rule: StockRule = "any-time"
-    date: Day | None = None
     difficulty: Band | None = None
-    number: Number | None = None
 
 
-class GolfAdvice(Struct):
+class GolfAdvice(Advice):
     """How to go on. The first move of `solution` is a hint that keeps the best score within reach.
 
     `undo` is the fewest moves to take back to a clearable position: 0 if this is one, null if there is none.
     """
 
-    game: str
     stock_rule: StockRule
     verdict: ExactVerdict
     solution: ColumnMoves | None
@@ -105,17 +108,13 @@ class GolfAdvice(Struct):
     ]
 
 
-class GolfOutcome(Struct):
+class GolfOutcome(Outcome):
     """`score` is the cards left on the table, and once there are none, minus those left in the stock.
 
     `finished` means cleared, or no move left.
     """
 
-    game: str
     stock_rule: StockRule
-    score: int
-    cleared: bool
-    finished: bool
 
 
 class NeighbourPileDeal(_Deal[GolfLayout, PointsPar], kw_only=True):
@@ -125,12 +124,10 @@ class NeighbourPileDeal(_Deal[GolfLayout, PointsPar], kw_only=True):
     difficulty: Difficulty
 
 
-class NeighbourPileProof(_Proof[GolfLayout, ExactVerdict, ColumnMoves, PointsPar]):
+class NeighbourPileProof(PileProof[GolfLayout, ExactVerdict, ColumnMoves, PointsPar]):
     """The verdict on a layout. Its solution scores `par`; both are null when it cannot be cleared."""
 
     ceiling: Ceiling | None
-    chance: Chance | None
-    difficulty: Difficulty | None
 
 
 class NeighbourPileQuestion(GolfQuestion):
@@ -159,37 +156,31 @@ class ShapeDeal(_Deal[TriPeaksLayout, Par | None], kw_only=True):
     difficulty: Difficulty | None
 
 
-class TriPeaksProof(_Proof[TriPeaksLayout, Verdict, PlaceMoves, Par]):
+class TriPeaksProof(PileProof[TriPeaksLayout, Verdict, PlaceMoves, Par], kw_only=True):
     """The verdict on a layout. Its solution scores `par`; both are null when it cannot be cleared.
 
     A figure is exact or null. On a large table of your own, those past the solver's budget are null, and the verdict
     is `unknown` unless it was proved. `difficulty` is also null when `chance` is 0.
     """
 
-    chance: Chance | None
-    difficulty: Difficulty | None
     fewest_left: FewestLeft | None
 
 
-class TriPeaksQuestion(Struct, forbid_unknown_fields=True):
+class TriPeaksQuestion(Question):
     __doc__ = GolfQuestion.__doc__
-    seed: Seed | None = None
     layout: GivenTriPeaksLayout | None = None
-    moves: PlaceMoves = []
+    moves: PlaceMoves = field(default_factory=list)
     stock_rule: StockRule = "any-time"
-    date: Day | None = None
     difficulty: Band | None = None
-    number: Number | None = None
 
 
-class TriPeaksAdvice(Struct):
+class TriPeaksAdvice(Advice):
     """How to go on. The first move of `solution` is a hint that keeps the best score found within reach.
 
     `undo` is the fewest moves to take back to a clearable position: 0 if this is one, null if there is none.
     On a large table of your own, `undo` and `safe` are also null when they are past the solver's budget.
     """
 
-    game: str
     stock_rule: StockRule
     verdict: Verdict
     solution: PlaceMoves | None
@@ -204,17 +195,22 @@ class TriPeaksOutcome(GolfOutcome):
     __doc__ = GolfOutcome.__doc__
 
 
-class GolfLevel(GolfProof):
+GolfRow = row_of(GolfProof)
+NeighbourPileRow = row_of(NeighbourPileProof)
+TriPeaksRow = row_of(TriPeaksProof)
+
+
+class GolfLevel(GolfProof, kw_only=True):
     """A proof with its place in a pack, from 1."""
 
     level: int
 
 
-class NeighbourPileLevel(NeighbourPileProof):
+class NeighbourPileLevel(NeighbourPileProof, kw_only=True):
     __doc__ = GolfLevel.__doc__
     level: int
 
 
-class TriPeaksLevel(TriPeaksProof):
+class TriPeaksLevel(TriPeaksProof, kw_only=True):
     __doc__ = GolfLevel.__doc__
     level: int

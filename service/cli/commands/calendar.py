@@ -14,8 +14,10 @@ from dealproof.commands.display import Terminal
 from dealproof.commands.flags import GameFlag
 from dealproof.deals import Draw
 from dealproof.errors import BadInput
+from dealproof.games.answers import Deal, parts
 from dealproof.games.catalogue import DEFAULT_GAME, find_game
-from dealproof.games.patience import Deal, Patience, parts
+from dealproof.games.options import check_difficulty
+from dealproof.games.patience import Patience
 from dealproof.games.pile.family import GENTLE_WEEK
 from service import clock, data_folder
 from service.calendar import files
@@ -96,7 +98,7 @@ def _days_from(first: date, changes: Iterable[date], what: str) -> str:
 
 def _game_with_bands(name: str) -> Patience:
     game = find_game(name)
-    game.check_difficulty(GENTLE_WEEK[0])
+    check_difficulty(game, GENTLE_WEEK[0])
     return game
 
 

@@ -17,7 +17,9 @@ from dealproof.commands.output import writing
 from dealproof.deals import practice as practice_draw
 from dealproof.errors import BadInput, CannotRun, quoted
 from dealproof.files.boards import write_board
-from dealproof.games.patience import Deal, Patience, parts
+from dealproof.games.answers import Deal, parts
+from dealproof.games.options import check_difficulty
+from dealproof.games.patience import Patience
 from dealproof.parsing import parse_daily_date
 from service import clock
 from service.cli.flags import FolderFlags
@@ -124,7 +126,7 @@ def deal(
     """
     settings = load_settings(flags)
     game, rule = arguments.parse_game(rules)
-    game.check_difficulty(difficulty)
+    check_difficulty(game, difficulty)
     if sum([which is not None, practice is not None, daily or date is not None]) > 1:
         raise BadInput("give one practice number or one date")
     if out_dir and format not in (None, "json"):

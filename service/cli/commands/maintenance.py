@@ -134,7 +134,7 @@ def purge(
     chosen = find_game(game)
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice}
     span = arguments.pick_one(chosen, spans, batch, "--seeds A..B, --practice A..B and --batch ID")
-    arguments.check_difficulty(chosen, span[0] if span else None, difficulty)
+    arguments.check_band(chosen, span[0] if span else None, difficulty)
     with _store(flags) as (client, _):
         if span:
             removed = maintenance.purge(client, chosen, span[0], arguments.parse_span(*span), difficulty)

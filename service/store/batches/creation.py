@@ -12,12 +12,15 @@ from redis import Redis, RedisError
 
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import find_game
-from dealproof.rows import Items, chunk_size, rows_per_item
+from dealproof.games.options import parse_stock_rule
+from dealproof.rows import Items, rows_per_item
 from service.store import server
 from service.store.batches import scripts
 from service.store.batches.request import BatchRequest
 from service.store.batches.spec import Spec
 from service.store.batches.stored import Batch, StoredBatch, read_many, unfinished
+from service.store.costs import chunk_size
+from service.store.formats import FORMATS
 from service.store.keys import BUCKET, HashField
 from service.store.records import seal
 
@@ -44,7 +47,7 @@ class WouldNotFit(Exception):
 def specify(request: BatchRequest, items: Items, most_a_chunk: int) -> tuple[Spec, list[bytes]]:
     """The spec, and unless the items are a range, each chunk's items as they are stored."""
     game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
-    rule, first = game.parse_stock_rule(request.stock_rule), items.start if isinstance(items, range) else None
+    rule, first = parse_stock_rule(game, request.stock_rule), items.start if isinstance(items, range) else None
     size = chunk_size(game, kind, difficulty, request.figures and rule != game.default_stock_rule)
     size = min(size, most_a_chunk, _MOST_LAYOUTS_A_CHUNK if kind == "layouts" else size)
     spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows_per_item(game, kind), 0)
@@ -57,7 +60,7 @@ def specify(request: BatchRequest, items: Items, most_a_chunk: int) -> tuple[Spe
 
 
 def _estimate_memory(spec: Spec, items: Items, list_bytes: int) -> int:
-    row_bytes = spec.rows * find_game(spec.game).row_bytes
+    row_bytes = spec.rows * FORMATS[spec.game].row_bytes
     if spec.kind == "layouts":
         return row_bytes + 2 * list_bytes  # Each label is stored again in its row.
     if not spec.fills_cache:

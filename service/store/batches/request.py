@@ -11,6 +11,7 @@ from dealproof.files.entries import Reader, own_layout
 from dealproof.files.json_file import MAX_VALUE
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
+from dealproof.games.options import check_difficulty, check_kind
 from dealproof.numbering import MAX_SEED
 from dealproof.parsing import check_series, parse_pysol
 from dealproof.rows import Items, OwnLayout
@@ -73,8 +74,8 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
     def checked_items(self) -> Items:
         """The numbers or layouts asked for, or BadInput naming what is wrong with the request."""
         game = find_game(self.game)
-        game.check_kind(self.kind)
-        game.check_difficulty(self.difficulty)
+        check_kind(game, self.kind)
+        check_difficulty(game, self.difficulty)
         if self.difficulty is not None and self.kind != "practice":
             raise BadInput(f"difficulty does not apply to kind {self.kind}: it chooses practice deals")
         return self._layouts() if self.kind == "layouts" else self._numbers()

@@ -9,9 +9,9 @@ from typing import NamedTuple, cast
 import msgspec
 from msgspec import Struct
 
+from dealproof.games.answers import Row
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import VERDICTS, Kind, StockRule, Verdict
-from dealproof.games.patience import Row
 from dealproof.rows import Items, OwnLayout, Task, encode_rows
 
 _COUNTS = struct.Struct(">III")

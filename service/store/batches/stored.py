@@ -11,8 +11,8 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from redis import Redis
 
+from dealproof.games.answers import Row
 from dealproof.games.fields import VERDICTS, Instant, Kind
-from dealproof.games.patience import Row
 from dealproof.parsing import pysol_json
 from dealproof.rows import Items
 from service.logs import log
