@@ -8,6 +8,8 @@ import pytest
 from redis import Redis, RedisError
 from rq import Queue
 
+from dealproof.cards import DECK
+from dealproof.errors import BadInput
 from service.settings import Settings
 from service.store import keys, queues
 from service.store.batches import creation
@@ -27,8 +29,12 @@ def seeds(count):
     return BatchRequest("neighbour-pile", "seeds", Range(0, count))
 
 
-def create(client, request, key=None, held_up=0):
-    spec, lists = creation.specify(request, request.checked_items(), CHUNK_ROWS)
+def decoded(fields, **style):
+    return msgspec.json.decode(json.dumps({"game": "neighbour-pile", **fields}, **style), type=BatchRequest)
+
+
+def create(client, request, key=None, held_up=0, chunk_size=4096):
+    spec, lists = creation.specify(request, request.checked_items(), chunk_size)
     return creation.create(client, spec, lists, client.time()[0] - held_up, key)
 
 
@@ -44,7 +50,7 @@ def finish(batch):
 @pytest.fixture
 def batch(redis):
     """Two chunks."""
-    return batches.StoredBatch(redis, create(redis, seeds(CHUNK_ROWS + 1)).id)
+    return batches.StoredBatch(redis, create(redis, seeds(5), chunk_size=4).id)
 
 
 def lapse(batch, chunk):
@@ -156,7 +162,7 @@ def test_the_memory_estimate_is_above_what_a_batch_takes(redis, game, what):
         "tables": {"kind": "layouts", "layouts": [own_table(number, 64, 64) for number in range(100)]},
         "difficulty": {"kind": "practice", "range": {"first": 1, "count": 512}, "difficulty": "hard"},
     }[what]
-    request = msgspec.json.decode(json.dumps({"game": game, "kind": "seeds", **which}), type=BatchRequest)
+    request = decoded({"game": game, "kind": "seeds", **which})
     finish(batch := batches.StoredBatch(redis, create(redis, request).id))
     taken = sum(redis.memory_usage(key, samples=0) for key in redis.scan_iter("dealproof:*"))
     assert taken < batch.read()[0].memory < 3 * taken
@@ -199,6 +205,48 @@ def test_a_key_gives_its_batch_even_when_no_new_one_is_taken(limited):
     first = create(limited, seeds(120_000), "key")
     limited.config_set("maxmemory", 1)
     assert create(limited, seeds(120_000), "key") == first
+
+
+def cut_deck(cut):
+    cards = DECK[cut % 52 :] + DECK[: cut % 52]
+    return {"columns": [cards[at : at + 5] for at in range(0, 35, 5)], "pile": cards[35], "stock": cards[36:]}
+
+
+LAYOUTS = {"kind": "layouts", "layouts": [{"id": number, "layout": cut_deck(number)} for number in range(257)]}
+# Never change one: a retry after an upgrade would be refused. The first three are also what 0.4.0 stored.
+DIGESTS = {
+    "f0c7a6c0a793c4a89f326f96f620710b": {"kind": "seeds", "range": {"first": 1, "count": 10_000}},
+    "b5ce66dd190308a593ba7926fb2ea54c": {
+        "kind": "practice",
+        "items": list(range(1, 5001)),
+        "difficulty": "easy",
+        "cache": False,
+    },
+    "f057888035538d6c9cf3a5d0e6c4d73d": {
+        "kind": "pysol",
+        "items": [1, "ms2"],
+        "stock_rule": "any-time",
+        "figures": True,
+    },
+    "6e2bb8deeb3f30915b66abd2bcc7aaa8": LAYOUTS,
+}
+
+
+@pytest.mark.parametrize("digest", DIGESTS)
+@pytest.mark.parametrize(("chunk_size", "style"), [(4096, {}), (7, {"indent": 1, "sort_keys": True})])
+def test_a_requests_digest_is_the_same_for_ever_whatever_its_chunks_spacing_and_order(digest, chunk_size, style):
+    request = decoded(DIGESTS[digest], **style)
+    assert creation.specify(request, request.checked_items(), chunk_size)[0].digest == digest
+
+
+def test_a_key_for_layouts_that_0_4_0_stored_still_gives_their_batch_and_no_other(redis):
+    request = decoded(LAYOUTS)
+    spec, lists = creation.specify(request, request.checked_items(), 256)
+    spec.digest = "06a00849b39429760b5755f694bc52e2"
+    held = creation.create(redis, spec, lists, redis.time()[0], "key")
+    assert create(redis, request, "key", chunk_size=100) == held
+    with pytest.raises(BadInput, match="from another request"):
+        create(redis, decoded(LAYOUTS | {"layouts": LAYOUTS["layouts"][::-1]}), "key")
 
 
 def test_a_key_is_free_again_once_its_batch_has_gone(redis):

@@ -5,15 +5,17 @@ import secrets
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import cast
+from typing import Any, cast
 
 import msgspec
+from msgspec.structs import replace
 from redis import Redis, RedisError
 
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import find_game
 from dealproof.games.options import parse_stock_rule
 from dealproof.rows import Items, rows_per_item
+from service.logs import log
 from service.store import server
 from service.store.batches import scripts
 from service.store.batches.request import BatchRequest
@@ -52,11 +54,23 @@ def specify(request: BatchRequest, items: Items, most_a_chunk: int) -> tuple[Spe
     size = min(size, most_a_chunk, _MOST_LAYOUTS_A_CHUNK if kind == "layouts" else size)
     spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows_per_item(game, kind), 0)
     spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
-    lists = [spec.pack(spec.part(items, chunk)) for chunk in range(spec.chunks)] if first is None else []
-    asked = [game.name, kind, rule, cache, difficulty, first, len(items), *([True] if request.figures else [])]
-    spec.digest = hashlib.sha256(b"".join([msgspec.json.encode(asked), *lists])).hexdigest()[:32]
+    lists = spec.pack_chunks(items)
+    sent = [msgspec.json.encode(msgspec.json.decode(raw), order="sorted") for raw in request.layouts or ()]
+    spec.digest = _digest(spec, sent or lists)
     spec.memory = _estimate_memory(spec, items, sum(map(len, lists)))
     return spec, lists
+
+
+def _digest(spec: Spec, items: list[bytes]) -> str:
+    """A stored format. It covers only what the request says, never how this release reads it or cuts it into chunks."""
+    asked = [spec.game, spec.kind, spec.rule, spec.cache, spec.difficulty, spec.first, spec.count]
+    return hashlib.sha256(msgspec.json.encode(asked + [True] * spec.figures) + b"".join(items)).hexdigest()[:32]
+
+
+def _digest_of_stored_layouts(spec: Spec, lists: list[bytes], held: Spec) -> str:
+    """Releases up to 0.4.0 digested layouts as they stored them, in the chunks of the batch that is held."""
+    items: list[Any] = [item for payload in lists for item in spec.unpack(payload)]
+    return _digest(spec, replace(spec, chunk_size=held.chunk_size).pack_chunks(items))
 
 
 def _estimate_memory(spec: Spec, items: Items, list_bytes: int) -> int:
@@ -90,16 +104,21 @@ def create(client: Redis, spec: Spec, lists: list[bytes], began: int, key: str |
     An idempotency key gives the batch its id, so the key lasts exactly as long as the batch.
     """
     stored = StoredBatch(client, hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8))
-    records: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
+    arguments: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
     for chunk, payload in enumerate(lists):
-        records += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
+        arguments += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
     with _one_at_a_time:
         if not client.exists(stored.keys.state):
             _check_it_fits(client, spec)
-            if not stored.run(scripts.CREATE, began + CREATE_SECONDS, *records):
-                raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one, or cancel one")
+            match stored.run(scripts.CREATE, began + CREATE_SECONDS, *arguments):
+                case b"late":
+                    raise RedisError("the batch reached Redis too late, and was not stored")
+                case b"full":
+                    raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one or cancel one")
+                case b"made":
+                    log.info("batch started", batch=stored.id, game=spec.game, kind=spec.kind, rows=spec.rows)
     held, batch = stored.read()
-    if held.digest != spec.digest:
+    if held.digest != spec.digest and held.digest != _digest_of_stored_layouts(spec, lists, held):
         raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
     with suppress(RedisError):  # The planner would enqueue it too.
         stored.enqueue_next_chunk()

@@ -34,7 +34,7 @@ class Spec(Struct, omit_defaults=True):
     item_bytes: int = 8
     """The width of each number in a stored list."""
     digest: str = ""
-    """The same for two requests only if they ask for the same work."""
+    """Tells one request from another, for an Idempotency-Key."""
     figures: bool = False
 
     @property
@@ -49,10 +49,12 @@ class Spec(Struct, omit_defaults=True):
     def part(self, items: Items, chunk: int) -> Items:
         return items[chunk * self.chunk_size : (chunk + 1) * self.chunk_size]
 
-    def pack(self, items: Items) -> bytes:
+    def pack_chunks(self, items: Items) -> list[bytes]:
+        """Each chunk's items as they are stored. A range needs none."""
+        parts = [self.part(items, chunk) for chunk in range(self.chunks if self.first is None else 0)]
         if self.kind == "layouts":
-            return msgspec.msgpack.encode(items)
-        return b"".join([item.to_bytes(self.item_bytes) for item in cast(Sequence[int], items)])
+            return [msgspec.msgpack.encode(part) for part in parts]
+        return [b"".join([item.to_bytes(self.item_bytes) for item in cast(Sequence[int], part)]) for part in parts]
 
     def unpack(self, payload: bytes) -> Items:
         if self.kind == "layouts":

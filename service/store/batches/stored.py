@@ -62,7 +62,13 @@ class StoredBatch:
         self.spec_field = HashField(self.keys.state, "plan")
 
     def run(self, script: str, *args: str | bytes | float) -> Any:
-        return run_script(self.client, script, [*self.keys, keys.UNFINISHED, keys.BATCHES], [self.id, *args])
+        names = [*self.keys, keys.UNFINISHED, keys.BATCHES]
+        result, ended = run_script(self.client, script, names, [self.id, *args])
+        if ended:
+            status, rows, clearable, error = (value and value.decode() for value in ended)
+            counts = {"rows": int(rows or 0), "clearable": int(clearable or 0)}
+            (log.error if error else log.info)("batch ended", batch=self.id, status=status, **counts, error=error)
+        return result
 
     def _get(self, field: HashField) -> Any:
         return self.client.hget(*field)
