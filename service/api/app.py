@@ -14,8 +14,9 @@ from service.api.game_routes import game_router
 from service.api.middleware import with_cors_and_metrics
 from service.api.openapi import document
 from service.api.pages import browser_not_found, page_handlers
+from service.api.parameters import check_parameters
 from service.api.problems import answer_problem
-from service.api.requests import StrictRequest, check_parameters
+from service.api.requests import StrictRequest
 from service.api.service_routes import service_router
 from service.settings import Settings
 

@@ -32,7 +32,7 @@ from service.api.game_types import (
     types_of,
 )
 from service.api.positions import by_seed
-from service.api.problems import problem
+from service.api.problems import ProblemError, problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, uncached
 from service.api.requests import AnyRequest
 from service.store import keys
@@ -66,10 +66,16 @@ def _link(request: AnyRequest, dealer: Dealer, **query: object) -> str:
 
 @get("/daily", summary="Today's deal", response_headers=_CACHED, responses=_NO_DAILY)
 async def daily(
-    request: AnyRequest, dailies: NamedDependency[Dailies], stock_rule: StockRule = None, difficulty: Difficulty = None
+    request: AnyRequest,
+    dailies: NamedDependency[Dailies],
+    stock_rule: StockRule = None,
+    difficulty: Difficulty = None,
+    date: Annotated[str | None, QueryParameter(description="Only today's. Other days are at `/daily/{date}`.")] = None,
 ) -> Response[TodaysDeal]:
     """The same for every player until `expires_at`. Save `date` with the game, to finish it after midnight."""
     found = await dailies.today(stock_rule or dailies.game.default_stock_rule, difficulty)
+    if date not in (None, today := str(found.deal.date)):
+        raise ProblemError(400, f"this route deals today, {today}: another day is at {request.scope['path']}/{{date}}")
     cache_control, expires = found.caching_until_midnight()
     return cacheable(request, found.deal, cache_control, expires | _source(dailies.dealer, found.source))
 
@@ -138,7 +144,7 @@ async def practice(
 
 @get(
     "/seeds",
-    summary="The seeds that batches have verified",
+    summary="The seeds that batches have proved clearable",
     response_headers=_CACHED,
     responses={503: problem("Redis cannot be used.")},
 )
@@ -147,13 +153,14 @@ async def verified_seeds(
     dealer: NamedDependency[Dealer],
     first: Annotated[int, QueryParameter(ge=0, le=MAX_SEED, description="The lowest seed to list.")] = 0,
     count: Annotated[int, QueryParameter(ge=1, le=1000, description="The most seeds on a page.")] = 100,
-    verdict: Annotated[str | None, QueryParameter(enum=VERDICTS, description="Only this verdict.")] = None,
+    verdict: Annotated[str, QueryParameter(enum=[*VERDICTS, "any"], description="The verdict to list.")] = "clearable",
     difficulty: Difficulty = None,
     stock_rule: DefaultStockRule = None,
 ) -> Response[SummaryPage]:
     """In rising order, without the dailies' range. A filtered page may be short and still have a `next`."""
-    is_empty = difficulty and verdict not in (None, "clearable")
-    seeds, resume = ([], None) if is_empty else await dealer.verified(first, count, difficulty or verdict or keys.ALL)
+    is_empty = difficulty and verdict not in ("any", "clearable")
+    tag = difficulty or (keys.ALL if verdict == "any" else verdict)
+    seeds, resume = ([], None) if is_empty else await dealer.verified(first, count, tag)
     after = _link(request, dealer, first=resume, count=count, verdict=verdict, difficulty=difficulty)
     page = {"seeds": seeds, "next": None if resume is None else after}
     return cacheable(request, page, NO_CACHE, _source(dealer, "redis"))

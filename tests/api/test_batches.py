@@ -230,6 +230,22 @@ def test_one_key_makes_one_batch_however_often_it_is_sent(service):
     assert [post(key).status_code for key in ("", "k" * 256)] == [400, 400]
 
 
+def test_the_log_has_one_line_for_a_batchs_start_and_one_for_its_end(service):
+    def lines(batch_id):
+        found = [json.loads(line) for line in service.log().splitlines() if batch_id in line]
+        return [(line["event"], line.get("status"), line["rows"], line.get("clearable")) for line in found]
+
+    request, headers = {"game": "golf", "kind": "seeds", "items": [1, 2, 3]}, ADMIN | {"Idempotency-Key": "logged"}
+    (finished,) = {service.http.post("/v1/batches", json=request, headers=headers).json()["id"] for _ in range(2)}
+    clearable = service.wait_until_ended(finished)["clearable"]
+    cancelled = service.submit(**HUGE)
+    for batch_id in cancelled, cancelled, finished:
+        service.http.delete(f"/v1/batches/{batch_id}", headers=ADMIN)
+    wait_for(lambda: len(lines(finished)) > 1)
+    assert lines(finished) == [("batch started", None, 3, None), ("batch ended", "finished", 3, clearable)]
+    assert [line[:2] for line in lines(cancelled)] == [("batch started", None), ("batch ended", "cancelled")]
+
+
 @pytest.mark.parametrize("option", [{"cache": False}, {"stock_rule": "any-time"}])
 def test_some_batches_leave_the_cache_alone(service, option):
     service.wait_until_ended(service.submit(items=[80_000_000], **option))
@@ -248,9 +264,12 @@ def test_the_list_of_seeds_rises_pages_filters_and_hides_dailies(tmp_path):
         service.wait_until_ended(service.submit(range={"first": 100, "count": 1500}))
         service.wait_until_ended(service.submit(items=[*scattered, *dailies, 2**48]))
 
-        every = listed(service, f"{NP}/seeds?count=1000")
+        every = listed(service, f"{NP}/seeds?count=1000&verdict=any")
         assert [each["seed"] for each in every] == sorted([*range(100, 1600), *scattered])
-        assert listed(service, f"{NP}/seeds?first=1590&count=7") == every[1491:]
+        assert listed(service, f"{NP}/seeds?first=1590&count=7&verdict=any") == every[1491:]
+        clearable = [each for each in every if each["verdict"] == "clearable"]
+        assert listed(service, f"{NP}/seeds") == clearable != every
+        assert service.http.get(f"{NP}/seeds").json()["seeds"] == clearable[:100]
         for name, value in ("verdict", "unclearable"), ("verdict", "unknown"), ("difficulty", "gentle"):
             assert listed(service, f"{NP}/seeds?{name}={value}&count=33") == [
                 each for each in every if each[name] == value

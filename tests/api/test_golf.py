@@ -62,7 +62,7 @@ def test_a_batch_gives_the_commands_rows(site, name, kind):
 def test_the_list_of_seeds_leaves_off_the_whole_range_of_dailies(site):
     edges = [DAILY_SEEDS.start - 1, DAILY_SEEDS.start, DAILY_SEEDS.stop - 1, DAILY_SEEDS.stop]
     site.wait_until_ended(site.submit("golf", items=edges))
-    listed = site.http.get(f"/v1/golf/seeds?first={edges[0]}").json()["seeds"]
+    listed = site.http.get(f"/v1/golf/seeds?first={edges[0]}&verdict=any").json()["seeds"]
     assert [each["seed"] for each in listed] == [edges[0], edges[3]]
 
 

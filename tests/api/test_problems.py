@@ -44,6 +44,27 @@ def assert_problem(answer, status, cause):
         (f"{NP}/seeds?count=1001", 400, "count must be"),
         ("/v1/accordion/daily?stock_rule=any-time", 400, "stock_rule does not apply"),
         ("/v1/accordion/practice/random?difficulty=easy", 400, "difficulty does not apply"),
+        (f"{NP}/daily?date=2026-01-01", 400, f"another day is at {NP}/daily/{{date}}"),
+        (f"{NP}/daily?date=yesterday", 400, f"another day is at {NP}/daily/{{date}}"),
+        (f"{NP}/daily?Day=2026-01-01", 400, "/daily/{date}"),
+        (f"{NP}/daily/2026-01-01?date=2026-01-02", 400, "/daily/{date}"),
+        (f"{NP}/daily?game=golf", 400, "the game is in the path"),
+        (f"{NP}/daily?tz=Asia/Tokyo", 400, "tz does not apply"),
+        (f"{NP}/practice?number=27", 400, "/practice/{number}"),
+        (f"{NP}/practice?dealNumber=27", 400, "/practice/{number}"),
+        (f"{NP}/practice/1?number=2", 400, "/practice/{number}"),
+        (f"{NP}/practice/random?n=2", 400, "/practice/{number}"),
+        (f"{NP}/practice/random?seed=2", 400, "/seeds/{seed}"),
+        (f"{NP}/practice/random?count=2", 400, "it takes difficulty, stock_rule"),
+        (f"{NP}/practice?page[size]=2", 400, "it takes first, count"),
+        (f"{NP}/seeds?offset=9", 400, "offset does not apply to this route: it takes first, count"),
+        (f"{NP}/seeds?per_page=9", 400, "it takes first, count"),
+        (f"{NP}/seeds?seed=9", 400, "/seeds/{seed}"),
+        (f"{NP}/seeds/256?moves=SS", 400, "moves does not apply"),
+        ("/v1/batches?first=9", 400, "it takes offset, count"),
+        ("/v1/batches?status=running", 400, "it takes offset, count"),
+        ("/v1/batches/0123456789abcdef/results?limit=9", 400, "it takes format, verdict, offset"),
+        ("/v1/service?date=2026-01-01", 400, "date does not apply"),
         ("/v1/klondike/daily", 404, "/v1/klondike/daily"),
         ("/play/klondike", 404, "/play/klondike"),
         ("/static/..%2f..%2fpyproject.toml", 404, "nothing is at"),
@@ -77,9 +98,32 @@ def test_a_bad_body_names_its_cause(service, route, cause):
     assert_problem(service.http.post(f"{NP}/{route}", content=body), status, cause)
 
 
-@pytest.mark.parametrize("name", ["_", "t", "v", "cb", "nocache", "cachebuster", "timestamp", "version", "utm_source"])
+@pytest.mark.parametrize(
+    "name",
+    ["_", "t", "ts", "v", "rand", "cb", "no_cache", "cacheBust", "timestamp", "utm_id", "1700000000", "%ff"],
+)
 def test_a_cache_buster_is_ignored(service, name):
     assert service.http.get(f"{NP}/practice?count=1&{name}=1.5").json()["deals"][0]["seed"] == 256
+
+
+def test_a_parameter_that_only_repeats_the_path_passes(service):
+    today = service.http.get("/v1/service").json()["today"]
+    for path, query in ("daily", f"date={today}"), (f"daily/{today}", f"date={today}"), ("practice/7", "number=7"):
+        answer = service.http.get(f"{NP}/{path}?{query}&game=neighbour-pile")
+        assert (answer.status_code, answer.content) == (200, service.http.get(f"{NP}/{path}").content)
+
+
+@pytest.mark.parametrize("query", ["number=27", "moves=SS", "stock_rule=any-time"])
+@pytest.mark.parametrize("path", [f"{NP}/solve", f"{NP}/replay", f"{NP}/prove", "/v1/batches"])
+def test_a_field_of_a_body_is_refused_in_the_query(service, path, query):
+    assert_problem(service.http.post(f"{path}?{query}", json={"seed": 1}, headers=ADMIN), 400, "only its JSON body")
+
+
+@pytest.mark.parametrize("path", ["daily?difficulty=easy&stock_rule=any-time", "practice/0?number=2", "solve?seed=1"])
+def test_a_preflight_passes_whatever_its_parameters(service, path):
+    asking = {"Origin": "https://game.example", "Access-Control-Request-Method": "GET"}
+    answer = service.http.options(f"{NP}/{path}", headers=asking)
+    assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (204, "*")
 
 
 @pytest.mark.parametrize("path", [f"{NP}/solve", f"{NP}/prove", "/v1/batches"])

@@ -25,7 +25,7 @@ def test_a_redis_in_format_1_opens_whole(tmp_path):
 
         with Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
             for path, saved in SAVED["answers"].items():
-                answer = service.http.get(path)
+                answer = service.http.get(path + "?verdict=any" * path.endswith("/seeds"))  # That was the default then.
                 assert answer.headers["dealproof-source"] == "redis" and answer.json().items() >= saved.items(), path
             assert service.results(SAVED["finished"]) == SAVED["rows"]
             assert service.run("audit").returncode == 0

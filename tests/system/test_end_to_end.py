@@ -38,7 +38,7 @@ def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
         assert rows == dealproof("verify", "--seeds", f"{first}..{first + 19_999}").stdout
         assert service.batch(batch_id)["clearable"] == rows.count('"clearable"')
         assert service.source(f"{NP}/seeds/{first}") == service.source(f"{NP}/seeds/{first + 19_999}") == "redis"
-        page = service.http.get(f"{NP}/seeds?first={first + 19_000}&count=1000").json()
+        page = service.http.get(f"{NP}/seeds?first={first + 19_000}&count=1000&verdict=any").json()
         assert ([each["seed"] - first for each in page["seeds"]], page["next"]) == (list(range(19_000, 20_000)), None)
 
         daily_key = keys.dailies("neighbour-pile", "when-stuck", service.settings["DAILY_SECRET"])
@@ -87,7 +87,7 @@ def test_status_audit_and_purge(tmp_path):
         assert service.run("audit").returncode == 0
 
         assert "401 seeds removed" in service.run("purge", "--seeds", "100..500").stdout
-        left = [each["seed"] for each in service.http.get(f"{NP}/seeds?count=1000").json()["seeds"]]
+        left = [each["seed"] for each in service.http.get(f"{NP}/seeds?count=1000&verdict=any").json()["seeds"]]
         assert left == [*range(100), *range(501, 600)] and service.source("/v1/accordion/seeds/300") == "redis"
         assert service.run("purge", "--batch", batch_id).returncode == 0
         assert service.redis.keys(f"*{batch_id}*") == []
