@@ -17,7 +17,6 @@ from service.store.batches import stored as batches
 from service.store.batches.request import BatchRequest, Range
 from service.store.batches.scripts import MAX_ATTEMPTS, MAX_UNFINISHED
 from service.store.connection import connect
-from service.store.costs import CHUNK_ROWS
 from tests.own_layouts import own_deals, own_table
 from workers import jobs, planner
 from workers.worker import ProvingWorker
