@@ -41,33 +41,34 @@ def search(layout, rule, moves=(), on_ace="2K", on_king="QA", counts_runs=False)
     table, covered_by, stock = layout["table"], layout["covered_by"], layout["stock"]
     takes = dict(zip(RANKS, [on_ace, *(RANKS[at - 1] + RANKS[at + 1] for at in range(1, 12)), on_king], strict=True))
 
+    fitting = {top: [place for place, card in enumerate(table) if card[0] in takes[top]] for top in RANKS}
+    # A set of places has a bit for each. A place is free if it is the only one left of itself and its covers.
+    with_covers = [sum(1 << at for at in {place, *above}) for place, above in enumerate(covered_by)]
+
     def after(move, left, top, turns, run):
         if move == TURN:
             return left, stock[turns][0], turns + 1, 0
-        return left - {move}, table[move][0], turns, min(run + 1, 8) if counts_runs else 0
+        return left ^ 1 << move, table[move][0], turns, min(run + 1, 8) if counts_runs else 0
 
     @cache
     def visit(left, top, turns, run):
         if not left:
-            return Truth(turns - len(stock), 1.0, 0, 0, [])
-        plays = [
-            place for place in sorted(left) if table[place][0] in takes[top] and left.isdisjoint(covered_by[place])
-        ]
+            return turns - len(stock), 1.0, 0, 0, []
+        plays = [place for place in fitting[top] if left & with_covers[place] == 1 << place]
         legal = plays + [TURN] * (turns < len(stock) and (rule == "any-time" or not plays))
-        if not legal:
-            return Truth(len(left), 0.0, None, 0, [])
-        then = {move: visit(*after(move, left, top, turns, run)) for move in legal}
-        gain = {move: 10 * min(run + 1, 8) + 50 * (move < 7) for move in plays} | {TURN: 0}
-        safe = [move for move in legal if then[move].score <= 0]
-        return Truth(
-            min(truth.score for truth in then.values()),
-            sum(then[move].chance for move in plays or legal) / len(plays or legal),
-            max((gain[move] + then[move].points for move in safe), default=None),
-            max(gain[move] + then[move].ceiling for move in legal),
-            safe,
-        )
+        score, chance, points, ceiling, safe = left.bit_count(), 0.0, None, 0, []
+        for move in legal:
+            its_score, its_chance, its_points, its_ceiling, _ = visit(*after(move, left, top, turns, run))
+            gain = 0 if move == TURN else 10 * min(run + 1, 8) + 50 * (move < 7)
+            score, ceiling = min(score, its_score), max(ceiling, gain + its_ceiling)
+            if move != TURN or not plays:
+                chance += its_chance / len(plays or legal)
+            if its_score <= 0:
+                points = max(points or 0, gain + its_points)
+                safe.append(move)
+        return score, chance, points, ceiling, safe
 
-    position = frozenset(range(len(table))), layout["pile"][0], 0, 0
+    position = 2 ** len(table) - 1, layout["pile"][0], 0, 0
     for move in moves:
         position = after(move, *position)
-    return visit(*position)
+    return Truth(*visit(*position))

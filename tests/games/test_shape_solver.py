@@ -23,21 +23,26 @@ def figures(proof):
     return proof.verdict, proof.par, proof.fewest_left, proof.chance
 
 
-def true_figures(layout, rule):
-    score, chance, *_ = truth_of(layout, rule)
+def true_figures(truth):
+    score, chance, *_ = truth
     verdict = ("clearable", score, 0) if score <= 0 else ("unclearable", None, score)
     return *verdict, pytest.approx(chance, rel=1e-8, abs=0)
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_every_figure_of_a_small_table_equals_an_exhaustive_search(rule):
+def test_every_figure_of_a_small_table_equals_an_exhaustive_search(monkeypatch, rule):
+    beams = 1, shape_solver.BEAM  # The usual one would settle most small tables, and leave the later passes untried.
     for seed in range(600):
         layout = random_layout(Random(seed))
-        assert figures(GAME.prove(layout, stock_rule=rule)) == true_figures(layout, rule), layout
+        truth = true_figures(truth_of(layout, rule))
+        for beam in beams:
+            monkeypatch.setattr(shape_solver, "BEAM", beam)
+            assert figures(GAME.prove(layout, stock_rule=rule)) == truth, layout
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_hints_on_a_small_table_equal_an_exhaustive_search(rule):
+def test_hints_on_a_small_table_equal_an_exhaustive_search(monkeypatch, rule):
+    monkeypatch.setattr(shape_solver, "BEAM", 1)
     for seed in range(150):
         random, moves, alive = Random(seed), [], []
         layout = random_layout(random, 9)
@@ -53,17 +58,26 @@ def test_hints_on_a_small_table_equal_an_exhaustive_search(rule):
                 assert GAME.replay(layout, moves + advice.solution, stock_rule=rule).score == truth.score
 
 
-@pytest.mark.parametrize("budget", [0, 6, 30])
-def test_on_any_budget_a_figure_is_exact_or_null(monkeypatch, budget):
-    monkeypatch.setattr(shape_solver, "BUDGET", budget)
-    nulls = 0
+def test_on_any_budget_a_figure_is_exact_or_null(monkeypatch):
+    nulls = {0: 0, 6: 0, 30: 0}
     for seed in range(200):
         layout, rule = random_layout(Random(seed)), RULES[seed % 2]
-        found = figures(GAME.prove(layout, stock_rule=rule))
-        assert all(one in (None, "unknown", true) for one, true in zip(found, true_figures(layout, rule), strict=True))
-        assert GAME.solve(layout, [], stock_rule=rule).safe in (None, truth_of(layout, rule).safe)
-        nulls += found[-1] is None
-    assert nulls > 10
+        truth = truth_of(layout, rule)
+        for budget in nulls:
+            monkeypatch.setattr(shape_solver, "BUDGET", budget)
+            found = figures(GAME.prove(layout, stock_rule=rule))
+            assert all(one in (None, "unknown", true) for one, true in zip(found, true_figures(truth), strict=True))
+            assert GAME.solve(layout, [], stock_rule=rule).safe in (None, truth.safe)
+            nulls[budget] += found[-1] is None
+    assert min(nulls.values()) > 10
+
+
+@pytest.mark.parametrize("wrap", [True, False])
+def test_par_that_is_proved_backwards_equals_par_that_is_proved_forwards(monkeypatch, wrap):
+    game = dealproof.game("tripeaks", table={"wrap": wrap})
+    backwards = [figures(game.prove(seed)) for seed in range(300)]
+    monkeypatch.setattr(shape_solver, "BEAM", 30_000)  # The first look is then exhaustive.
+    assert [figures(game.prove(seed)) for seed in range(300)] == backwards
 
 
 def test_tripeaks_itself_has_no_budget(monkeypatch):

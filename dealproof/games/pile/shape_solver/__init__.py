@@ -5,7 +5,8 @@ A figure is exact or None. Answers depend on the board and the effort alone, and
 
 import threading
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,13 @@ BUDGET = 1_000_000
 """The positions that one pass may make at an effort of 1."""
 LARGEST_BUDGET = 32_000_000
 """At any effort. A position takes 28 bytes. TriPeaks itself has fewer than 8 million."""
+BEAM = 16
+"""How many positions of each level the first look keeps."""
+_WIDE_BEAM = 4096
+# Enough for the 22,932 sets of places that TriPeaks has. On larger tables, working backwards seldom pays.
+_BACKWARDS_BUDGET = 30_000
 _KEPT = 125_000
 _UNLIMITED = LARGEST_BUDGET + 1
-_WIDTHS = 16, 4096, _UNLIMITED
 _RANKS = bytes(range(13))
 
 
@@ -107,17 +112,39 @@ def _improve(board: Board, any_time: bool, effort: float, best: _Pass, worst: in
     Give the best then known, and whether that ends the matter. Each pass gets only as much of the stock, and may leave
     only as many cards, as would beat the best so far. That is what makes the last one cheap.
     """
-    for width in _WIDTHS:
+    for width in BEAM, _WIDE_BEAM, _UNLIMITED:
         if best.score <= enough:
             break
         found = _pass(board, any_time, effort, min(best.score - 1, worst), width)
-        best = found if found.score < best.score else best
-        if found.is_exhaustive:
+        best, is_proved = found if found.score < best.score else best, found.is_exhaustive
+        if not is_proved and width == BEAM and any_time and worst == 0 and _ends_narrower(board):
+            best, is_proved = _improve_backwards(board, effort, best, enough)
+        if is_proved:
             return best, True
     return best, best.score <= enough
 
 
-def _pass(board: Board, any_time: bool, effort: float, goal: int = 0, width: int = _UNLIMITED) -> _Pass:
+def _ends_narrower(board: Board) -> bool:
+    """Whether fewer of the table's cards could be played last than first."""
+    return len(board.covered_by) - reduce(or_, board.covered_by).bit_count() < board.covered_by.count(0)
+
+
+def _improve_backwards(board: Board, effort: float, best: _Pass, enough: int) -> tuple[_Pass, bool]:
+    """Turns are spent fastest where few cards are free, so a pass that starts at that end is pruned much sooner.
+
+    It tells only whether its stock will do, and not how little would, so it runs again after each better solution.
+    """
+    while best.score > enough:
+        found = _pass(board, True, effort, min(best.score - 1, 0), backwards=True)
+        if found.solution is None:
+            return best, found.is_exhaustive
+        best = found
+    return best, True
+
+
+def _pass(
+    board: Board, any_time: bool, effort: float, goal: int = 0, width: int = _UNLIMITED, backwards: bool = False
+) -> _Pass:
     """A search among the games that may still score `goal` or less."""
     covered_by, ranks, left, top, stock, fits = board
     pile = bytes((top,)) + stock[: len(stock) + min(goal, 0)]
@@ -127,8 +154,8 @@ def _pass(board: Board, any_time: bool, effort: float, goal: int = 0, width: int
     if (ranks + pile).translate(None, _RANKS):
         raise ValueError("a rank is a number from 0 to 12")
     lookups, line, room = _scratch.lookups, _scratch.line, _scratch.room
-    fill(lookups, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0))
-    budget = int(min(BUDGET * effort, LARGEST_BUDGET))
+    fill(lookups, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0), backwards)
+    budget = int(min(BUDGET * effort, _BACKWARDS_BUDGET if backwards else LARGEST_BUDGET))
     limit = min(budget, _KEPT)
     while True:
         fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)

@@ -5,9 +5,10 @@ probability that a player who picks at random among the cards that fit comes the
 only in name, so one of them is played, with the probability of all.
 
 Under `any-time` a level is a number of cards played. It never hurts to come to a position with fewer turns made, so a
-node is a set of places, with the fewest turns by which each rank can be played there.
+node is a set of places, with the fewest turns by which each rank can be played there. With lookups that are filled
+backwards, its places are those played earlier than the cards added so far.
 
-Nodes are found through a table of slots that forgets on a collision, since a missed merge only repeats work.
+Nodes are found through slots that forget on a collision, since a missed merge only repeats work.
 A pass keeps the `width` most promising nodes of each level.
 """
 
@@ -33,12 +34,12 @@ from dealproof.games.pile.shape_solver.lookups import BATCH, FEWEST, MOST, look_
 from dealproof.games.pile.supply import STOCK, SUPPLY
 
 TURN = -1
-# Under `any-time` a node has `marks`. Under `when-stuck` the same bytes hold the four fields after it.
+# Under `any-time` a node has `marks`. Under `when-stuck` the same bytes hold the three fields after it.
 NODE = np.dtype(
     {
-        "names": ["left", "marks", "chance", "parent", "top", "move", "grade", "turns"],
-        "formats": [np.int64, (np.uint8, 16), np.float64, np.uint32, np.uint8, np.int8, np.uint8, np.uint8],
-        "offsets": [0, 8, 8, 16, 20, 21, 22, 8 + FEWEST],
+        "names": ["left", "marks", "chance", "parent", "top", "grade", "turns"],
+        "formats": [np.int64, (np.uint8, 16), np.float64, np.uint32, np.uint8, np.uint8, np.uint8],
+        "offsets": [0, 8, 8, 16, 20, 21, 8 + FEWEST],
     }
 )
 _ONE = unsigned(1)
@@ -63,7 +64,6 @@ def _expand_when_stuck(lookups: Any, nodes: Any, slots: Any, bits: int, first: i
             top = pick(moves == 0, lookups.pile[unsigned(turns)], lookups.ranks[place])
             new = nodes[end]
             new.left, new.chance, new.parent, new.top, new.turns = left, 0.0, parent, top, turns
-            new.move = pick(moves == 0, unsigned(TURN), place)
             slot = scatter(left ^ signed(top) << 57, bits)
             known = unsigned(slots[slot])
             is_known = (known != 0) & (nodes[known].left == left) & (nodes[known].top == top)
@@ -127,11 +127,16 @@ def _narrow(lookups: Any, nodes: Any, counts: Any, first: int, end: int, width: 
 
 
 @helper
-def _retrace(lookups: Any, any_time: bool, nodes: Any, cleared: int, length: int, line: Any) -> None:
-    """Under `any-time`, a parent is any node whose play comes at just the time that the play after it needs."""
-    at = cleared
-    for move in range(length - 1, -1, -1):
-        line[move], at = (TURN, 0) if any_time else (signed(nodes[at].move), signed(nodes[at].parent))
+def _retrace(lookups: Any, any_time: bool, nodes: Any, cleared: int) -> None:
+    """Write the places in the order of their play.
+
+    Under `any-time`, a parent is any node whose play comes at just the time that the play after it needs.
+    """
+    cards, at = ones(lookups.start), unsigned(cleared)
+    while at and not any_time:
+        left, at = nodes[at].left, unsigned(nodes[at].parent)
+        if nodes[at].left != left:
+            lookups.order[cards - 1 - ones(left)] = lowest(nodes[at].left ^ left)
     left, later_rank, later_turns = 0, FEWEST, signed(nodes[cleared].turns)
     for parent in range(cleared - 1 if any_time else -1, -1, -1):
         node = nodes[unsigned(parent)]
@@ -140,8 +145,20 @@ def _retrace(lookups: Any, any_time: bool, nodes: Any, cleared: int, length: int
             rank = signed(lookups.ranks[place])
             turns = signed(node.marks[rank])
             if turns <= lookups.turns and lookups.gives[13 * turns + rank, later_rank] == later_turns:
-                line[ones(lookups.start ^ node.left) + turns] = place
+                lookups.order[ones(left) if lookups.backwards else cards - 1 - ones(left)] = place
                 left, later_rank, later_turns = node.left, rank, turns
+
+
+@helper
+def _add_turns(lookups: Any, line: Any) -> int:
+    """Write the moves that play these places, each as soon as it fits, and give their number."""
+    top, turns = lookups.pile[0], 0
+    for played in range(ones(lookups.start)):
+        place = lookups.order[played]
+        while not lookups.fitting[top] >> place & 1:
+            line[played + turns], top, turns = TURN, lookups.pile[turns + 1], turns + 1
+        line[played + turns], top = place, lookups.ranks[place]
+    return ones(lookups.start) + turns
 
 
 @kernel
@@ -156,7 +173,7 @@ def search(
     lookups, root = memory[0], nodes[0]
     root.left, root.chance, root.top, root.turns = lookups.start, 1.0, lookups.pile[0], 0
     if any_time:
-        store(root.marks, 0, load(lookups.gives, lookups.pile[0]))
+        store(root.marks, 0, load(lookups.first_marks, 0))
     first, end, positions, is_whole = unsigned(0), _ONE, 1, True
     fewest, cleared, chance = MOST + 1, 0, 0.0
     while first < end and positions <= budget:
@@ -181,7 +198,10 @@ def search(
         if signed(end - first) > width:
             _narrow(lookups, nodes, slots, first, end, width)
             end, is_whole = first + unsigned(width), False
-    length = 0 if fewest else ones(lookups.start) + nodes[cleared].turns
-    if length:
-        _retrace(lookups, any_time, nodes, cleared, length, line)
-    return fewest, length, chance, positions, is_whole
+    # A game that is built backwards is no game until its first card has landed on the pile.
+    if lookups.backwards and (fewest or nodes[cleared].turns > lookups.turns):
+        fewest = MOST + 1
+    if fewest:
+        return fewest, 0, chance, positions, is_whole
+    _retrace(lookups, any_time, nodes, cleared)
+    return 0, _add_turns(lookups, line), chance, positions, is_whole
