@@ -161,6 +161,12 @@ def test_past_the_budget_there_are_no_exact_figures_and_more_effort_finds_them(m
     assert [exact(board, 0.7, 2, effort) for effort in (0, 1, math.inf)] == [None, None, pytest.approx(figures)]
 
 
+def test_a_deck_that_is_stacked_to_give_golf_many_positions_has_exact_figures():
+    ranks = bytes(map(RANKS.index, "7KQ82KA3JT4TKA48T3JJKQ72244266T688695J739QA5973Q5A95"))
+    board = shape("relaxed-golf", 16)._replace(ranks=ranks)
+    assert_estimates_fit(board, 0.7, 2, exact(board, 0.7, 2, 1))
+
+
 @pytest.mark.parametrize("ranks", [b"\0", bytes(67), b"\0\x0e", bytes([0, DEALT])])
 def test_a_board_that_a_kernel_would_misread_is_refused(ranks):
     with pytest.raises(ValueError, match=r"a board has|rank"):

@@ -16,7 +16,10 @@ from dealproof.games.pile.player.simulation import DEALT, simulate
 __all__ = ["DEALT", "Board", "Tally", "exact", "play"]
 
 BUDGET = 32_768
-"""The positions that `exact` may hold after any one number of moves, at an effort of 1."""
+"""The positions that `exact` may hold after any one number of moves, at an effort of 1.
+
+A search for the worst deck for TriPeaks found one that needs a quarter of this.
+"""
 LARGEST_BUDGET = 32 * BUDGET
 """At any effort. A position takes 80 bytes."""
 _RANKS = bytes(range(DEALT + 1))
@@ -48,7 +51,8 @@ def exact(board: Board, skill: float, close_by: int, effort: float) -> tuple[flo
     """`win_rate` and `close` of a board whose cards are all given, or None if it has too many positions."""
     if DEALT in board.ranks:
         raise ValueError("exact figures need every card's rank")
-    view, budget = _view(board), int(min(BUDGET * effort, LARGEST_BUDGET))
+    # Columns have few positions, but a deck that is stacked for it can take them just past the usual budget.
+    view, budget = _view(board), LARGEST_BUDGET if board.sees_all else int(min(BUDGET * effort, LARGEST_BUDGET))
     for width in (BUDGET, budget) if budget > BUDGET else (budget,):  # Large arrays are slow to get, and seldom needed.
         levels, slots = np.empty((2, width + MOST + 1), NODE), np.empty(SLOTS_A_NODE * (width + MOST), np.uint32)
         win_rate, close, is_whole = follow(view, board.ranks, board.fits, float(skill), close_by, width, levels, slots)
