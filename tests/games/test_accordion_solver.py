@@ -67,7 +67,7 @@ def test_exhaustive_search_alone_finds_the_fewest_piles(line: list[str]) -> None
     assert len(after(line, decode(play))) == fewest(tuple(line))
 
 
-def test_exhaustive_search_stays_right_when_its_tables_are_full() -> None:
+def test_exhaustive_search_stays_right_when_its_room_is_full() -> None:
     for seed in range(100):
         line = shuffle(seed)[:11]
         play, _, finished = exhaustive.Exhaustive(0).search(encode(line), 11, 11, 10**9)

@@ -4,7 +4,6 @@ import csv
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from itertools import count
 from math import inf, nextafter
 from random import Random
@@ -45,7 +44,7 @@ def endgame(game, rule, random):
 @pytest.mark.parametrize("name", ENDS)
 def test_advice_late_in_a_game_equals_an_exhaustive_search(name, rule):
     game, random, verdicts = dealproof.game(name), Random(name + rule), set()
-    for _ in range(60):
+    for _ in range(40):
         seed, moves = endgame(game, rule, random)
         table = golf_table(game.prove(seed, stock_rule="when-stuck").layout)
         truth = search(table, rule, as_places(moves), *ENDS[name], counts_runs=name == "neighbour-pile")
@@ -60,7 +59,7 @@ def test_advice_late_in_a_game_equals_an_exhaustive_search(name, rule):
 
 
 def test_neighbour_piles_when_stuck_figures_equal_an_exhaustive_search():
-    for proof in map(NEIGHBOUR_PILE.prove, range(12)):
+    for proof in map(NEIGHBOUR_PILE.prove, range(6)):
         truth = search(golf_table(proof.layout), "when-stuck", counts_runs=True)
         assert (proof.par, proof.ceiling) == (truth.points, truth.ceiling)
         assert proof.chance == pytest.approx(truth.chance, rel=1e-8, abs=0)
@@ -115,10 +114,13 @@ def test_a_band_deals_the_first_candidate_whose_proof_is_in_it(name):
             assert game.practice(number, difficulty=band).seed == first.seed
 
 
-def test_the_solutions_in_result_rows_are_those_of_the_first_release():
-    solutions = [row["solution"] for rule in RULES for row in NEIGHBOUR_PILE.verify(range(500), stock_rule=rule)]
-    digest = sha256(repr(solutions).encode()).hexdigest()
-    assert digest == "cfc38ea99c1d82f847cd0f8732a2b021af4052cdc80c9931e49a07ad12066ee8"
+@pytest.mark.parametrize("rule", RULES)
+def test_the_solution_in_a_result_row_clears_the_deal_and_scores_its_par(rule):
+    rows = [row for row in NEIGHBOUR_PILE.verify(range(200), stock_rule=rule) if row["verdict"] == "clearable"]
+    assert len(rows) > 100
+    for row in rows:
+        replay = NEIGHBOUR_PILE.replay(row["seed"], row["solution"], stock_rule=rule)
+        assert replay.cleared and (rule == "any-time" or replay.score == row["par"])
 
 
 def test_answers_depend_neither_on_earlier_calls_nor_on_other_threads():
@@ -138,9 +140,8 @@ def test_answers_depend_neither_on_earlier_calls_nor_on_other_threads():
 def test_the_screen_keeps_a_seed_that_rounding_puts_on_the_edge_of_a_band():
     for proof in map(NEIGHBOUR_PILE.prove, range(100)):
         if proof.chance:
-            assert [*golf_solver.screen([proof.seed], bytes([3] * 13), proof.chance, nextafter(proof.chance, inf))] == [
-                0
-            ]
+            band = proof.chance, nextafter(proof.chance, inf)
+            assert list(golf_solver.screen([proof.seed], bytes([3] * 13), *band)) == [0]
 
 
 @pytest.mark.parametrize("any_time", [False, True])

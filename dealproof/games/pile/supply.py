@@ -19,7 +19,7 @@ from dealproof.compiling.kernels import helper
 DOWN, UP = 1, 2
 # The rank of a card that is not there. It never fits.
 NO_RANK = 13
-# A table of chains has rows of a byte for each chain. These are where its parts start. By rank: 1 if it is in the
+# `chains` has rows of a byte for each chain. These are where its parts start. By rank: 1 if it is in the
 # chain. By rank again: 1 if it supplies the chain. By turns made, up to 64: the stock's supply.
 DEMAND, SUPPLY, STOCK, ROWS = 0, 14, 27, 92
 

@@ -7,7 +7,7 @@ It passes over a position for three reasons, all safe.
 - It has been entered before. A hash only suggests that: the earlier position is rebuilt and compared.
 
 Each position entered is a node, numbered from 1. A node is kept in four bytes, as its entry in `links`: its
-parent's number above the move from there. The start of search n has the link ~n. `slots` is a hash table of
+parent's number above the move from there. The start of search n has the link ~n. `slots` holds, by hash,
 node numbers, each below a tag of further hash bits, so that few positions are rebuilt in vain.
 """
 
@@ -33,7 +33,7 @@ from dealproof.games.accordion.solver.planes import (
     target,
 )
 
-_Table: TypeAlias = NDArray[np.int32]
+_Numbers: TypeAlias = NDArray[np.int32]
 
 log = logging.getLogger("dealproof")
 
@@ -56,7 +56,7 @@ def _awake(untried: int, reach: int, move: int) -> int:
 
 
 @helper
-def _rebuild(node: int, links: _Table, starts: Ints, stack: Ints, depth: int) -> Planes:
+def _rebuild(node: int, links: _Numbers, starts: Ints, stack: Ints, depth: int) -> Planes:
     """Climb to an ancestor that is on the stack or started a search, and play its moves back down.
 
     The stack is checked only where that ancestor would be if the node lay one move below `depth`.
@@ -78,7 +78,15 @@ def _rebuild(node: int, links: _Table, starts: Ints, stack: Ints, depth: int) ->
 
 @kernel
 def _descend(
-    piles: int, state: Ints, limit: int, root: int, links: _Table, slots: _Table, starts: Ints, stack: Ints, play: Ints
+    piles: int,
+    state: Ints,
+    limit: int,
+    root: int,
+    links: _Numbers,
+    slots: _Numbers,
+    starts: Ints,
+    stack: Ints,
+    play: Ints,
 ) -> int:
     """Goes on from `state`: the depth, the bound and the positions entered. It stops after one slice."""
     floor = islands(stack[0, 6])
@@ -123,7 +131,7 @@ def _descend(
             break
         entered += 1
         node = root + entered
-        if node < len(links):  # a full table costs only time
+        if node < len(links):  # running out of links costs only time
             slots[slot], links[node] = tag | node, stack[depth, _NODE] << _MOVE_BITS | move
         depth += 1
         save(stack, depth, child)
@@ -136,7 +144,7 @@ class Exhaustive:
     """Searches that share what they have ruled out, so a later one must never have a higher `bound`."""
 
     def __init__(self, piles: int, most: int = 0) -> None:
-        """Tables for lines of up to `piles`: 15 MB for 1.5 million positions, and up to 120 MB if `most` is more."""
+        """Room for lines of up to `piles`: 15 MB for 1.5 million positions, and up to 120 MB if `most` is more."""
         self._size = 1 << min(piles + 4, max(_USUAL_BITS, (most * 4 // 3).bit_length()), _NODE_BITS)
         self._forget()
 
@@ -157,8 +165,8 @@ class Exhaustive:
         stack, play = np.empty((_DEEPEST, _CLIMBED + 1), np.int64), np.empty(piles, np.int64)
         stack[0, :_MOVE] = *start, matches(start, piles, 1), matches(start, piles, 3), root
         starts = np.array(self._starts, np.int64)
-        state, tables = np.array([0, bound, 0], np.int64), (self._links, self._slots, starts, stack, play)
-        while (outcome := _descend(piles, state, limit, root, *tables)) == _PAUSED:
+        state, arrays = np.array([0, bound, 0], np.int64), (self._links, self._slots, starts, stack, play)
+        while (outcome := _descend(piles, state, limit, root, *arrays)) == _PAUSED:
             log.warning(f"Accordion is still searching: {state[2]:,} positions searched, of at most {limit:,}")
         _, fewest, entered = state.tolist()
         made, finished = piles - fewest if fewest < bound else 0, outcome == _FINISHED

@@ -3,7 +3,7 @@
 *Loss*, in tens, is what the cards played fell short of 80 each. The heights fix the rest of the score. A game's
 *shortfall* is its loss and the worth, in tens, of the cards and column bonuses that it leaves.
 Each stock card in turn starts runs from the heights reached so far. Three prunes spare nearly all of them:
-- A pass has a limit, and drops whatever must end with a greater shortfall, by the table of `_least_loss`.
+- A pass has a limit, and drops whatever must end with a greater shortfall, by the bound of `_least_loss`.
   The limit rises until a pass finds its answer within it.
 - Heights that an earlier card of the same rank started from, at the same loss, have nothing new to give.
 - A run stops where an earlier one, hence with no more turns made, stood with the same last card and did as
@@ -158,7 +158,7 @@ _NO_LADDER = -1
 def _least_loss(board: bytes) -> Words:
     """A lower bound on the loss to come: the least with which a set of heights clears if a run may start at any card.
 
-    Without the stock, it depends on the heights alone, so one pass over them in rising order fills a table by index.
+    Without the stock, it depends on the heights alone, so one pass over them in rising order fills an array by index.
     A card that is never played falls short by more than any that is, so it also holds for games that do not clear.
     """
     least = np.empty(sum(height * 6**column for column, height in enumerate(board[:RUN:6])) + 1, np.uint8)

@@ -79,7 +79,7 @@ def _foot(key: int, column: int) -> int:
 
 @helper
 def _prepare(board: bytes, chains: Words, scratch: Any) -> int:
-    """Fill the tables and the first node, and give the number of cards in the columns."""
+    """Fill the lookups and the first node, and give the number of cards in the columns."""
     for slot in range(_SLOTS):
         scratch.slots[slot] = 0
     cards = key = 0

@@ -2,10 +2,10 @@
 
 The card at height h (1 to 5) of column c (0 to 6) has the *place* 6c + h; place 6c stands for the empty
 column. `feet` has one bit set per column, at its foot's place. So the legal moves are `feet & fits[top]`, and
-playing a card shifts its bit down by one. The same heights, read as a number in base 6, index flat tables.
+playing a card shifts its bit down by one. The same heights, read as a number in base 6, index flat arrays.
 
 A packed board is bytes: at each card's place its rank, at place 6c the column's height, then the run, the
-number of stock cards, the table of what fits, and the *pile*: the top card followed by the stock. After `turned`
+number of stock cards, the bytes of `fits`, and the *pile*: the top card followed by the stock. After `turned`
 turns, the card last turned is `board[PILE + turned]`.
 """
 
@@ -58,7 +58,7 @@ def pack(board: Board) -> bytes:
     if (places + pile).translate(None, _RANKS):
         raise ValueError("a rank is a number from 0 to 12")
     if len(fits) != 13:
-        raise ValueError("the table of what fits has a byte for each of the 13 ranks")
+        raise ValueError("fits has a byte for each of the 13 ranks")
     return places + bytes((min(run, 7), len(stock))) + fits + pile
 
 

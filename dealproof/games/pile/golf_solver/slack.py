@@ -1,4 +1,4 @@
-"""The supply prune for seven columns. Its table of chains gains a row for each foot: the slack of its column."""
+"""The supply prune for seven columns. Its `chains` gain a row for each foot: the slack of its column."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def may_clear(chains: Words, feet: int, top: int, turned: int) -> bool:
     return none_negative(slack)
 
 
-def tabulate(board: bytes) -> Words:
+def chains_of(board: bytes) -> Words:
     chains = np.empty((BY_FOOT + 42, 16), np.int8)
     _fill(board, chains)
     return chains

@@ -9,11 +9,11 @@ each move. Nodes are known by where they start in the scratch, which spares a pr
 A link points into a log of `earlier link << 6 | place played`. Scores leave out the column bonus,
 which the final feet determine. The loops write first and count afterwards, so that they need no branches.
 
-Given a table of chains, the pass is *pruned*, and looks only at games that may still clear. Before each turn it drops
+Given the chains, the pass is *pruned*, and looks only at games that may still clear. Before each turn it drops
 the positions that fail the supply prune, and it gives up once the rest are together less likely than `least`. It
 also rewards a cleared position for each stock card that it leaves, so the solution is one with the fewest turns.
 
-Of equally good solutions, the one logged last wins. So a change to the order of work, the hash or the table's size
+Of equally good solutions, the one logged last wins. So a change to the order of work, the hash or the number of slots
 changes which one is published.
 """
 
@@ -37,7 +37,7 @@ from dealproof.games.pile.golf_solver.slack import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
 _LINK = (1 << 32) - 1
-# The scratch opens with small tables, so that the hot loop needs one pointer. By a card's place: the places that go
+# The scratch opens with small lookups, so that the hot loop needs one pointer. By a card's place: the places that go
 # on it, and what playing it takes from the feet. By the number of moves: the probability of each.
 _FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 # Few ways meet within a run, so merging at every card costs more than it saves.
@@ -47,16 +47,16 @@ _SPARED_TURN = 1 << 44
 
 
 @helper
-def _merge(nodes: Words, table: Words, first: int, end: int, movable: int) -> int:
+def _merge(nodes: Words, slots: Words, first: int, end: int, movable: int) -> int:
     """Merge the twins among these nodes in place and give the new end.
 
     `movable` masks their moves. It is 0 for stuck nodes, which lets the compiler leave the moves out.
     """
     bits = 2
-    while 1 << bits < end - first and 2 << bits <= len(table):
+    while 1 << bits < end - first and 2 << bits <= len(slots):
         bits += 1
     for slot in range(unsigned(1 << bits)):
-        table[slot] = first
+        slots[slot] = first
     kept = node = first
     while node < end:
         feet, moves = nodes[node], nodes[node + _MOVES] & movable
@@ -64,8 +64,8 @@ def _merge(nodes: Words, table: Words, first: int, end: int, movable: int) -> in
         node += _NODE
         nodes[kept], nodes[kept + _MOVES], nodes[kept + _TRAIL], nodes[kept + _CHANCE] = feet, moves, 0, 0
         slot = scatter(feet ^ moves << 17, bits)
-        twin = unsigned(table[slot])
-        table[slot] = twin = pick((nodes[twin] ^ feet) | (nodes[twin + _MOVES] & movable ^ moves) == 0, twin, kept)
+        twin = unsigned(slots[slot])
+        slots[slot] = twin = pick((nodes[twin] ^ feet) | (nodes[twin + _MOVES] & movable ^ moves) == 0, twin, kept)
         nodes[twin + _TRAIL] = max(nodes[twin + _TRAIL], trail)
         nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + as_real(share))
         kept = pick(twin == kept, kept + _NODE, kept)
@@ -101,10 +101,10 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
     for moves in range(1, 8):
         scratch[_SHARES + moves] = as_word(1 / moves)
     scratch[_SHARES] = as_word(1.0)
-    # Three lists of nodes: the stuck positions, and two generations that take turns. Then the table and the log.
+    # Three lists of nodes: the stuck positions, and two generations that take turns. Then the slots and the log.
     nodes, room = scratch, len(scratch) // 17 * 4
     logged = 3 * room + room // 4
-    table = scratch[3 * room : logged].view(np.uint32)
+    slots = scratch[3 * room : logged].view(np.uint32)
 
     nodes[_STUCK], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, 0, as_word(1.0)
     stuck = _STUCK + _NODE
@@ -114,7 +114,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
             stuck, hope = _prune(nodes, stuck, chains, board[PILE + turned], turned)
             if hope == 0 or hope < least:
                 return UNCLEARABLE, 0, 0, 0.0
-        waiting = _merge(nodes, table, _STUCK, stuck, signed(0))
+        waiting = _merge(nodes, slots, _STUCK, stuck, signed(0))
         node = stuck = _STUCK
         first = end = unsigned(room)
         while node < waiting:
@@ -153,7 +153,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
                 logged += 1
                 end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
             if run % _MERGE_EVERY == 0:
-                end = _merge(nodes, table, first, end, signed(-1))
+                end = _merge(nodes, slots, first, end, signed(-1))
 
     best, ceiling, chance, node = -1, 0, 0.0, _STUCK
     while node < stuck:
