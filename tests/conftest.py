@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from dealproof.machine import cores
 from tests.harness import ROOT, Service
+from tests.hurried import hurried
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -13,7 +14,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """Shared, within one of pytest's processes, by tests that neither break it nor depend on what else it holds."""
-    with Service(tmp_path_factory.mktemp("service")) as running:
+    with hurried(Service(tmp_path_factory.mktemp("service"))) as running:
         yield running.wait_until_prepared()
 
 

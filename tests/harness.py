@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import ssl
 import struct
 import subprocess
 import sys
@@ -23,6 +24,8 @@ ROOT = Path(__file__).parents[1]
 DEALPROOF = str(Path(sys.executable).with_name("dealproof"))
 TOKEN = "test-admin-token"
 ADMIN = {"Authorization": f"Bearer {TOKEN}"}
+# Otherwise each client would first load every certificate authority.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def free_port():
@@ -38,7 +41,7 @@ def wait_for(condition, seconds=120, what=None):
     while not (value := condition()):
         waited = time.monotonic() - began
         assert waited < seconds, f"gave up waiting for {what or condition}"
-        time.sleep(min(0.5, 0.05 + waited / 30))
+        time.sleep(min(0.5, 0.02 + waited / 15))
     return value
 
 
@@ -183,7 +186,7 @@ class Service(Running):
             **settings,
         }
         self.url = f"http://127.0.0.1:{self.settings['PORT']}"
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False, verify=NO_TLS)
         super().__init__([str(program), "serve"], environment(**self.settings), Path(folder) / "serve.log", cwd=folder)
 
     def is_up(self):

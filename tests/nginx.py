@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import httpx
 
-from tests.harness import ROOT, Running, free_port
+from tests.harness import NO_TLS, ROOT, Running, free_port
 
 
 class Nginx(Running):
@@ -32,7 +32,7 @@ class Nginx(Running):
         super().__init__([program, "-e", "stderr", "-c", folder / "nginx.conf"], None, folder / "log")
         self.port, self.prefix = port, "/deals" if prefixed else ""
         self.url = f"http://127.0.0.1:{port}{self.prefix}"
-        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=NO_TLS)
 
     def is_up(self):
         with suppress(httpx.TransportError):

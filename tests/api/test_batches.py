@@ -140,8 +140,8 @@ def test_tripeaks_rows_are_the_proofs_of_their_deals(service, kind):
     for row, cells in zip(rows, csv.DictReader(service.results(batch_id, format="csv").splitlines()), strict=True):
         proof = game.prove(GAMES["tripeaks"].lay_out("pysol", row["item"]) if kind == "pysol" else row["seed"])
         assert [row[name] for name in FIGURES] == [getattr(proof, name) for name in FIGURES]
-        assert cells["solution"] == " ".join(map(str, row["solution"])) and cells["fewest_left"] == "0"
-        assert list(cells) == list(row) and "layout" not in row
+        assert cells["solution"].removeprefix("'") == " ".join(map(str, row["solution"]))
+        assert cells["fewest_left"] == "0" and list(cells) == list(row) and "layout" not in row
     assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]
 
 

@@ -1,10 +1,12 @@
 from collections import Counter
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
 from dealproof.numbering import daily_seed
-from tests.harness import Service, midnight_in, wait_for
+from tests.clock import Clock
+from tests.harness import Service, wait_for
+from tests.hurried import hurried
 from tests.reference import SECRET, VECTORS
 
 NP = "/v1/neighbour-pile"
@@ -124,16 +126,18 @@ def test_a_prepared_later_daily_shows_through_no_route(service):
 
 @pytest.mark.slow
 def test_at_midnight_the_day_turns_caches_let_go_and_the_workers_roll_forward(tmp_path):
-    with Service(tmp_path, **midnight_in(25, tmp_path), DAYS_AHEAD=1, PRACTICE_AHEAD=0) as service:
-        asked = datetime.now(UTC)
+    clock = Clock(tmp_path)
+    with hurried(Service(tmp_path, **clock.settings, DAYS_AHEAD=1, PRACTICE_AHEAD=0)) as service:
+        wait_for(lambda: service.http.get("/readyz").json()["dailies_ready"] == dict.fromkeys(GAMES, 2))
+        asked = clock.now()
         before = service.http.get(f"{NP}/daily")
         midnight = datetime.fromisoformat(before.json()["expires_at"])
-        assert asked + timedelta(seconds=max_age(before)) <= midnight <= asked + timedelta(seconds=25)
+        assert midnight - timedelta(minutes=1) < asked + timedelta(seconds=max_age(before)) <= midnight
         tomorrow = date.fromisoformat(before.json()["date"]) + timedelta(days=1)
         early = service.http.get(f"{NP}/daily/{tomorrow}")
         assert (early.status_code, early.headers["cache-control"]) == (404, "no-store")
 
-        wait_for(lambda: datetime.now(UTC) >= midnight)
+        clock.pass_midnight()
         after = service.http.get(f"{NP}/daily", headers={"If-None-Match": before.headers["etag"]}).json()
         assert (after["date"], datetime.fromisoformat(after["expires_at"])) == (
             str(tomorrow),

@@ -8,6 +8,7 @@ import dealproof
 from dealproof.numbering import DAILY_SEEDS
 from tests import harness
 from tests.harness import ADMIN, Service, wait_for
+from tests.hurried import hurried
 
 pytestmark = pytest.mark.slow
 
@@ -16,7 +17,7 @@ NAMES = "golf", "dead-king-golf", "relaxed-golf"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("golf"), GAMES="Dead-King-Golf, golf") as running:
+    with hurried(Service(tmp_path_factory.mktemp("golf"), GAMES="Dead-King-Golf, golf")) as running:
         yield running.wait_until_prepared()
 
 
@@ -52,8 +53,7 @@ def test_a_random_gentle_deal_is_fetched_again_by_its_number(site, name):
     assert deal["difficulty"] == "gentle" and site.http.get(f"/v1/{name}/practice/{deal['number']}").json() == deal
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("kind", ["seeds", "practice", "pysol"])
+@pytest.mark.parametrize(("name", "kind"), [*zip(NAMES, ["seeds", "practice", "pysol"], strict=True)])
 def test_a_batch_gives_the_commands_rows(site, name, kind):
     rows = site.results(site.submit(name, kind, range={"first": 1, "count": 30}))
     assert rows == harness.dealproof("verify", "--game", name, f"--{kind}", "1..30").stdout

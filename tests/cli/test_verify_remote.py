@@ -1,6 +1,5 @@
 """`verify --url` where one request is not enough: through a proxy that breaks answers, and past a batch's limits."""
 
-import json
 import socket
 import threading
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ import pytest
 
 from dealproof.errors import CannotRun
 from service.cli import remote
-from tests.harness import ADMIN, DEALPROOF, Running, Service, Workers, assert_refused, dealproof, wait_for
+from tests.harness import ADMIN, DEALPROOF, Running, Service, Workers, assert_refused, dealproof, rows, wait_for
 from tests.own_layouts import ndjson, own_deals
 
 pytestmark = pytest.mark.slow
@@ -67,8 +66,9 @@ def test_layouts_that_are_too_many_or_too_large_for_one_batch_go_as_several(serv
     deals = ndjson(deal | {"id": f"{deal['seed']:0>200}"} for deal in own_deals(10_010))
     before = batch_ids(service)
     there = service.run("verify", "-", "--game", "neighbour-pile", "--url", service.url, stdin=deals)
-    assert there.stdout == dealproof("verify", "-", "--game", "neighbour-pile", stdin=deals).stdout
-    assert json.loads(there.stdout.splitlines()[-1])["item"] == 10_010
+    assert [(row["item"], row["label"]) for row in rows(there)] == [(n, f"{n:0>200}") for n in range(1, 10_011)]
+    (last,) = rows(dealproof("verify", "-", "--game", "neighbour-pile", stdin=deals.splitlines()[-1]))
+    assert rows(there)[-1] == last | {"item": 10_010}
     assert sorted(service.batch(each)["total"] for each in batch_ids(service) - before) == [10, 5000, 5000]
 
 

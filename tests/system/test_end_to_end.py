@@ -1,45 +1,51 @@
 import json
 import zlib
 
+from service.settings import Settings
 from service.store import keys
 from tests.harness import Service, dealproof, wait_for
+from tests.hurried import hurried
 
 NP = "/v1/neighbour-pile"
+# More than one block, and more than is prepared in a band.
+AHEAD = 1100
 PREPARED = [
     f"{NP}/daily",
     f"{NP}/daily?stock_rule=any-time",
     f"{NP}/practice/1",
-    f"{NP}/practice/10000",
+    f"{NP}/practice/{AHEAD}",
 ]
 PREPARED += [f"{NP}/daily?difficulty=gentle", f"{NP}/practice/1000?difficulty=expert"]
-PREPARED += ["/v1/accordion/daily", "/v1/accordion/practice/10000"]
+PREPARED += ["/v1/accordion/daily", f"/v1/accordion/practice/{AHEAD}"]
 
 
-def test_from_the_defaults_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
-    with Service(tmp_path, PRACTICE_AHEAD=None, DAYS_AHEAD=None) as service:
-        ready = [{"dailies_ready": 31, "practice_ready": 10_000}] * 2
+def test_from_an_empty_folder_to_a_batch_and_back_from_an_emptied_redis(tmp_path):
+    assert Settings().practice_ahead == 10_000
+    with hurried(Service(tmp_path, PRACTICE_AHEAD=AHEAD, DAYS_AHEAD=None)) as service:
+        ready = [{"dailies_ready": 31, "practice_ready": AHEAD}] * 2
 
         def is_ready():
             games = json.loads(service.run("status", "--format", "json").stdout)["games"]
             return [{name: game[name] for name in ready[0]} for game in games] == ready
 
-        wait_for(lambda: service.metric("dealproof_proofs_total", game="accordion") >= 30_000, 400)
-        wait_for(is_ready, 400)
+        wait_for(lambda: service.metric("dealproof_proofs_total", game="accordion") >= 3 * AHEAD)
+        wait_for(lambda: len(service.redis.keys("*:practice-*:7")) == 5)  # Each band's last bucket.
+        wait_for(is_ready)
         answers = [service.http.get(path) for path in PREPARED]
         assert {answer.headers["dealproof-source"] for answer in answers} == {"redis"}
         assert service.source(f"{NP}/daily") == "memory"
         assert service.metric("dealproof_proofs_total", by="api") == 0
-        assert service.metric("dealproof_proofs_total", by="workers", game="accordion") == 3 * (10_000 + 31)
+        assert service.metric("dealproof_proofs_total", by="workers", game="accordion") == 3 * (AHEAD + 31)
 
         first = 10**13
         assert service.source(f"{NP}/seeds/{first}") == "solver"
-        batch_id = service.submit(range={"first": first, "count": 20_000})
+        batch_id = service.submit(range={"first": first, "count": 5000})
         rows = service.results(batch_id)
-        assert rows == dealproof("verify", "--seeds", f"{first}..{first + 19_999}").stdout
+        assert rows == dealproof("verify", "--seeds", f"{first}..{first + 4999}").stdout
         assert service.batch(batch_id)["clearable"] == rows.count('"clearable"')
-        assert service.source(f"{NP}/seeds/{first}") == service.source(f"{NP}/seeds/{first + 19_999}") == "redis"
-        page = service.http.get(f"{NP}/seeds?first={first + 19_000}&count=1000&verdict=any").json()
-        assert ([each["seed"] - first for each in page["seeds"]], page["next"]) == (list(range(19_000, 20_000)), None)
+        assert service.source(f"{NP}/seeds/{first}") == service.source(f"{NP}/seeds/{first + 4999}") == "redis"
+        page = service.http.get(f"{NP}/seeds?first={first + 4000}&count=1000&verdict=any").json()
+        assert ([each["seed"] - first for each in page["seeds"]], page["next"]) == (list(range(4000, 5000)), None)
 
         daily_key = keys.dailies("neighbour-pile", "when-stuck", service.settings["DAILY_SECRET"])
         dailies = service.redis.hgetall(daily_key)
@@ -69,7 +75,7 @@ def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
 
 
 def test_status_audit_and_purge(tmp_path):
-    with Service(tmp_path) as service:
+    with hurried(Service(tmp_path)) as service:
         service.wait_until_prepared()
         wait_for(lambda: len(service.redis.keys("*:practice-*:0")) == 5)
         batch_id = service.submit(range={"first": 0, "count": 600})

@@ -49,7 +49,7 @@ def test_without_posix_the_service_points_to_wsl(tmp_path, command):
 
 
 def test_without_linux_the_service_works_and_its_children_end_with_it(tmp_path):
-    with Service(tmp_path, **pretending(NOT_LINUX, tmp_path)) as service:
+    with Service(tmp_path, CHUNK_SIZE=100, **pretending(NOT_LINUX, tmp_path)) as service:
         assert service.wait_until_prepared().http.post("/v1/accordion/solve", json={"seed": 1}).is_success
         batch_id = service.submit(range={"first": 0, "count": 10**6})
         wait_for(lambda: service.batch(batch_id)["done"])

@@ -4,6 +4,7 @@ import pytest
 
 from service.store import server
 from tests.harness import ADMIN, ROOT, TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, wait_for
+from tests.hurried import hurried
 from tests.reference import SECRET
 from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url, with_options
 
@@ -45,7 +46,7 @@ def test_each_fault_is_named_in_readyz_the_503_and_both_logs_while_deals_go_on(t
 
     with RedisServer(tmp_path) as redis, RedisServer(tmp_path / "primary") as primary:
         url = user_url(redis, "~* +@all resetpass >another")
-        with Service(tmp_path, REDIS_URL=url) as service:
+        with hurried(Service(tmp_path, REDIS_URL=url)) as service:
             assert_named(server.WRONG_PASSWORD)
             assert_refused(service.run("status"), server.WRONG_PASSWORD)
             user_url(redis, "~* +@all -@write")
@@ -67,7 +68,7 @@ def documented_rules():
 def test_the_documented_acl_allows_all_that_the_service_needs(tmp_path):
     with RedisServer(tmp_path) as redis:
         url = user_url(redis, documented_rules())
-        with Service(tmp_path, REDIS_URL=url) as service:
+        with hurried(Service(tmp_path, REDIS_URL=url)) as service:
             batch_id = service.wait_until_prepared().submit(**BATCH)
             assert len(service.results(batch_id).splitlines()) == 3
             for path in f"{NP}/seeds", f"{NP}/daily", "/v1/batches", "/metrics":

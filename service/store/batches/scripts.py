@@ -54,6 +54,7 @@ if not is_open() then redis.call('SREM', unfinished, id) return nil end
 if lapsed() or has_unclaimed() then return tonumber(get('jobs') or 0) end
 """)
 
+# Argument: the seconds that the lease lasts.
 CLAIM = _script(f"""
 if not is_open() then return nil end
 redis.call('HINCRBY', state, 'jobs', 1)
@@ -63,7 +64,7 @@ if redis.call('HINCRBY', state, 'attempts:' .. chunk, 1) > {MAX_ATTEMPTS} then
   return close('failed', 'chunk ' .. chunk .. ' failed {MAX_ATTEMPTS} times: its worker died or lost Redis')
 end
 redis.call('HSET', state, 'status', 'running')
-redis.call('ZADD', leases, now + {LEASE_SECONDS}, chunk)
+redis.call('ZADD', leases, now + ARGV[2], chunk)
 return tonumber(chunk)
 """)
 

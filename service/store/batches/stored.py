@@ -107,7 +107,7 @@ class StoredBatch:
 
     def claim(self) -> int | None:
         """Lease a chunk: one whose lease has lapsed, or else the next. Fails the batch after too many tries."""
-        chunk: int | None = self.run(scripts.CLAIM)
+        chunk: int | None = self.run(scripts.CLAIM, scripts.LEASE_SECONDS)
         return chunk
 
     def commit(self, chunk: int, before: Result | None, rows: list[Row], is_whole: bool) -> bool:
