@@ -13,8 +13,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, overload
 
 from dealproof import types
+from dealproof.arguments import GivenTable
 from dealproof.errors import BadInput
-from dealproof.library import Deal, Game, Table, to_dict
+from dealproof.library import Deal, Game, to_dict
 
 __all__ = ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
 __version__ = "0.4.0"
@@ -63,10 +64,10 @@ def game(
 @overload
 def game(name: Literal["tripeaks"]) -> _TriPeaks[types.TriPeaksDeal]: ...
 @overload
-def game(name: Literal["tripeaks"], *, table: Table) -> _TriPeaks[types.ShapeDeal]: ...
+def game(name: Literal["tripeaks"], *, table: GivenTable) -> _TriPeaks[types.ShapeDeal]: ...
 @overload
-def game(name: types.GameName, *, table: Table | None = None) -> Game: ...
-def game(name: types.GameName, *, table: Table | None = None) -> Game:
+def game(name: types.GameName, *, table: GivenTable | None = None) -> Game: ...
+def game(name: types.GameName, *, table: GivenTable | None = None) -> Game:
     """The game of that name. With `table`, a shape or the path of its file, TriPeaks's seeds deal that shape."""
     return Game(name, table=table)
 

@@ -3,10 +3,9 @@
 import datetime as dt
 import operator
 import os
-import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic, SupportsFloat, SupportsIndex, TypeAlias
@@ -16,22 +15,20 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from dealproof import deals
-from dealproof.calendar.file import read_calendar
-from dealproof.calendar.model import Calendar
-from dealproof.errors import BadInput, blaming, quoted
+from dealproof.arguments import FilePath, GivenTable, as_calendar, as_day, as_game, as_json, as_path, as_secret
+from dealproof.design.player import CLOSE_BY, GAMES, SKILL, parse_player, playable
+from dealproof.design.playtest import Playtest, of_layout, of_shape, seeds_for
+from dealproof.errors import BadInput, blaming
 from dealproof.files.entries import Reader
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
-from dealproof.files.json_file import with_shape_file
-from dealproof.games.catalogue import find_game
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.options import EFFORTS, check_difficulty, check_kind, parse_stock_rule, with_effort
 from dealproof.games.patience import Patience
-from dealproof.games.pile.shapes import parse_shape
-from dealproof.games.pile.tripeaks import with_shape
+from dealproof.games.pile.ruled import with_rule
 from dealproof.levels import WITHIN, make_levels
 from dealproof.parallel import MAX_JOBS
-from dealproof.parsing import parse_daily_date, parse_pysol, parse_whole
+from dealproof.parsing import parse_pysol, parse_share, whole
 from dealproof.rows import OwnLayout, Task, true_seed, verify_rows
 
 Deal = TypeVar("Deal", default=Any)
@@ -44,9 +41,6 @@ Moves = TypeVar("Moves", default=Any)
 
 Cards: TypeAlias = SupportsIndex | Mapping[str, Any] | Own
 """A seed, or a layout: a dict, or the `layout` of an earlier answer."""
-FilePath: TypeAlias = str | os.PathLike[str]
-Table: TypeAlias = Mapping[str, Any] | FilePath
-"""A shape, or the path of its JSON file."""
 
 
 class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
@@ -55,12 +49,9 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     A wrong argument raises BadInput. `effort` multiplies the solver's budget, for Accordion and large tables.
     """
 
-    def __init__(self, name: str, *, table: Table | None = None) -> None:
-        self._patience = find_game(str(name))
-        if isinstance(table, str | os.PathLike):
-            self._patience = with_shape_file(self._patience, os.fspath(table))
-        elif table is not None:
-            self._patience = with_shape(self._patience, parse_shape(_as_json(table)))
+    def __init__(self, name: str, *, table: GivenTable | None = None) -> None:
+        self._patience = as_game(str(name), table)
+        self._label = self._patience.label or (Path(table).name if isinstance(table, str | os.PathLike) else name)
 
     def __repr__(self) -> str:
         return f"dealproof.game({self.name!r}{', table=…' if self._patience.has_own_shape else ''})"
@@ -80,7 +71,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         """The deal of a number from 1 to 10^12, which means the same cards for ever."""
         patience = self._searching(effort)
         check_difficulty(patience, difficulty)
-        draw = deals.practice(patience, _whole(number, "a practice number", ITEMS["practice"]), difficulty)
+        draw = deals.practice(patience, whole(number, "a practice number", ITEMS["practice"]), difficulty)
         return draw.deal(parse_stock_rule(patience, stock_rule))  # type: ignore[return-value]
 
     def daily(
@@ -97,15 +88,15 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
         `secret` is the text itself, or the `Path` of its file.
         """
-        patience, day = self._searching(effort), _day(date)
+        patience, day = self._searching(effort), as_day(date)
         check_difficulty(patience, difficulty)
-        recipe = _calendar(calendar).recipe(_secret(secret), patience, day, difficulty)
+        recipe = as_calendar(calendar).recipe(as_secret(secret), patience, day, difficulty)
         return deals.daily(patience, day, recipe).deal(parse_stock_rule(patience, stock_rule))  # type: ignore[return-value]
 
     def pysol(self, number: SupportsIndex | str) -> Own:
         """The layout that PySolFC deals for this number. KPat's game N is "msN"."""
         check_kind(self._patience, "pysol")
-        item = parse_pysol(number) if isinstance(number, str) else _whole(number, "a PySolFC number", ITEMS["pysol"])
+        item = parse_pysol(number) if isinstance(number, str) else whole(number, "a PySolFC number", ITEMS["pysol"])
         return self._patience.lay_out("pysol", item)  # type: ignore[return-value]
 
     def levels(
@@ -123,9 +114,36 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         A chance that the seeds do not reach raises BadInput, with the nearest that was seen.
         """
         patience, rule = self._searching(effort), parse_stock_rule(self._patience, stock_rule)
-        first = _whole(first_seed, "first_seed", ITEMS["seeds"])
-        processes = _whole(jobs, "jobs", range(1, MAX_JOBS + 1))
+        first = whole(first_seed, "first_seed", ITEMS["seeds"])
+        processes = whole(jobs, "jobs", range(1, MAX_JOBS + 1))
         return make_levels(patience, chances, within, first, rule, processes)
+
+    def playtest(
+        self,
+        cards: Cards[Own] | None = None,
+        *,
+        skill: float = SKILL,
+        close_by: SupportsIndex = CLOSE_BY,
+        games: SupportsIndex = GAMES,
+        first_seed: SupportsIndex = 0,
+        target: float | None = None,
+        effort: SupportsIndex = 1,
+    ) -> Playtest:
+        """How often a simulated player, who cannot see the hidden cards, wins this deal, and how often it is close.
+
+        With no cards, it plays `games` seeds once each, and `target` asks for the smallest stock with that win rate.
+        """
+        patience, player = playable(self._searching(effort)), parse_player(skill, close_by, games)
+        seeds = seeds_for(player, whole(first_seed, "first_seed", ITEMS["seeds"]))
+        if cards is None:
+            return of_shape(
+                patience, self._label, seeds, player, None if target is None else parse_share(target, "target")
+            )
+        if target is not None or seeds.start:
+            raise BadInput("target and first_seed are for shapes: a deal's cards and stock are already settled")
+        question = self._question(cards)
+        label = _noted(cards).get("label") if question.seed is None else str(question.seed)
+        return of_layout(patience, patience.layout_of(question), label, player)
 
     def prove(self, cards: Cards[Own], *, stock_rule: StockRule | None = None, effort: SupportsIndex = 1) -> Proof:
         """The verdict and figures, with a solution that the rules have replayed."""
@@ -162,16 +180,16 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         if isinstance(many, str | bytes | os.PathLike | Mapping) or not isinstance(many, Iterable):
             raise BadInput("verify takes many seeds or layouts: give a list, a range, or read(path) for a file")
         task = Task(self._searching(effort), "seeds", (), self._rule(None, stock_rule), figures=bool(figures))
-        return self._verified(task, many, stock_rule, _whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
+        return self._verified(task, many, stock_rule, whole(jobs, "jobs", range(1, MAX_JOBS + 1)))
 
     def read(self, path: FilePath) -> list[Own]:
         """The layouts in a file or folder, in any form that the `verify` command reads. A seed gives its layout.
 
-        Each remembers the file's label and seed, for its row, and the file's stock rule, which it is played by.
-        A warning names the fields that were not read.
+        If the file names a stock rule that is not the game's default, each has it as the field `stock_rule`, and is
+        played by it. Each also remembers the file's label and seed, for its row. A warning names unread fields.
         """
         try:
-            found = FileTask(Reader(self._patience), list_files([str(Path(path).absolute())]))
+            found = FileTask(Reader(self._patience), list_files([str(as_path(path, "read's argument").absolute())]))
         except OSError as error:
             raise BadInput(f"{error.filename}: {error.strerror}") from error
         for note in found.unread_notes():
@@ -184,31 +202,34 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
             else:
                 layouts.append(task.game.lay_out("seeds", found.seeds[place]))
                 noted = {"seed": found.seeds[place], "label": task.labels.get(place)}
-            vars(layouts[-1]).update(noted, stock_rule=found.reader.named_rule)
+            if task.rule and task.rule != task.game.default_stock_rule:
+                layouts[-1] = with_rule(layouts[-1], task.rule)
+            vars(layouts[-1]).update(noted)
         return layouts
 
     def _rule(self, cards: object, asked: StockRule | None) -> StockRule | None:
-        named = _noted(cards).get("stock_rule")
+        named = cards.get("stock_rule") if isinstance(cards, Mapping) else getattr(cards, "stock_rule", None)
         rule = parse_stock_rule(self._patience, named if asked is None else asked)
-        if named not in (None, rule):
+        if named not in (None, rule) and isinstance(cards, Layout):
             raise BadInput(f"its file's stock_rule is {named}, not {rule}: to overrule it, give to_dict(layout)")
         return rule
 
     def _searching(self, effort: SupportsIndex) -> Patience:
-        return with_effort(self._patience, _whole(effort, "effort", EFFORTS))
+        return with_effort(self._patience, whole(effort, "effort", EFFORTS))
 
     def _question(self, cards: object, **fields: object) -> Any:
         """Checked by the type of the API's request body, so that both refuse the same things."""
         if isinstance(cards, Mapping | Layout):
-            fields["layout"] = cards
+            given: Any = as_json(cards)
+            fields["layout"] = {name: value for name, value in given.items() if name != "stock_rule"}
         elif isinstance(cards, Struct):
             raise BadInput("cards are a seed or a layout, not a whole answer: give a deal's or a proof's layout")
         else:
-            fields["seed"] = _whole(cards, "a seed", ITEMS["seeds"])
+            fields["seed"] = whole(cards, "a seed", ITEMS["seeds"])
         if fields.get("stock_rule", "") is None:
             del fields["stock_rule"]
         try:
-            return msgspec.convert(_as_json(fields), self._patience.types.question)
+            return msgspec.convert(as_json(fields), self._patience.types.question)
         except msgspec.ValidationError as error:
             raise BadInput(str(error)) from None
 
@@ -234,68 +255,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
 
 def _noted(cards: object) -> dict[str, Any]:
-    """The label, seed and stock rule that `read` found beside a layout."""
+    """The label and seed that `read` found beside a layout."""
     return vars(cards) if isinstance(cards, Layout) else {}
-
-
-def _as_json(value: object) -> object:
-    try:
-        return msgspec.to_builtins(value, enc_hook=_plain)
-    except (TypeError, RecursionError) as error:
-        raise BadInput(str(error)) from None
-
-
-def _plain(value: Any) -> object:
-    """NumPy's arrays and strings, and any other mapping, as JSON's types."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"a {type(value).__name__} cannot stand for cards, moves or a shape")
-
-
-def _whole(value: Any, name: str, allowed: range) -> int:
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex) or getattr(value, "shape", ()) != ():
-        raise BadInput(f"{name} must be a whole number, not the {type(value).__name__} {quoted(value)}")
-    # Python refuses to write out a number of thousands of digits.
-    return parse_whole(str(max(-(10**40), min(operator.index(value), 10**40))), name, allowed)
-
-
-def _day(value: object) -> dt.date:
-    if isinstance(value, dt.datetime):
-        raise BadInput("a daily belongs to a date, not to a moment: give .date() in the service's time zone")
-    return parse_daily_date(str(value))
-
-
-def _secret(value: object) -> str:
-    """The line break at the end of the data folder's file is not part of the secret."""
-    if isinstance(value, os.PathLike):
-        try:
-            value = Path(value).read_text("utf-8")
-        except (OSError, UnicodeError) as error:
-            raise BadInput(f"cannot read the daily secret: {error}") from None
-    elif isinstance(value, str) and _is_like_a_path(value.strip()):
-        raise BadInput("secret looks like the path of a file: give it as pathlib.Path(...), and that file is read")
-    if not isinstance(value, str) or not value.strip():
-        raise BadInput("secret must be the service's daily secret, as text or as the Path of its file")
-    return value.strip("\r\n")
-
-
-def _is_like_a_path(text: str) -> bool:
-    """A secret in base64 has slashes too, so they alone prove nothing."""
-    path = Path(text)
-    with suppress(OSError):  # A long secret is too long for a name.
-        if path.is_file() or (path.parent.name and path.parent.is_dir()):
-            return True
-    return bool(re.search(r"(^|[/\\])daily-secret(\.\w+)?$|^[.~]+[/\\]", text))
-
-
-def _calendar(path: FilePath | None) -> Calendar:
-    if path is None:
-        return Calendar()
-    if not Path(path).is_file():
-        raise BadInput(f"there is no calendar file {os.fspath(path)}: leave `calendar` out if the service has none")
-    return read_calendar(Path(path))
 
 
 def to_dict(answer: object) -> dict[str, Any]:

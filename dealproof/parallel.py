@@ -11,8 +11,9 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -76,6 +77,31 @@ def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: 
                 raise outcome
             else:
                 yield outcome
+
+
+def unwatched(done: int) -> None:
+    """For progress that nobody follows."""
+
+
+def spread(
+    work: Callable[[T, int, Callable[[int], object]], R],
+    items: Sequence[T],
+    jobs: int,
+    advance: Callable[[int], object],
+) -> Generator[R]:
+    """`work(item, jobs, advance)` in order. Many items get a process each, and a few each get all the processes."""
+    if len(items) < 4 * jobs or jobs == 1:
+        yield from (work(item, jobs, advance) for item in items)
+        return
+    with closing(in_order(partial(_alone, work), items, jobs, 1)) as outcomes:
+        for outcome, done in outcomes:
+            advance(done)
+            yield outcome
+
+
+def _alone(work: Callable[[T, int, Callable[[int], object]], R], items: list[T]) -> tuple[R, int]:
+    steps = list[int]()
+    return work(items[0], 1, steps.append), sum(steps)
 
 
 def _answer(pipe: Any) -> Any:

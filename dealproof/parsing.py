@@ -1,7 +1,10 @@
 """Whole numbers, PySolFC's numbers and dates, as users write them in a URL, a flag or a file."""
 
+import operator
 import re
+from contextlib import suppress
 from datetime import date
+from typing import Any, SupportsIndex
 
 from dealproof.errors import BadInput, quoted
 from dealproof.numbering import FIRST_DAY, LAST_DAY, MAX_SEED
@@ -28,6 +31,27 @@ def parse_whole(text: str, name: str, allowed: range) -> int:
         faults = (fault for pattern, fault in _FAULTS.items() if re.fullmatch(pattern, text[:60]))
         fault = next(faults, "it is not written in digits")
     raise BadInput(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}, not {quoted(text)}: {fault}")
+
+
+def whole(value: Any, name: str, allowed: range) -> int:
+    """Any kind of integer, NumPy's too. Its digits are for `parse_whole`."""
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex) or getattr(value, "shape", ()) != ():
+        raise BadInput(f"{name} must be a whole number, not the {type(value).__name__} {quoted(value)}")
+    # Python refuses to write out a number of thousands of digits.
+    return parse_whole(str(max(-(10**40), min(operator.index(value), 10**40))), name, allowed)
+
+
+def parse_share(value: Any, name: str, may_be_zero: bool = False) -> float:
+    """A number up to 1, or its text as a spreadsheet shows it in any country."""
+    with suppress(TypeError, ValueError, OverflowError):
+        number = value.strip().replace(",", ".") if isinstance(value, str) else value
+        share = (
+            float(number[:-1].strip() + "e-2") if isinstance(number, str) and number.endswith("%") else float(number)
+        )
+        if not isinstance(value, bool) and (0 < share <= 1 or (share == 0 and may_be_zero)):
+            return share
+    limits = "from 0 to 1" if may_be_zero else "above 0 and at most 1"
+    raise BadInput(f"{name} is a number {limits}, written as 0.25 or 25%, not {quoted(value)}")
 
 
 def parse_seed(text: str) -> int:

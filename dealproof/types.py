@@ -1,5 +1,6 @@
 """The types of the library's arguments and answers, for your own annotations."""
 
+from dealproof.design.playtest import Playtest as Playtest
 from dealproof.games.accordion.rules import AccordionLayout as AccordionLayout
 from dealproof.games.accordion.rules import AccordionMove as AccordionMove
 from dealproof.games.accordion.types import *  # noqa: F403

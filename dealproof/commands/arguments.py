@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
+from dealproof.arguments import as_game
 from dealproof.commands.flags import GameFlags
 from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.entries import Reader, no_game_chosen
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
-from dealproof.files.json_file import with_shape_file
-from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
+from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind, StockRule
 from dealproof.games.options import EFFORTS, check_difficulty, parse_stock_rule, with_effort
 from dealproof.games.patience import Patience
@@ -19,13 +20,13 @@ from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import check_series, parse_pysol, parse_whole
 from dealproof.rows import Task
 
+F = TypeVar("F", bound=FileTask)
+
 _STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": " The stock turns at any time."}
 
 
 def parse_game(flags: GameFlags) -> tuple[Patience, StockRule | None]:
-    """A table implies its game."""
-    game = find_game(flags.game or (DEFAULT_GAME if flags.table is None else "tripeaks"))
-    game = _with_effort(game if flags.table is None else with_shape_file(game, flags.table), flags.effort)
+    game = _with_effort(as_game(flags.game, flags.table), flags.effort)
     with blaming("--stock-rule"):
         return game, parse_stock_rule(game, flags.stock_rule)
 
@@ -42,24 +43,29 @@ def parse_task(
     files: Sequence[InputFile], spans: Mapping[Kind, str | None], flags: GameFlags, difficulty: str | None
 ) -> tuple[Task, list[str]]:
     """What `solve` or `verify` is to prove, and what its user must be told of how that was understood."""
-    chosen, rule = parse_game(replace(flags, effort=1))  # The files may yet name another game.
-    is_chosen = flags.game is not None or flags.table is not None
+    chosen, rule = parse_game(replace(flags, effort=1) if files else flags)
     span = pick_one(chosen, spans, files[0].name if files else None, "files, seeds, --practice and --pysol")
     check_band(chosen, span[0] if span else None, difficulty)
-    if span and span[0] == "pysol" and not is_chosen:
+    if span and span[0] == "pysol" and flags.game is None:
         raise no_game_chosen("PySolFC's numbers", (name for name in GAMES if "pysol" in GAMES[name].kinds))
     if span:
         task, fits, notes = Task(chosen, span[0], parse_span(*span), rule, difficulty), set[str](), []
     else:
-        found = FileTask(Reader(chosen if is_chosen else None, flags.stock_rule), files)
-        task, fits, notes = found.task(), found.fits, found.unread_notes()
+        found, task = read_files(FileTask, files, chosen, flags)
+        fits, notes = found.fits, found.unread_notes()
         if len(found.layouts) < found.count:
             notes.append("A seed means dealproof's shuffle. For the deals of another program, give their layouts.")
-        if flags.table is not None and task.kind == "layouts":
-            raise BadInput("--table is for seeds to deal, and these layouts are not its deals: leave it out")
     rules = " Or, where a layout says so: ".join(sorted(fits)) or task.game.rule_in_words()
-    task = task._replace(game=_with_effort(task.game, flags.effort))
     return task, [rules + _STOCK.get(task.rule or "", ""), *notes]
+
+
+def read_files(kind: type[F], files: Sequence[InputFile], chosen: Patience, flags: GameFlags) -> tuple[F, Task]:
+    """Unless a flag has chosen the game, the files may name one, so --effort is applied only afterwards."""
+    found = kind(Reader(chosen if flags.game or flags.table else None, flags.stock_rule), files)
+    task = found.task()
+    if flags.table is not None and task.kind == "layouts":
+        raise BadInput("--table is for seeds to deal, and these layouts are not its deals: leave it out")
+    return found, task._replace(game=_with_effort(task.game, flags.effort))
 
 
 def pick_one(

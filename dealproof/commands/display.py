@@ -30,6 +30,18 @@ def _in_words(name: str, fields: dict[str, Any]) -> str:
     return "not worked out: raise --effort"
 
 
+def columns(rows: Sequence[Mapping[str, object]]) -> str:
+    """Lines under a heading for each name. A control character in a cell is written as its escape."""
+    lines = [[name.replace("_", " ") for name in row] for row in rows[:1]]
+    lines += [["" if cell is None else _printable(str(cell)) for cell in row.values()] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "".join("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
 class Terminal(Console):
     """Prints text as it is: no markup, highlighting or wrapping."""
 
@@ -48,11 +60,8 @@ class Terminal(Console):
     def print_table(self, title: str, rows: Sequence[Mapping[str, object]]) -> None:
         """Rich's own tables would cut a link short to fit the terminal."""
         self.print(title, style="bold")
-        lines = [[name.replace("_", " ") for name in row] for row in rows[:1]]
-        lines += [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        for at, line in enumerate(lines):
-            self.print("  ".join(map(str.ljust, line, widths)).rstrip(), style=None if at else "dim")
+        for at, line in enumerate(columns(rows).splitlines()):
+            self.print(line, style=None if at else "dim")
 
     def print_layout(self, layout: Struct) -> None:
         text = Text(f"\n{layout}")

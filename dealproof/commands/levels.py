@@ -1,25 +1,17 @@
 """`dealproof levels` and `dealproof stock`: the commands for those who design levels."""
 
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
-from statistics import fmean
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import msgspec
 from cyclopts import Parameter
-from rich.console import Console
-from rich.progress_bar import ProgressBar
-from rich.table import Table
 
-from dealproof import Game
 from dealproof.commands.arguments import parse_game, parse_jobs, split_range
-from dealproof.commands.flags import Effort, GameFlags, InputFile, StockRuleFlag, TableFlag
+from dealproof.commands.flags import GameFlags, InputFile
 from dealproof.commands.output import format_for, parse_out, progress, writing
 from dealproof.errors import BadInput, quoted
 from dealproof.files.input_files import read_column
 from dealproof.games.fields import ITEMS
-from dealproof.games.pile.table import MAX_STOCK
 from dealproof.levels import MAX_LEVELS, WITHIN, geometric_curve, is_chance, make_levels
 from dealproof.parsing import parse_whole
 from dealproof.rows import encode_rows
@@ -85,45 +77,3 @@ def levels(
         print(f"Each has a solution, but the par of {no_par:,} was not worked out: raise --effort.", file=sys.stderr)
     after = max(level.seed or 0 for level in pack) + 1
     print(f"For more levels that repeat none of these, add --first-seed {after}.", file=sys.stderr)
-
-
-def stock(
-    sizes: Annotated[str, Parameter(allow_leading_hyphen=True)],
-    /,
-    *,
-    table: TableFlag = None,
-    count: int = 1000,
-    stock_rule: StockRuleFlag = None,
-    effort: Effort = 1,
-    jobs: int | None = None,
-) -> None:
-    """
-    Args:
-        sizes: The sizes of stock to try, such as 8..20.
-        count: How many seeds to prove at each size.
-        jobs: Processes to use. Default: one for each core.
-    """
-    chosen: Any
-    chosen, rule = parse_game(GameFlags(game="tripeaks", table=table, stock_rule=stock_rule, effort=effort))
-    first, last = sorted(parse_whole(end.strip(), "a stock's size", range(MAX_STOCK + 1)) for end in split_range(sizes))
-    seeds = range(parse_whole(str(count), "--count", range(1, 100_001)))
-    shown = Table("stock", "clearable", "", "mean chance", "", box=None, pad_edge=False)
-    for column in shown.columns:
-        column.justify = "right" if column.header else "left"
-    with progress("Proving", last - first + 1) as bar:
-        for size in range(first, last + 1):
-            game = Game("tripeaks", table=msgspec.to_builtins(chosen.shape) | {"stock": size})
-            rows = game.verify(seeds, stock_rule=rule, effort=effort, jobs=parse_jobs(jobs))
-            verdicts, chances = zip(*[(row["verdict"], row["chance"]) for row in rows], strict=True)
-            cleared = [None if verdict == "unknown" else verdict == "clearable" for verdict in verdicts]
-            shown.add_row(str(size), *_mean_and_bar(cleared, ".1%"), *_mean_and_bar(chances, ".3f"))
-            if None in cleared or None in chances:
-                shown.caption = "A range allows for seeds that were not worked out. Raise --effort to narrow it."
-            bar.update()
-    Console().print(shown)
-
-
-def _mean_and_bar(figures: Sequence[float | None], style: str) -> tuple[str, ProgressBar]:
-    """A figure that was not worked out may be anything from 0 to 1."""
-    least, most = (fmean(missing if figure is None else figure for figure in figures) for missing in (0, 1))
-    return f"{least:{style}}" + (f" to {most:{style}}" if most > least else ""), ProgressBar(1, least, width=20)

@@ -17,17 +17,19 @@ from dealproof.rows import Format
 _OTHER_FORMATS = ".xlsx .xlsm .xlsb .xls .ods .numbers .tsv .parquet .db .sqlite .xml .html .pdf .zip .gz .bz2 .xz .zst"
 
 
-def parse_out(out: str, inputs: Iterable[str]) -> Path:
+def parse_out(out: str, inputs: Iterable[str], flag: str = "--out") -> Path:
     """Refuses a name that would lose one of the inputs (`-` is standard input), or promises another format."""
     path = Path(out)
+    if flag == "--report" and path.suffix.lower() not in (".html", ".htm"):
+        raise BadInput("--report writes a web page: give it a name that ends in .html")
     if out.endswith(("/", os.sep)) or path.is_dir():
-        raise BadInput(f"--out takes a file, not a folder: try {path / 'rows.csv'}")
-    if path.suffix.lower() in _OTHER_FORMATS.split():
+        raise BadInput(f"{flag} takes a file, not a folder: try {path / 'rows.csv'}")
+    if flag == "--out" and path.suffix.lower() in _OTHER_FORMATS.split():
         raise BadInput(f"--out cannot write {path.suffix}: name a .csv, which spreadsheets open, or a .ndjson")
     if path.is_file():
         for name in inputs:
             if os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()):
-                raise BadInput(f"--out {out} would replace an input: give the rows another name")
+                raise BadInput(f"{flag} {out} would replace an input: give it another name")
     return path
 
 

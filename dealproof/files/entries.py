@@ -9,21 +9,23 @@ import msgspec
 
 from dealproof.cards import RANKS
 from dealproof.errors import BadInput, quoted
+from dealproof.files.json_file import with_floats
 from dealproof.files.special_fields import refuse_special
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.games.fields import Layout, StockRule
+from dealproof.games.fields import MAX_LABEL, Layout, StockRule
 from dealproof.games.options import parse_stock_rule
 from dealproof.games.patience import Patience
+from dealproof.games.pile.coordinates import misfit
 from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.shapes import GivenShape
 from dealproof.parsing import parse_seed
 from dealproof.rows import OwnLayout
 
-MAX_LABEL = 255
 MAX_UNREAD = 200
 LABEL_FIELDS = ("label", "id", "name", "number", "seed", "level")
 
 # Each game's type for a user's layout. Its first field, such as `columns`, tells it from the others.
-_FORMS = {name: msgspec.structs.fields(game.types.layout_question)[0].type for name, game in GAMES.items()}
+_FORMS = {name: game.types.given_layout for name, game in GAMES.items()}
 # What dealproof writes beside a seed or a layout, and works out afresh.
 _OURS = {name for game in GAMES.values() for name in game.types.row.__struct_fields__}
 _OURS |= {"date", "expires_at", "level", "next", "number"}
@@ -35,7 +37,8 @@ _FITS_FIELDS: dict[str, tuple[str, str]] = {
 }
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _KNOWN = [*_OURS, *_FITS_FIELDS, *LABEL_FIELDS, *(name for form in _FORMS.values() for name in form.__struct_fields__)]
-_BY_LETTERS = {name.replace("_", ""): name for name in _KNOWN}
+_BY_LETTERS = {name.replace("_", ""): name for name in [*_KNOWN, *GivenShape.__struct_fields__]}
+_DEALT = {"layout", "seed", "deals", "pile", "line", "accordion"}
 
 
 class Entry(NamedTuple):
@@ -74,7 +77,6 @@ class Reader:
         self._asked_game, self._asked_rule, self._is_settled = game, rule, False
         self.game = game or GAMES[DEFAULT_GAME]
         self.rule: StockRule | None = None
-        self.named_rule: str | None = None
         self.unread: dict[str, None] = {}
         """The paths of the fields that were not read, in order."""
 
@@ -85,9 +87,11 @@ class Reader:
         except RecursionError:
             raise BadInput("its JSON is nested too deeply") from None
 
+    def settle_on_shapes(self) -> None:
+        self._settle(set(), {"table": None})
+
     def _entries(self, value: object, labels: dict[str, Any], claims: set[Claim]) -> Iterator[Entry]:
-        named = value.items() if isinstance(value, dict) else [("layout", value)]
-        fields = labels | {_our_name(name): each for name, each in named}
+        fields = labels | (our_names(value) if isinstance(value, dict) else {"layout": value})
         if isinstance(deals := fields.get("deals"), list) and deals:
             labels = {name: fields.pop(name) for name in LABEL_FIELDS if name in fields}
             del fields["deals"]
@@ -144,7 +148,6 @@ class Reader:
             this, before = (" ".join(filter(None, each)) for each in [(game.name, rule), (self.game.name, self.rule)])
             raise BadInput(f"this is {this}, and those before it are {before}: a run proves one game under one rule")
         self.game, self.rule, self._is_settled = game, rule, True
-        self.named_rule = said.get("stock_rule", self.named_rule)
 
     def _check_fits(self, claim: Claim, layout: Layout) -> None:
         """A file that says what fits is not proved under another rule."""
@@ -168,6 +171,17 @@ def _our_name(name: str) -> str:
     return _BY_LETTERS.get(re.sub(r"[-_ ]", "", name).lower(), name)
 
 
+def our_names(value: Any) -> Any:
+    return {_our_name(name): each for name, each in value.items()} if isinstance(value, dict) else value
+
+
+def is_shape(fields: object) -> bool:
+    """A shape has some of a shape's fields, and no cards to turn."""
+    if not isinstance(fields, dict) or fields.keys() & _DEALT or isinstance(fields.get("stock"), list):
+        return False
+    return any(name in fields for name in GivenShape.__struct_fields__)
+
+
 def as_label(text: str) -> str:
     if len(text) > MAX_LABEL:
         raise BadInput(f"its label has {len(text):,} characters, and may have {MAX_LABEL}")
@@ -177,8 +191,8 @@ def as_label(text: str) -> str:
 
 def _take_layout(fields: dict[str, Any]) -> object:
     """The value's layout, whose fields are taken out of it, or None if it has only a seed."""
-    if isinstance(fields.get("stock"), int) and fields.keys() & {"covered_by", "table"}:
-        raise BadInput("this is a shape, whose stock is a number of cards: give it as --table FILE, with --seeds A..B")
+    if is_shape(fields) and fields.keys() & {"covered_by", "table", "at"}:
+        raise BadInput("this is a shape, with no cards in its stock: give it as --table FILE, with --seeds A..B")
     if isinstance(piles := fields.pop("tableau piles", None), list) and isinstance(fields.get("stock"), list):
         # Solvitaire turns the last card of its stock first.
         fields |= {"columns": piles, "pile": fields.pop("hole", None), "stock": fields["stock"][::-1]}
@@ -220,7 +234,9 @@ def _parse_layout(game: Patience, given: object) -> Layout:
     if isinstance(given, list) and names != "line":
         raise BadInput(f"a bare deck does not show how it was dealt: write a board, or JSON with {names}")
     try:
-        return game.parse_layout(msgspec.convert({"line": given} if isinstance(given, list) else given, form))
+        return game.parse_layout(
+            msgspec.convert({"line": given} if isinstance(given, list) else with_floats(given), form)
+        )
     except msgspec.ValidationError as error:
         cards = 'cards written as a rank and then a suit, such as "AH"'
-        raise BadInput(f"this is no {game.name} layout, which has only {names}, with {cards}: {error}") from None
+        raise BadInput(misfit(error, f"this is no {game.name} layout, which has only {names}, with {cards}")) from None

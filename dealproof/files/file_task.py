@@ -68,12 +68,15 @@ class FileTask:
             is_large = file.name != "-" and Path(file.name).stat().st_size > MAX_LAYOUT_FILE
             for place, value in read_values(stream):
                 with blaming(place):
-                    for entry in self.reader.entries(value):
-                        if is_large and entry.layout:
-                            raise BadInput(f"a file of layouts may take {MAX_LAYOUT_FILE:,} bytes; split it")
-                        self._add(entry, file.label)
+                    self._take(value, file, is_large)
             if self.count == before:
                 raise BadInput("the file holds no seeds or layouts")
+
+    def _take(self, value: object, file: InputFile, is_large: bool) -> None:
+        for entry in self.reader.entries(value):
+            if is_large and entry.layout:
+                raise BadInput(f"a file of layouts may take {MAX_LAYOUT_FILE:,} bytes; split it")
+            self._add(entry, file.label)
 
     def _add(self, entry: Entry, file_label: str | None) -> None:
         game, are_all_seeds = self.reader.game, len(self.seeds) == self.count

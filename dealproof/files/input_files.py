@@ -7,10 +7,11 @@ from typing import NamedTuple, TextIO
 
 from dealproof.errors import BadInput, blaming
 from dealproof.files.boards import is_board_line, read_boards
-from dealproof.files.entries import MAX_LABEL, as_label
+from dealproof.files.entries import as_label
 from dealproof.files.json_file import json_values
 from dealproof.files.sheets import FILLER, find_header, sheet_rows, unbroken
 from dealproof.files.text_file import Line, fault, lines, reading
+from dealproof.games.fields import MAX_LABEL
 
 # A file's first value is looked for among this many characters.
 START = 65_536

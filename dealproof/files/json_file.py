@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
+import msgspec
+
 from dealproof.errors import BadInput
-from dealproof.files.text_file import fault, reading
-from dealproof.games.patience import Patience
-from dealproof.games.pile.shapes import parse_shape
-from dealproof.games.pile.tripeaks import with_shape
+from dealproof.files.text_file import fault
 
 MAX_VALUE = 1_000_000
 
@@ -27,6 +26,14 @@ class _Written(float):
 _DECODER = json.JSONDecoder(parse_float=_Written, parse_constant=_Written)
 # What stands between two values, outside an array of objects and inside one. The group enters or leaves the array.
 _GAPS = re.compile(r"[\s\ufeff]*(\[(?=\s*\{))?"), re.compile(r"[\s,]*(\])?")
+
+
+def with_floats(value: object) -> object:
+    """For coordinates and the like, where a fraction is just a number."""
+    try:
+        return msgspec.to_builtins(value, enc_hook=float)
+    except RecursionError:
+        raise BadInput("its JSON is nested too deeply") from None
 
 
 def json_values(stream: TextIO, text: str = "") -> Iterator[tuple[str, object]]:
@@ -61,12 +68,3 @@ def _decode(text: str, at: int, line: int) -> tuple[object, int]:
     if end - at > MAX_VALUE:
         raise fault(line, f"one JSON value may take {MAX_VALUE:,} characters; write an object a line")
     return value, end
-
-
-def with_shape_file(game: Patience, name: str) -> Patience:
-    """The game whose seeds deal the shape in this file."""
-    with reading(name) as stream:
-        values = json_values(stream)
-        if not (first := next(values, None)) or next(values, None):
-            raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
-        return with_shape(game, parse_shape(first[1]))

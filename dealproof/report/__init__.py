@@ -18,7 +18,7 @@ class Entry(NamedTuple):
     """The shares that a plan asked for."""
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Only what is impossible or certain is shown as 0.0% or 100.0%."""
     return f"{100 * share:.2g}%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 - 1e-9 else f"{share:.1%}"
 
@@ -27,7 +27,7 @@ def page(title: str, entries: Sequence[Entry]) -> str:
     import jinja2
 
     pages = jinja2.Environment(loader=jinja2.PackageLoader(__name__), autoescape=True, trim_blocks=True)
-    pages.filters["percent"] = _percent
+    pages.filters["percent"] = percent
     names = list(dict.fromkeys(name for entry in entries for name in entry.row))
     made = [name for name in SHARES if any(entry.row.get(name) is not None for entry in entries)]
     pictures = [picture(entry.layout) for entry in entries]

@@ -23,10 +23,11 @@ COMMANDS = {
         f"{_LIBRARY}.prove:verify",
         "Prove many seeds or layouts: rows to standard output, a summary to standard error.",
     ),
+    "playtest": (f"{_LIBRARY}.playtest:playtest", "Say how often a player who cannot see the cards wins each level."),
     "levels": (f"{_LIBRARY}.levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
     "stock": (
-        f"{_LIBRARY}.levels:stock",
-        "Show how the size of a table's stock changes the share of deals that can be cleared.",
+        f"{_LIBRARY}.stock:stock",
+        "Show how the size of a table's stock changes its deals and its win rate.",
     ),
     "status": (
         f"{_SERVICE}.maintenance:status",

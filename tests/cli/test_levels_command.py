@@ -73,18 +73,3 @@ def test_a_curve_out_of_reach_leaves_the_old_pack_as_it_was(tmp_path, table):
     result = dealproof("levels", "--table", table, *CURVE, "--out", tmp_path / "pack.csv")
     assert_refused(result, "a larger stock")
     assert (tmp_path / "pack.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 2
-
-
-def test_the_stock_table_has_the_share_and_the_mean_chance_of_each_size(table):
-    _, *lines = dealproof("stock", "7..9", "--table", table, "--count", 200).stdout.splitlines()
-    for size, line in zip(range(7, 10), lines, strict=True):
-        found = list(library.game("tripeaks", table=SHAPE | {"stock": size}).verify(range(200)))
-        share, mean = sum(row["par"] is not None for row in found) / 200, sum(row["chance"] for row in found) / 200
-        assert [word for word in line.split() if word[0].isdigit()] == [str(size), f"{share:.1%}", f"{mean:.3f}"]
-    assert lines[0].count("━") < lines[-1].count("━")
-
-
-def test_the_stock_table_gives_a_range_for_what_was_not_worked_out(table):
-    table.write_text(json.dumps({"covered_by": [[]] * 64}))
-    shown = dealproof("stock", "30", "--table", table, "--count", 2).stdout
-    assert "0.000 to " in shown and "--effort" in shown

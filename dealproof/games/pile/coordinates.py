@@ -1,6 +1,7 @@
 """Where a table's cards are drawn, and which of them cover which."""
 
 import math
+import re
 from itertools import combinations
 
 from msgspec import UNSET, Struct, UnsetType
@@ -21,6 +22,13 @@ class Spot(Struct, frozen=True, forbid_unknown_fields=True):
     y: int | float
     layer: int | float | UnsetType = UNSET
     angle: int | float | UnsetType = UNSET
+
+
+def misfit(error: Exception, expected: str) -> str:
+    """msgspec's error after what was expected. One in `at` is named by its place."""
+    if found := re.search(r"`\$\.at\[(\d+)\]", str(error)):
+        expected = f"place {found[1]} needs the numbers `x` and `y`, and may have `layer` and `angle`"
+    return f"{expected}: {error}"
 
 
 def check_spots(at: list[Spot] | None, size: list[int | float] | None, places: int) -> None:

@@ -138,6 +138,12 @@ class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
         start = self.start(layout, rule)
         return self.confirmed(layout, seed, start, self.search(start))
 
+    def verdict(self, layout: L, rule: StockRule | None) -> Verdict:
+        """Without the cost of the figures."""
+        found = self.quick_search(start := self.start(layout, rule))
+        self._confirm(start, found.solution)
+        return found.verdict()
+
     # Dealing
 
     def shortlist(self, candidates: Candidates, difficulty: str | None) -> Iterable[int]:

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from dealproof.cards import DECK, Card
 from dealproof.errors import BadInput
 from dealproof.games.fields import MAX_LABEL
+from dealproof.games.pile.coordinates import misfit
 from dealproof.games.pile.layouts import TriPeaksLayout
 from dealproof.games.pile.table import STOCK, Table, parse_table
 from dealproof.numbering import endless_deck, shuffle
@@ -30,9 +32,10 @@ class Shape(GivenShape, kw_only=True):
     name: str | None = None
 
     @cached_property
-    def _shared(self) -> dict[str, Any]:
-        """What all its layouts have."""
-        return {name: getattr(self, name) for name in Table.__struct_fields__ if name not in ("table", "covered_by")}
+    def _shared(self) -> list[str]:
+        """The fields that its layouts have as it has them."""
+        names = (name for name in Table.__struct_fields__ if name not in ("table", "covered_by"))
+        return [name for name in names if getattr(self, name) is not None]
 
     def decks(self) -> int:
         """How many are shuffled together. Sizes of stock that take as many begin with the same cards."""
@@ -50,7 +53,8 @@ class Shape(GivenShape, kw_only=True):
         table = [card or next(dealt) for card in self.table]
         pile, *rest = dealt
         covered_by = list(map(list.copy, self.covered_by))
-        return TriPeaksLayout(table, covered_by, pile, rest[: self.stock], **self._shared)
+        shared = {name: copy(getattr(self, name)) for name in self._shared}
+        return TriPeaksLayout(table, covered_by, pile, rest[: self.stock], **shared)
 
 
 def parse_shape(given: object) -> Shape:
@@ -59,7 +63,7 @@ def parse_shape(given: object) -> Shape:
         shape = msgspec.convert(given, GivenShape)
     except msgspec.ValidationError as error:
         fields = ", ".join(f"`{name}`" for name in GivenShape.__struct_fields__)
-        raise BadInput(f"a shape is an object that may have {fields}, and no more: {error}") from None
+        raise BadInput(misfit(error, f"a shape is an object that may have {fields}, and no more")) from None
     # Half of a surrogate pair, from a JSON escape, cannot be written as UTF-8.
     name = None if shape.name in (None, "") else str(shape.name).encode(errors="replace").decode()
     if name and len(name) > MAX_LABEL:

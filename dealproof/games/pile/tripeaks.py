@@ -3,6 +3,8 @@
 import math
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from dealproof.cards import RANK
 from dealproof.errors import BadInput, MalformedMove, quoted
 from dealproof.games import solvers
@@ -80,3 +82,9 @@ def with_shape(game: Patience, shape: Shape) -> Patience[Any, Any, Any]:
     if not isinstance(game, TriPeaks):
         raise BadInput(f"a table of your own does not apply to {game.name}: it is played as tripeaks")
     return OwnShape(shape, game.effort)
+
+
+def with_stock(game: Patience[Any, Any, Any], size: int) -> OwnShape:
+    if not isinstance(game, TriPeaks):
+        raise BadInput(f"{game.name}'s stock is fixed: only tripeaks and tables of your own take another")
+    return OwnShape(replace(game.shape, stock=size), game.effort)

@@ -1,0 +1,101 @@
+"""Asking the simulated player about a layout, or about the deals of a game's seeds."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from dealproof.cards import RANK, Card
+from dealproof.errors import BadInput
+from dealproof.games.fields import Layout
+from dealproof.games.patience import Patience
+from dealproof.games.pile.family import PileGame, fits_bytes, rounded
+from dealproof.games.pile.table import MAX_PLACES
+from dealproof.games.pile.tripeaks import TriPeaks
+from dealproof.parsing import parse_share, whole
+
+if TYPE_CHECKING:  # It loads Numba, so it is imported only when it plays.
+    from dealproof.games.pile.player import Board, Tally
+
+SKILL, CLOSE_BY, GAMES, MAX_GAMES = 0.7, 2, 10_000, 10_000_000
+# A normal variable lies within this many standard deviations of its mean 95 times in 100.
+_Z = 1.959963984540054
+
+
+class Player(NamedTuple):
+    skill: float
+    close_by: int
+    games: int
+    """How many it plays for an estimate."""
+
+
+def parse_player(skill: object, close_by: object, games: object) -> Player:
+    return Player(
+        parse_share(skill, "skill", may_be_zero=True),
+        whole(close_by, "close_by", range(MAX_PLACES + 1)),
+        whole(games, "games", range(1, MAX_GAMES + 1)),
+    )
+
+
+def playable(game: Patience) -> PileGame:
+    if not isinstance(game, PileGame):
+        raise BadInput(f"{game.name} has no chance and no win rate: choose tripeaks, neighbour-pile or a Golf game")
+    return game
+
+
+class Figures(NamedTuple):
+    win_rate: float
+    close: float
+    margin: float = 0.0
+    games: int | None = None
+    """None if the figures are exact."""
+
+    @classmethod
+    def estimated(cls, wins: int, close: int, games: int) -> "Figures":
+        """The margin is half the width of the win rate's 95% Wilson interval."""
+        margin = _Z * math.sqrt(wins * (games - wins) / games + _Z**2 / 4) / (games + _Z**2)
+        return cls(rounded(wins / games), rounded(close / games), rounded(margin), games)
+
+
+def _board(game: PileGame, layout: Layout | None) -> "Board":
+    from dealproof.games.pile.player import DEALT, Board
+
+    start, shape = (
+        game.start(layout or game.lay_out("seeds", 0), None),
+        game.shape if isinstance(game, TriPeaks) else None,
+    )
+    cards: list[Card | None] = [*start.table, start.pile, *start.stock]
+    if layout is None:
+        fixed = shape.table if shape else []
+        cards = fixed + [None] * (len(cards) - len(fixed))
+    ranks = bytes([RANK[card] if card else DEALT for card in cards])
+    return Board(
+        start.geometry.masks, ranks, fits_bytes(start.fits), not shape, bool(shape and shape.deck == "endless")
+    )
+
+
+def play(
+    game: PileGame, layout: Layout | None, seeds: Sequence[int], games: int, player: Player, stream: int = 0
+) -> "Tally":
+    """That many games for each seed: of this layout, or else of the seed's deal. Another stream gives fresh luck."""
+    from dealproof.games.pile.player import play
+
+    return play(_board(game, layout), seeds, games, player.skill, player.close_by, stream)
+
+
+def exact(game: PileGame, layout: Layout, player: Player) -> Figures | None:
+    """None if the layout is past the budget."""
+    from dealproof.games.pile.player import exact
+
+    found = exact(_board(game, layout), player.skill, player.close_by, game.effort or 1)
+    return found and Figures(rounded(found[0]), rounded(found[1]))
+
+
+def figures(game: PileGame, layout: Layout, player: Player, stream: int = 0) -> Figures:
+    """Exact if the budget allows, and otherwise from games that depend on nothing but the layout and the stream."""
+    if found := exact(game, layout, player):
+        return found
+    wins = close = 0
+    for first in range(0, player.games, GAMES):  # A kernel cannot be interrupted, so each call is short.
+        tally = play(game, layout, [first], min(GAMES, player.games - first), player, stream)
+        wins, close = wins + int(tally.wins[0]), close + int(tally.close[0])
+    return Figures.estimated(wins, close, player.games)
