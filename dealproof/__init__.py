@@ -15,9 +15,9 @@ from typing import Literal, TypeAlias, overload
 from dealproof import types
 from dealproof.arguments import GivenTable
 from dealproof.errors import BadInput
-from dealproof.library import Deal, Game, to_dict
+from dealproof.library import Deal, Game, campaign, to_dict
 
-__all__ = ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
+__all__ = ["BadInput", "Game", "__version__", "campaign", "game", "to_dict", "types"]
 __version__ = "0.4.0"
 
 _TriPeaks: TypeAlias = Game[

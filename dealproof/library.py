@@ -16,17 +16,19 @@ from typing_extensions import TypeVar
 
 from dealproof import deals
 from dealproof.arguments import FilePath, GivenTable, as_calendar, as_day, as_game, as_json, as_path, as_secret
-from dealproof.design.player import CLOSE_BY, GAMES, SKILL, parse_player, playable
+from dealproof.design.campaign import WITHIN, make_pack
+from dealproof.design.plan import Plan, Wanted
+from dealproof.design.player import CLOSE_BY, GAMES, SKILL, Player, parse_player, playable
 from dealproof.design.playtest import Playtest, of_layout, of_shape, seeds_for
 from dealproof.errors import BadInput, blaming
 from dealproof.files.entries import Reader
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import list_files
+from dealproof.games.catalogue import GameName
 from dealproof.games.fields import ITEMS, Difficulty, Layout, StockRule
 from dealproof.games.options import EFFORTS, check_difficulty, check_kind, parse_stock_rule, with_effort
 from dealproof.games.patience import Patience
 from dealproof.games.pile.ruled import with_rule
-from dealproof.levels import WITHIN, make_levels
 from dealproof.parallel import MAX_JOBS
 from dealproof.parsing import parse_pysol, parse_share, whole
 from dealproof.rows import OwnLayout, Task, true_seed, verify_rows
@@ -113,10 +115,10 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
 
         A chance that the seeds do not reach raises BadInput, with the nearest that was seen.
         """
-        patience, rule = self._searching(effort), parse_stock_rule(self._patience, stock_rule)
-        first = whole(first_seed, "first_seed", ITEMS["seeds"])
-        processes = whole(jobs, "jobs", range(1, MAX_JOBS + 1))
-        return make_levels(patience, chances, within, first, rule, processes)
+        if isinstance(chances, str | bytes) or not isinstance(chances, Iterable):
+            raise BadInput("levels takes a chance for each level, such as [0.8, 0.5, 0.2]")
+        plan, player = Plan.of({"chance": chance} for chance in chances), Player(SKILL, CLOSE_BY, GAMES)
+        return _pack(plan.wanted(self._searching(effort), None), player, within, first_seed, stock_rule, jobs)
 
     def playtest(
         self,
@@ -252,6 +254,43 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
             with closing(verify_rows(task._replace(rule=rule), (item for _, item in group), jobs)) as parts:
                 for rows in parts:
                     yield from msgspec.to_builtins(rows)
+
+
+def campaign(
+    plan: Iterable[Mapping[str, Any]] | FilePath,
+    *,
+    game: GameName | None = None,
+    table: GivenTable | None = None,
+    close: float | None = None,
+    skill: float = SKILL,
+    close_by: SupportsIndex = CLOSE_BY,
+    games: SupportsIndex = GAMES,
+    within: float = WITHIN,
+    first_seed: SupportsIndex = 0,
+    stock_rule: StockRule | None = None,
+    effort: SupportsIndex = 1,
+    jobs: SupportsIndex = 1,
+) -> list[Any]:
+    """A proved level for each row of a plan, which is a dict for each level or the path of a spreadsheet's file.
+
+    A row has `win_rate` or `chance`, and may have `close`, `table`, `stock` and `name`. `game`, `table` and `close`
+    are for the rows that say no other. BadInput names every row that cannot be met, and a warning the unread columns.
+    """
+    if isinstance(plan, Mapping) or not isinstance(plan, Iterable | os.PathLike):
+        raise BadInput("a plan is a list with a dict for each level, or the path of its file")
+    rows = Plan.read(str(as_path(plan, "a plan").absolute())) if isinstance(plan, str | os.PathLike) else Plan.of(plan)
+    for note in rows.unread_notes():
+        warnings.warn(note, stacklevel=2)
+    patience = with_effort(as_game(game or rows.implied_game(), table), whole(effort, "effort", EFFORTS))
+    wanted = rows.wanted(patience, None if close is None else parse_share(close, "close", may_be_zero=True))
+    return _pack(wanted, parse_player(skill, close_by, games), within, first_seed, stock_rule, jobs)
+
+
+def _pack(
+    wanted: list[Wanted], player: Player, within: float, first_seed: object, rule: str | None, jobs: object
+) -> list[Any]:
+    first, processes = whole(first_seed, "first_seed", ITEMS["seeds"]), whole(jobs, "jobs", range(1, MAX_JOBS + 1))
+    return make_pack(wanted, player, within, first, parse_stock_rule(wanted[0].game, rule), processes)
 
 
 def _noted(cards: object) -> dict[str, Any]:

@@ -41,22 +41,26 @@ def whole(value: Any, name: str, allowed: range) -> int:
     return parse_whole(str(max(-(10**40), min(operator.index(value), 10**40))), name, allowed)
 
 
-def parse_share(value: Any, name: str, may_be_zero: bool = False) -> float:
-    """A number up to 1, or its text as a spreadsheet shows it in any country."""
+def parse_share(value: Any, name: str, may_be_zero: bool = False, most: float = 1) -> float:
+    """A number up to `most`, or its text as a spreadsheet shows it in any country."""
     with suppress(TypeError, ValueError, OverflowError):
         number = value.strip().replace(",", ".") if isinstance(value, str) else value
         share = (
             float(number[:-1].strip() + "e-2") if isinstance(number, str) and number.endswith("%") else float(number)
         )
-        if not isinstance(value, bool) and (0 < share <= 1 or (share == 0 and may_be_zero)):
+        if not isinstance(value, bool) and (0 < share <= most or (share == 0 and may_be_zero)):
             return share
-    limits = "from 0 to 1" if may_be_zero else "above 0 and at most 1"
+    limits = f"from 0 to {most}" if may_be_zero else f"above 0 and at most {most}"
     raise BadInput(f"{name} is a number {limits}, written as 0.25 or 25%, not {quoted(value)}")
 
 
+def parse_cell(text: str, name: str, allowed: range) -> int:
+    """A number in a file. "12.0" is how data frames write 12; "12.000" may be twelve thousand, and is refused."""
+    return parse_whole(text if text.isdigit() else re.sub(r"^(\d+)\.00?$", r"\1", text.strip()), name, allowed)
+
+
 def parse_seed(text: str) -> int:
-    """A seed in a file. "12.0" is how data frames write 12; "12.000" may be twelve thousand, and is refused."""
-    return parse_whole(text if text.isdigit() else re.sub(r"^(\d+)\.00?$", r"\1", text.strip()), "a seed", SEEDS)
+    return parse_cell(text, "a seed", SEEDS)
 
 
 # PySolFC has two series: plain numbers of up to 20 digits, and `ms1` onwards, which it shuffles as Microsoft's

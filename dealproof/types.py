@@ -10,4 +10,7 @@ from dealproof.games.fields import StockRule as StockRule
 from dealproof.games.fields import Verdict as Verdict
 from dealproof.games.pile.columns import GolfLayout as GolfLayout
 from dealproof.games.pile.layouts import TriPeaksLayout as TriPeaksLayout
+from dealproof.games.pile.levels import GolfLevel as GolfLevel
+from dealproof.games.pile.levels import NeighbourPileLevel as NeighbourPileLevel
+from dealproof.games.pile.levels import TriPeaksLevel as TriPeaksLevel
 from dealproof.games.pile.types import *  # noqa: F403

@@ -57,7 +57,7 @@ def test_a_chance_out_of_reach_is_refused_with_the_nearest_and_a_wider_miss_is_a
 
 
 def test_a_larger_stock_is_a_way_out_for_a_table_that_is_too_hard(monkeypatch):
-    monkeypatch.setattr("dealproof.levels.ROUND_SEEDS", 2000)
+    monkeypatch.setattr("dealproof.design.matching.ROUND_SEEDS", 2000)
     with pytest.raises(dealproof.BadInput, match=r"The nearest was 0\..*a larger stock"):
         dealproof.game("tripeaks", table={"stock": 0}).levels([0.5])
     with pytest.raises(dealproof.BadInput, match="a smaller stock"):
@@ -66,7 +66,7 @@ def test_a_larger_stock_is_a_way_out_for_a_table_that_is_too_hard(monkeypatch):
 
 
 def test_a_slow_table_is_refused_after_fewer_seeds_and_effort_tries_more(monkeypatch):
-    monkeypatch.setattr("dealproof.levels.ROUND_POSITIONS", 2000)
+    monkeypatch.setattr("dealproof.design.matching.ROUND_COST", 2000)
     game = dealproof.game("tripeaks", table=TWO_ROWS)
     with pytest.raises(dealproof.BadInput, match="raise `effort`"):
         game.levels([0.3])
@@ -83,8 +83,9 @@ def test_a_slow_table_is_refused_after_fewer_seeds_and_effort_tries_more(monkeyp
         (lambda: TRIPEAKS.levels("0.5"), "a chance for each level"),
         *[
             (lambda bad=bad: TRIPEAKS.levels([0.5, bad]), "level 2: a chance is a number above 0 and at most 1")
-            for bad in (0, -0.5, 80, float("nan"), "0.5", None, True, 10**400, np.zeros(2))
+            for bad in (0, -0.5, 80, "half", True, 10**400, np.zeros(2))
         ],
+        *[(lambda bad=bad: TRIPEAKS.levels([0.5, bad]), "level 2: give it a") for bad in (None, float("nan"))],
         (lambda: TRIPEAKS.levels([0.5], within=5), "at most 0.5"),
         (lambda: TRIPEAKS.levels([0.5], first_seed=-1), "negative"),
         (lambda: TRIPEAKS.levels([0.001], first_seed=2**53 - 2), "lower first seed"),

@@ -115,7 +115,7 @@ def test_it_shows_only_its_public_names_and_loads_numba_only_to_search(tmp_path)
     source = """import sys, dealproof
 dealproof.game("golf").replay(1, "S")
 print(*dir(dealproof), *{"numba", "numpy", "service", "redis"} & sys.modules.keys())"""
-    assert run_script(tmp_path, source) == ["BadInput", "Game", "__version__", "game", "to_dict", "types"]
+    assert run_script(tmp_path, source) == ["BadInput", "Game", "__version__", "campaign", "game", "to_dict", "types"]
 
 
 @pytest.mark.slow

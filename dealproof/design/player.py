@@ -99,3 +99,13 @@ def figures(game: PileGame, layout: Layout, player: Player, stream: int = 0) -> 
         tally = play(game, layout, [first], min(GAMES, player.games - first), player, stream)
         wins, close = wins + int(tally.wins[0]), close + int(tally.close[0])
     return Figures.estimated(wins, close, player.games)
+
+
+def game_cost(game: PileGame) -> int:
+    """About how much work one simulated game is, in positions of a compiled solver."""
+    return 100
+
+
+def jobs_for(game: PileGame, games: int, jobs: int) -> int:
+    """Less than a fifth of a second's work is not worth starting processes for."""
+    return jobs if games * game_cost(game) > 6_000_000 else 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from dealproof.design.player import Figures, Player, figures, play
+from dealproof.design.player import Figures, Player, figures, jobs_for, play
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout
 from dealproof.games.pile.family import PileGame
@@ -87,7 +87,7 @@ def _totals(
     pieces = (seeds[start : start + _PIECE] for start in range(0, len(seeds), _PIECE))
     wins = close = 0
     turns: Any = 0
-    for games, *counts in in_order(partial(_play_piece, game, player), pieces, jobs, 1):
+    for games, *counts in in_order(partial(_play_piece, game, player), pieces, jobs_for(game, len(seeds), jobs), 1):
         wins, close, turns = wins + counts[0], close + counts[1], turns + counts[2]
         advance(games)
     return wins, close, turns.tolist()

@@ -11,12 +11,14 @@ from dealproof.cards import RANKS
 from dealproof.errors import BadInput, quoted
 from dealproof.files.json_file import with_floats
 from dealproof.files.special_fields import refuse_special
+from dealproof.games.answers import Deal
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
 from dealproof.games.fields import MAX_LABEL, Layout, StockRule
 from dealproof.games.options import parse_stock_rule
 from dealproof.games.patience import Patience
 from dealproof.games.pile.coordinates import misfit
 from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.levels import LEVEL_FIELDS
 from dealproof.games.pile.shapes import GivenShape
 from dealproof.parsing import parse_seed
 from dealproof.rows import OwnLayout
@@ -28,7 +30,7 @@ LABEL_FIELDS = ("label", "id", "name", "number", "seed", "level")
 _FORMS = {name: game.types.given_layout for name, game in GAMES.items()}
 # What dealproof writes beside a seed or a layout, and works out afresh.
 _OURS = {name for game in GAMES.values() for name in game.types.row.__struct_fields__}
-_OURS |= {"date", "expires_at", "level", "next", "number"}
+_OURS |= {*Deal.__struct_fields__, *LEVEL_FIELDS, "next"}
 # Fields in which programs say what fits: whether the second rank goes on the first.
 _FITS_FIELDS: dict[str, tuple[str, str]] = {
     **dict.fromkeys(["wrap", "wraps", "wrapranks", "wraparound", "wrapping", "acekingwrap"], ("A", "K")),

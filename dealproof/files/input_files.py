@@ -1,16 +1,16 @@
 """The files and folders that `solve` and `verify` are given, whatever their form."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from dealproof.errors import BadInput, blaming
+from dealproof.errors import BadInput
 from dealproof.files.boards import is_board_line, read_boards
 from dealproof.files.entries import as_label
 from dealproof.files.json_file import json_values
 from dealproof.files.sheets import FILLER, find_header, sheet_rows, unbroken
-from dealproof.files.text_file import Line, fault, lines, reading
+from dealproof.files.text_file import Line, fault, lines
 from dealproof.games.fields import MAX_LABEL
 
 # A file's first value is looked for among this many characters.
@@ -82,13 +82,3 @@ def _opens_with_a_board(start: str) -> bool:
         if (numbers := numbers + line.lstrip(FILLER)[:1].isdigit()) > 1 and line.strip(FILLER).isdigit():
             break
     return False
-
-
-def read_column(name: str, heading: str, parse: Callable[[str], float]) -> list[float]:
-    """The numbers under this heading of a sheet, or in a plain list."""
-    with reading(name) as stream:
-        values = []
-        for number, row in sheet_rows(lines(stream), [heading]):
-            with blaming(f"line {number}"):
-                values.append(parse(row[heading]))
-        return values

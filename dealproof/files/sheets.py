@@ -14,7 +14,7 @@ HEAD = 30
 SEPARATORS = ",;\t"
 FILLER = SEPARATORS + ' \r\n\xa0"'
 
-_NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?%?")
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d([eE][-+]?\d+)?\s?%?")
 # "#12" may be meant as a seed, and "#N/A" or "#REF!" is where a spreadsheet lost one.
 _COMMENT = re.compile(r"#(?!\d|(N/[AD]|NV|[A-Z][A-Z/0]*[!?])$)")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
@@ -42,21 +42,22 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _named(cells: Iterable[str], headings: Sequence[str]) -> list[str]:
-    """A cell such as "Seeds" or "# seed" is the heading "seed"."""
-    cells = (" ".join(cell.split()) for cell in cells)
-    return [name if (name := cell.lower().lstrip("# ").removesuffix("s")) in headings else cell for cell in cells]
+def named(cells: Iterable[str], headings: Sequence[str]) -> list[str]:
+    """A cell such as "Seeds" or "# seed" is the heading "seed", and "Win rate" is "win_rate"."""
+    known = {heading.replace("_", ""): heading for heading in headings}
+    return [known.get(re.sub(r"^#+|[-_\s]|s$", "", cell.lower()), " ".join(cell.split())) for cell in cells]
 
 
-def find_header(head: Iterable[Line], headings: Sequence[str]) -> Header | None:
+def find_header(head: Iterable[Line], headings: Sequence[str], others: Sequence[str] = ()) -> Header | None:
     """The last line above the data that has one of these headings: an earlier one is a title like "Seeds"."""
     header, bare_number = None, None
     for number, line in islice((line for line in head if line[1].strip(FILLER)), HEAD):
         if header and any(_NUMBER.fullmatch(cell) for cell in _cells(line, header.separator)):
             break
         for separator in sorted(SEPARATORS, key=line.count, reverse=True):
-            names = _named(_cells(line, separator), headings)
-            if found := [name for name in names if name in headings]:
+            names = named(_cells(line, separator), (*headings, *others))
+            if any(name in headings for name in names):
+                found = [name for name in names if name in (*headings, *others)]
                 if len(set(found)) < len(found):
                     raise fault(number, f"two columns are called {max(found, key=found.count)}; keep one")
                 if bare_number:
@@ -91,7 +92,7 @@ def _from_sheet(lines: Iterable[Line], header: Header, headings: Sequence[str]) 
         for row in rows:
             number, start = start, header.line + rows.line_num + 1
             cells = [cell.strip() for cell in row] + [""] * (len(names) - len(row))
-            if not any(cells) or _named(cells, headings) == header.names or (len(row) == 1 and row[0][:2] == "# "):
+            if not any(cells) or named(cells, headings) == header.names or (len(row) == 1 and row[0][:2] == "# "):
                 continue
             if any(cells[len(names) :]):
                 raise fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
@@ -102,12 +103,17 @@ def _from_sheet(lines: Iterable[Line], header: Header, headings: Sequence[str]) 
         raise fault(start, f"its quotes do not pair up ({error})") from None
 
 
-def sheet_rows(lines: Iterator[Line], headings: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line, and its cells by name. A sheet has one of these headings, and a plain list is of the first."""
+def sheet_rows(
+    lines: Iterator[Line], headings: Sequence[str], others: Sequence[str] = ()
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its cells by name. A sheet has one of the headings, and perhaps the others.
+
+    A list with no heading is of the first.
+    """
     head = [*islice((line for line in lines if line[1].strip(FILLER)), 1), *islice(lines, 10 * HEAD)]
     joined = list(unbroken("".join(text for _, text in head), head[0][0])) if head else []
-    header = find_header(joined, headings)
+    header = find_header(joined, headings, others)
     if header and header.is_of_a_sheet():
-        return _from_sheet((line for line in chain(head, lines) if line[0] > header.line), header, headings)
+        return _from_sheet((line for line in chain(head, lines) if line[0] > header.line), header, (*headings, *others))
     below = (line for line in chain(joined, lines) if not header or line[0] > header.line)
-    return _from_list(below, headings[0], is_first=not header)
+    return _from_list(below, header.names[0] if header else headings[0], is_first=not header)

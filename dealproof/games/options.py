@@ -22,7 +22,7 @@ def with_effort(game: G, effort: int) -> G:
     return game
 
 
-def parse_stock_rule(game: Patience, rule: str | None) -> StockRule | None:
+def parse_stock_rule(game: Patience[Any, Any, Any], rule: str | None) -> StockRule | None:
     """The rule asked for, or the default."""
     if rule is None:
         return game.default_stock_rule

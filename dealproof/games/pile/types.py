@@ -198,19 +198,3 @@ class TriPeaksOutcome(GolfOutcome):
 GolfRow = row_of(GolfProof)
 NeighbourPileRow = row_of(NeighbourPileProof)
 TriPeaksRow = row_of(TriPeaksProof)
-
-
-class GolfLevel(GolfProof, kw_only=True):
-    """A proof with its place in a pack, from 1."""
-
-    level: int
-
-
-class NeighbourPileLevel(NeighbourPileProof, kw_only=True):
-    __doc__ = GolfLevel.__doc__
-    level: int
-
-
-class TriPeaksLevel(TriPeaksProof, kw_only=True):
-    __doc__ = GolfLevel.__doc__
-    level: int
