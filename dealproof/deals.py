@@ -35,5 +35,11 @@ def practice(game: Patience, number: int, difficulty: str | None = None) -> Draw
     return Draw(game, number, partial(PRACTICE_SEEDS[game.candidate_count], number), difficulty)
 
 
+def _always(seed: int, index: int) -> int:
+    return seed
+
+
 def daily(game: Patience, day: date, recipe: Recipe) -> Draw:
+    if recipe.seed is not None:
+        return Draw(game, day, partial(_always, recipe.seed))
     return Draw(game, day, partial(daily_seed, recipe.secret, game.name, day), recipe.difficulty, recipe.redeals)

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
 
 from dealproof.parallel import exit_after
 
@@ -46,18 +45,3 @@ def reset_signals() -> None:
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
-
-
-def join_pool(parent: int, niceness: int) -> None:
-    """The initializer of every process pool."""
-    die_with(parent)
-    reset_signals()
-    name_process("solver")
-    os.nice(niceness)
-
-
-def kill_pool(pool: ProcessPoolExecutor) -> None:
-    """A search cannot be interrupted, and nobody waits for it any more. (Python 3.14 has a method for this.)"""
-    for process in list((pool._processes or {}).values()):
-        process.kill()
-    pool.shutdown(wait=False, cancel_futures=True)

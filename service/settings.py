@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
@@ -19,7 +19,10 @@ from dealproof.numbering import MAX_NUMBER
 from dealproof.parsing import parse_whole
 
 PREFIX = "DEALPROOF_"
+CALENDAR = "calendar.toml"
 MAX_DAYS_AHEAD = 366
+PRIVATE = "private"
+"""As the URL of Redis, it takes a data folder that has used another back to its own."""
 LOG_LEVELS = ("debug", "info", "warning", "error")
 # These go into a Content-Security-Policy header, so nothing else may pass.
 _ORIGIN = re.compile(r"'self'|https?://(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:([0-9]{1,5}|\*))?", re.ASCII | re.IGNORECASE)
@@ -83,7 +86,7 @@ class Settings:
             raise BadInput(f"{PREFIX}LOG_LEVEL must be one of {', '.join(LOG_LEVELS)}")
         if not (self.admin_token.isascii() and self.admin_token.isprintable()) or " " in self.admin_token:
             raise BadInput(f"{PREFIX}ADMIN_TOKEN travels in a header, so it must be ASCII without spaces")
-        if self.redis_url and not _is_redis_url(self.redis_url):
+        if self.redis_url not in ("", PRIVATE) and not _is_redis_url(self.redis_url):
             # The URL is not echoed: it may hold a password.
             raise BadInput(
                 f"{PREFIX}REDIS_URL must look like redis://:password@host:6379/0, rediss://… or "
@@ -114,7 +117,7 @@ class Settings:
 
     @property
     def calendar_path(self) -> Path:
-        return Path(self.calendar).expanduser() if self.calendar else self.data_dir / "calendar.toml"
+        return Path(self.calendar).expanduser() if self.calendar else self.data_dir / CALENDAR
 
     def as_environment(self) -> dict[str, str]:
         return {PREFIX + name.upper(): str(value) for name, value in asdict(self).items()}
@@ -130,9 +133,13 @@ def _is_redis_url(url: str) -> bool:
     return parts.scheme in ("redis", "rediss", "unix") and not stray_password
 
 
+def has_password(url: str) -> bool:
+    return bool(re.search("@|password=", unquote(url)))
+
+
 def load_settings(flags: Mapping[str, object] = {}) -> Settings:
     """Flags that are not None win over the environment, which wins over the defaults."""
-    if re.search("@|password=", str(flags.get("redis_url"))):
+    if has_password(str(flags.get("redis_url"))):
         raise BadInput("other users can read a command line: put a URL with a password in DEALPROOF_REDIS_URL")
     values: dict[str, Any] = {}
     for setting in fields(Settings):

@@ -5,11 +5,12 @@ import sys
 
 from tests.harness import ROOT
 
-RELEASES = {"0.1.0": "cf2ef6e", "0.2.0": "62b364d", "0.3.0": "95747e2"}
+RELEASES = {"0.1.0": "cf2ef6e", "0.2.0": "62b364d", "0.3.0": "95747e2", "0.4.0": "8495b39"}
 
 
-def released_program(release, folder):
-    folder.mkdir()
+def released_program(release, cache):
+    """In pytest's cache, since 0.1.0 compiles its solvers anew for every folder that it is run from."""
+    folder = cache.mkdir(RELEASES[release])
     packages = ["service", "workers", *(["dealproof"] if release >= "0.3.0" else [])]
     archive = subprocess.run(["git", "archive", RELEASES[release], *packages], cwd=ROOT, capture_output=True)
     assert archive.returncode == 0, "this test needs the whole history: git fetch --unshallow"

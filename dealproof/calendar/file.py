@@ -4,19 +4,20 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from dealproof.calendar.model import ANY, MAX_REDEALS, Calendar, Week
+from dealproof.calendar.model import ANY, BARE_WEEK_GAME, MAX_REDEALS, Calendar, Week
 from dealproof.errors import BadInput, quoted
-from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from dealproof.games.catalogue import GAMES
 from dealproof.numbering import FIRST_DAY, LAST_DAY
-from dealproof.parsing import parse_daily_date
+from dealproof.parsing import SEEDS, parse_daily_date, parse_whole
 
 T = TypeVar("T")
 
 MAX_BYTES = 1024 * 1024
-BANDS = (*GAMES[DEFAULT_GAME].difficulties, ANY)
+BANDS = (*GAMES[BARE_WEEK_GAME].difficulties, ANY)
 _BANDED = [name for name, game in GAMES.items() if game.difficulties]
 
 
@@ -46,13 +47,27 @@ def parse_week(bands: object) -> Week:
     return tuple(map(parse_band, bands))
 
 
+@cache
+def check_clearable(game: str, seed: int) -> None:
+    """A day's own seed is held to what a drawn one is. The message leaves it out, since anyone may see that."""
+    if GAMES[game].prove(seed, "when-stuck").verdict != "clearable":
+        raise BadInput(f"that seed of {game} cannot be cleared under when-stuck, so it cannot be a daily")
+
+
+def _parse_day(game: str, choice: object) -> str | int:
+    if type(choice) is not int:
+        return parse_band(choice)
+    check_clearable(game, parse_whole(str(choice), "a seed", SEEDS))
+    return choice
+
+
 def _parse_secret(secret: object) -> str:
     if not isinstance(secret, str) or not re.fullmatch(r"\S{16,}", secret):
         raise BadInput("a secret is text in quotes, of 16 characters or more, without spaces")
     return secret
 
 
-def _parse_redeals(times: object) -> int:
+def _parse_redeals(game: str, times: object) -> int:
     if type(times) is not int or not 0 <= times <= MAX_REDEALS:
         raise BadInput(f"a day can be redealt from 0 to {MAX_REDEALS} times: write that number without quotes")
     return times
@@ -88,21 +103,22 @@ def _dated(table: object, parse: Callable[[object], T], *keys: str) -> dict[date
     return changes
 
 
-def _by_game(tables: object, parse: Callable[[object], T], name: str, games: Sequence[str]) -> dict[str, dict[date, T]]:
+def _by_game(
+    tables: object, parse: Callable[[str, object], T], name: str, games: Sequence[str]
+) -> dict[str, dict[date, T]]:
     found = {}
     for game, table in _entries(tables, name):
         if game not in games:
             raise _Misplaced(f"this goes under {' or '.join(f'[{name}.{each}]' for each in games)}", name, game)
-        found[game] = _dated(table, parse, name, game)
+        found[game] = _dated(table, partial(parse, game), name, game)
     return {game: changes for game, changes in found.items() if changes}
 
 
-def _by_day(by_game: dict[str, dict[date, T]]) -> dict[date, dict[str, T]]:
-    """A day redealt 0 times needs no entry."""
+def _by_day(by_game: dict[str, dict[date, T]], no_change: T | None = None) -> dict[date, dict[str, T]]:
     found: dict[date, dict[str, T]] = {}
     for game, changes in by_game.items():
         for day, value in changes.items():
-            if value:
+            if value != no_change:
                 found.setdefault(day, {})[game] = value
     return found
 
@@ -114,16 +130,17 @@ def _calendar(document: dict[str, object]) -> Calendar:
         )
     under_week = dict(_entries(document.get("week", {}), "week"))
     tables = {key: under_week.pop(key) for key, value in list(under_week.items()) if isinstance(value, dict)}
-    weeks, game_weeks = _dated(under_week, parse_week, "week"), _by_game(tables, parse_week, "week", _BANDED)
-    for day, week in game_weeks.pop(DEFAULT_GAME, {}).items():
+    weeks = _dated(under_week, parse_week, "week")
+    game_weeks = _by_game(tables, lambda _, bands: parse_week(bands), "week", _BANDED)
+    for day, week in game_weeks.pop(BARE_WEEK_GAME, {}).items():
         if weeks.setdefault(day, week) != week:
-            raise _Misplaced("[week] gives this game another week from that date", "week", DEFAULT_GAME, str(day))
+            raise _Misplaced("[week] gives this game another week from that date", "week", BARE_WEEK_GAME, str(day))
     return Calendar(
         weeks,
         _dated(document.get("secret", {}), _parse_secret, "secret"),
-        _by_day(_by_game(document.get("redeal", {}), _parse_redeals, "redeal", list(GAMES))),
+        _by_day(_by_game(document.get("redeal", {}), _parse_redeals, "redeal", list(GAMES)), no_change=0),
         game_weeks,
-        _by_day(_by_game(document.get("day", {}), parse_band, "day", _BANDED)),
+        _by_day(_by_game(document.get("day", {}), _parse_day, "day", _BANDED)),
     )
 
 

@@ -1,20 +1,23 @@
 """What a calendar means. Like the numbering, this must never change."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from datetime import date
+from collections.abc import Mapping
+from datetime import date, timedelta
 from functools import cached_property
+from itertools import product, starmap
 from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from dealproof.games.catalogue import GAMES
 from dealproof.games.patience import Patience
 
 T = TypeVar("T")
 
 ANY = "any"
+BARE_WEEK_GAME = "neighbour-pile"
+"""The game that a `[week]` with no game's name belongs to. Calendars on disk and in Redis rely on it."""
 # Fewer than one day in a million has too few candidates in the rarest band for this many redeals.
 MAX_REDEALS = 10
 
@@ -28,6 +31,8 @@ class Recipe(NamedTuple):
     secret: str
     difficulty: str | None = None
     redeals: int = 0
+    seed: int | None = None
+    """One that the editor chose, in the place of any that the secret would draw."""
 
     def __repr__(self) -> str:
         return f"Recipe(…, {self.difficulty}, {self.redeals})"
@@ -38,6 +43,15 @@ class Change(NamedTuple):
     table: str
     game: str
     value: Week | str | int
+
+    def __str__(self) -> str:
+        """For anyone to read. It gives away no secret, and no seed."""
+        day, table, game, value = self
+        if isinstance(value, tuple):
+            return f"{day} week {' '.join(value)}" + ("" if game == BARE_WEEK_GAME else f" for {game}")
+        if table == "day":
+            return f"{day} day {'by seed' if isinstance(value, int) else value} for {game}"
+        return f"{day} redeal {game}" if table == "redeal" else f"{day} new secret"
 
 
 def _in_force(changes: Mapping[date, T], day: date) -> T | None:
@@ -55,8 +69,8 @@ class Calendar(Struct, frozen=True, dict=True):
     """How many times each game's daily was redealt."""
     game_weeks: dict[str, dict[date, Week]] = {}
     """The other games' weeks."""
-    days: dict[date, dict[str, str]] = {}
-    """Each game's band for that one day, in place of the week's."""
+    days: dict[date, dict[str, str | int]] = {}
+    """Each game's band or seed for that one day, in place of the week's."""
 
     def __repr__(self) -> str:
         return "Calendar(…)"
@@ -68,7 +82,7 @@ class Calendar(Struct, frozen=True, dict=True):
         return hash(self.digest)
 
     def weeks_of(self, game: str) -> dict[date, Week]:
-        return self.weeks if game == DEFAULT_GAME else self.game_weeks.get(game, {})
+        return self.weeks if game == BARE_WEEK_GAME else self.game_weeks.get(game, {})
 
     @cached_property
     def entries(self) -> frozenset[Change]:
@@ -92,23 +106,24 @@ class Calendar(Struct, frozen=True, dict=True):
         if difficulty:
             return Recipe(secret, difficulty)
         week = self.week_on(game, day)
-        band = self.days.get(day, {}).get(game.name) or (week[day.weekday()] if week else ANY)
-        return Recipe(secret, None if band == ANY else band, self.redeals.get(day, {}).get(game.name, 0))
+        choice = self.days.get(day, {}).get(game.name, week[day.weekday()] if week else ANY)
+        if isinstance(choice, int):
+            return Recipe(secret, seed=choice)
+        return Recipe(secret, None if choice == ANY else choice, self.redeals.get(day, {}).get(game.name, 0))
 
-    def days_that_differ(self, other: "Calendar", until: date) -> Iterator[date]:
-        """The days, up to and with `until`, on which the two deal any game differently."""
+    def recipes(self, first_secret: str, game: Patience) -> set[Recipe]:
+        """All by which any day of the game could be dealt, whatever its band and however often it is redealt."""
+        drawn = product({first_secret, *self.secrets.values()}, (None, *game.difficulties), range(MAX_REDEALS + 1))
+        return {*starmap(Recipe, drawn), *(self.recipe(first_secret, game, day) for day in self.days)}
+
+    def first_difference(self, other: "Calendar") -> date:
+        """The first day on which the two deal any game differently, or `date.max`.
+
+        Between entries, each week repeats the one before, so only the week after each entry is looked at.
+        """
         first = min((entry.day for entry in self.entries ^ other.entries), default=date.max)
-        for day in map(date.fromordinal, range(first.toordinal(), until.toordinal() + 1)):
+        starts = {entry.day for entry in self.entries | other.entries if entry.day >= first}
+        for day in sorted({start + timedelta(later) for start in starts for later in range(8)}):
             if any(self.recipe("", game, day) != other.recipe("", game, day) for game in GAMES.values()):
-                yield day
-
-    def changes_after(self, day: date) -> list[str]:
-        """For people to read. It gives no secret away."""
-        return [_in_words(entry) for entry in sorted(entry for entry in self.entries if entry.day > day)]
-
-
-def _in_words(entry: Change) -> str:
-    day, table, game, value = entry
-    if isinstance(value, tuple):
-        return f"{day} week {' '.join(value)}" + ("" if game == DEFAULT_GAME else f" for {game}")
-    return f"{day} " + {"secret": "new secret", "redeal": f"redeal {game}", "day": f"day {value} for {game}"}[table]
+                return day
+        return date.max

@@ -48,6 +48,8 @@ class Backend:
             await self.redis.call(self.calendar.sync)
         except RedisUnavailable:
             await asyncio.to_thread(self.calendar.sync, None)
+        else:
+            self.redis.in_background(self.redis.log_recovery)
 
     async def _follow_calendar(self) -> None:
         while True:

@@ -1,8 +1,6 @@
 """Daily deals: pinned when first handed out, kept in memory, and cached by others until midnight at most."""
 
 import asyncio
-import math
-import time
 from contextlib import suppress
 from datetime import date
 from email.utils import format_datetime
@@ -18,26 +16,19 @@ from service.api.dealer import Dealer, Source
 from service.api.redis_link import RedisUnavailable
 from service.api.replies import NO_CACHE
 from service.calendar import pins
-from service.calendar.live import DailyRefused
+from service.calendar.handed_out import Handout
+from service.calendar.live import DailyRefused, Standing
 from service.calendar.pins import Daily, Pin
 from service.store.entries import daily_entry
 
 # A cache counts max-age from when the answer reaches it, and in whole seconds.
 MARGIN_SECONDS = 2
-# A daily that could not be pinned is kept in memory for this long, and then Redis is tried again.
-UNPINNED_SECONDS = 2
 
 
 class Dealt(NamedTuple):
     deal: Any
     source: Source
-    kept_until: float
-    """When this process fetches it again, which is never if it is pinned."""
-
-    @property
-    def is_pinned(self) -> bool:
-        """If it is not, another machine may be dealing the day otherwise, so no cache may rely on it."""
-        return self.kept_until == math.inf
+    is_pinned: bool
 
     def caching_until_midnight(self) -> tuple[str, dict[str, str]]:
         """Cache-Control, and Expires."""
@@ -50,7 +41,8 @@ class Dealt(NamedTuple):
 class Dailies:
     def __init__(self, dealer: Dealer) -> None:
         self.dealer, self.game, self._backend = dealer, dealer.game, dealer.backend
-        self._fetching = WeakValueDictionary[object, asyncio.Lock]()
+        self._handed_out = dealer.backend.calendar.handed_out
+        self._fetching = WeakValueDictionary[Daily, asyncio.Lock]()
 
     async def today(self, rule: StockRule | None, difficulty: str | None) -> Dealt:
         """Today's deal with its `expires_at`, even if midnight passes while it is being fetched."""
@@ -62,29 +54,39 @@ class Dailies:
 
     async def on(self, day: date, rule: StockRule | None, difficulty: str | None) -> Dealt:
         clock.check_has_begun(day, self._backend.settings.zone)
-        # In a new epoch pins have been dropped, so what was remembered is no longer found.
-        key = self.game, day, rule, difficulty, self._backend.calendar.standing.identity.epoch
-        # Of the requests that arrive together, as at midnight, only the first fetches.
-        async with self._fetching.setdefault(key, asyncio.Lock()):
-            dealt: Dealt | None = self._backend.memory.get(key)
-            if dealt and time.monotonic() < dealt.kept_until:
-                return dealt._replace(source="memory")
-            dealt = self._backend.memory[key] = await self._fetch(Daily(self.game, day, difficulty), rule)
+        daily = Daily(self.game, day, difficulty)
+        if dealt := self._remembered(daily, rule):
             return dealt
+        # Of the requests that arrive together, as at midnight, only the first fetches.
+        async with self._fetching.setdefault(daily, asyncio.Lock()):
+            return self._remembered(daily, rule) or await self._fetch(daily, rule)
+
+    def _remembered(self, daily: Daily, rule: StockRule | None) -> Dealt | None:
+        handout = self._handed_out.get(daily)
+        deal = handout and self._backend.memory.get((daily, rule, handout.pin.seeds))
+        return Dealt(deal, "memory", handout.is_pinned) if handout and deal else None
 
     async def _fetch(self, daily: Daily, rule: StockRule | None) -> Dealt:
         standing = await self._backend.standing_for_dealing()
-        deal = ours = pin = None
-        settle = partial(pins.find, daily=daily)
+        deal = ours = None
         if recipe := standing.recipe(daily):
             deal, source = await self.dealer.one(daily_entry(self.game, daily.day, rule, recipe))
             ours = Pin.of(deal, recipe)
-            settle = partial(pins.set_if_absent, daily=daily, pin=ours, epoch=standing.identity.epoch)
-        if standing.compared_on:
-            with suppress(RedisUnavailable):
-                pin = await self._backend.redis.call(settle)
-        if pin and pin != ours:
-            deal, source = await self._backend.deals.run(pin.deal, daily, rule), "solver"
-        if deal is None:
+        handout = self._handed_out.get(daily) or await self._hand_out(daily, ours, standing)
+        if handout.pin != ours:
+            deal, source = await self._backend.deals.run(handout.pin.deal, daily, rule), "solver"
+        self._backend.memory[daily, rule, handout.pin.seeds] = deal
+        return Dealt(deal, source, handout.is_pinned)
+
+    async def _hand_out(self, daily: Daily, ours: Pin | None, standing: Standing) -> Handout:
+        """The pin that Redis has stands. Failing that ours does, even if Redis cannot take it yet."""
+        accepted, redis, pinned = standing.identity.accepted, self._backend.redis, None
+        with suppress(RedisUnavailable):
+            if standing.compared_on and ours:
+                pinned = await redis.call(partial(pins.set_if_absent, daily=daily, pin=ours, accepted=accepted))
+            elif standing.compared_on:
+                (pinned,) = await redis.call(partial(pins.find, dailies=[daily]))
+        if not (pin := pinned or ours):
             raise DailyRefused(standing.conflict.reason)
-        return Dealt(deal, source, math.inf if pin else time.monotonic() + UNPINNED_SECONDS)
+        self._handed_out.add(daily, handout := Handout(pin, bool(pinned), accepted))
+        return handout

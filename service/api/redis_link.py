@@ -23,8 +23,6 @@ THREADS = 16
 TIMEOUT_SECONDS = 0.4
 # After a timeout, Redis is left alone for this long, so that requests do not queue up behind one another to wait.
 REST_SECONDS = 1.5
-# A fault that fails every call is logged this often.
-LOG_SECONDS = 60
 
 
 class RedisUnavailable(ProblemError):
@@ -45,7 +43,7 @@ class RedisLink:
         self._fields: list[HashField] = []
         self._next_read: asyncio.Task[list[bytes | None]] | None = None
         self._resting_until = 0.0
-        self._quiet_until: dict[str, float] = {}
+        self._faults: set[str] = set()
 
     async def read(self, fields: Sequence[HashField]) -> list[bytes | None]:
         """The record in each field. While Redis is away, every field gives None.
@@ -103,9 +101,17 @@ class RedisLink:
         return RedisUnavailable(fault)
 
     def log_fault(self, fault: str, cause: str) -> None:
-        if time.monotonic() >= self._quiet_until.get(fault, 0):
-            self._quiet_until[fault] = time.monotonic() + LOG_SECONDS
+        """Once, until Redis is back."""
+        if fault not in self._faults:
+            self._faults.add(fault)
             log.warning("Redis cannot be used", cause=cause)
+
+    def log_recovery(self, client: Redis) -> None:
+        """Redis is back when it takes writes again."""
+        if self._faults:
+            server.try_write(client)
+            self._faults.clear()
+            log.info("Redis is back")
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

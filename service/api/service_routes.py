@@ -1,7 +1,7 @@
 """Routes about the service itself: what it is, whether it is well, and its metrics."""
 
 import datetime as dt
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from litestar import Response, Router, get
 from litestar.di import NamedDependency
@@ -50,7 +50,7 @@ class Readiness(Struct):
     solvers: Annotated[str, Meta(description="Only if the solvers cannot run: why.")] | UnsetType = UNSET
     dailies: Annotated[str, Meta(description="Only if dailies are refused: why.")] | UnsetType = UNSET
     calendar: CalendarState | UnsetType = UNSET
-    warning: Annotated[str, Meta(description="Only if Redis is set to evict keys.")] | UnsetType = UNSET
+    warning: Annotated[str, Meta(description="Only if no worker runs, or Redis evicts keys.")] | UnsetType = UNSET
 
 
 async def _survey(backend: Backend) -> tuple[Overview | None, str]:
@@ -87,11 +87,9 @@ async def readiness(backend: NamedDependency[Backend]) -> Response[Readiness]:
     store, redis = await _survey(backend)
     workers, days = (len(store.workers), store.days_ready) if store else (None, None)
     solvers, live = backend.deals.fault() or backend.searches.fault(), backend.calendar
-    status: Literal["ready", "degraded"] = "degraded" if redis != "ok" or solvers or live.problem() else "ready"
-    answer = Readiness(status, redis, workers, days, solvers or UNSET, live.refusal() or UNSET, live.state() or UNSET)
-    if store and store.server.warning:
-        answer.warning = store.server.warning
-    return uncached(answer)
+    is_degraded = redis != "ok" or solvers or live.problem() or live.disagreement()
+    details: list[Any] = [each or UNSET for each in (solvers, live.refusal(), live.state(), store and store.warning)]
+    return uncached(Readiness("degraded" if is_degraded else "ready", redis, workers, days, *details))
 
 
 @get("/metrics", operation_id="metrics", summary="Metrics for Prometheus", media_type="text/plain")

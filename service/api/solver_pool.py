@@ -15,7 +15,8 @@ from litestar.types import Receive
 from dealproof.games.solvers import warm_games
 from service.api.problems import ProblemError, try_later
 from service.logs import log
-from service.processes import CHILDREN, join_pool, kill_pool
+from service.pools import join_pool, kill_pool
+from service.processes import CHILDREN
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")

@@ -3,6 +3,7 @@
 Files that contradict a pin, or lack a secret that Redis has seen, choose no deal from that day on.
 """
 
+import time
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
@@ -11,20 +12,21 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from redis import Redis, ResponseError
 
-from dealproof.calendar.model import Calendar, Recipe
+from dealproof.calendar.model import BARE_WEEK_GAME, Calendar, Recipe
 from dealproof.errors import CannotRun
-from dealproof.games.catalogue import DEFAULT_GAME, GAMES
+from dealproof.games.catalogue import GAMES
 from dealproof.numbering import FIRST_DAY
 from service import clock
-from service.calendar import identity, pins
+from service.calendar import identity, machines, pins
 from service.calendar.files import Files, read_files
+from service.calendar.handed_out import HandedOut
 from service.calendar.identity import Identity
 from service.logs import log
 from service.settings import Settings
 from service.store.keys import fingerprint
 
 OTHER_SECRET = (
-    "the daily secret differs from the one this Redis was filled with, so dailies would change: set "
+    "the daily secret differs from the one that this site has dealt by, so dailies would change: set "
     "DEALPROOF_DAILY_SECRET to the original (calendar new-secret replaces one safely), or run dealproof calendar accept"
 )
 _WAYS_OUT = "put the right calendar back or, if this machine's is the right one, run dealproof calendar accept"
@@ -40,7 +42,7 @@ class CalendarState(Struct):
     id: Annotated[str, Meta(description="The same wherever the calendar is the same.")]
     week: Annotated[tuple[str, ...], Meta(description="Neighbour Pile's bands this week, Monday first.")] | None
     upcoming: Annotated[list[str], Meta(description="Changes that have not begun.")]
-    problem: Annotated[str, Meta(description="Why the file is not in force, or contradicts Redis.")] | None
+    problem: Annotated[str, Meta(description="Why the file is not in force, or what it contradicts.")] | None
 
 
 class Conflict(NamedTuple):
@@ -56,23 +58,18 @@ class Standing(NamedTuple):
     files: Files
     """Those in force, which after a wrong edit are the last good ones."""
     conflict: Conflict
+    identity: Identity
     wrong_edit: str | None = None
-    identity: Identity = Identity("")
     compared_on: date | None = None
     """None unless Redis answered the last look."""
 
     def recipe(self, daily: pins.Daily) -> Recipe | None:
         """What to deal it by unless it is pinned. None if only a pin will do."""
-        if daily.day < self.conflict.day:
-            return self.files.calendar.recipe(self.files.secret, *daily)
-        dealt_by = self.identity.calendar.recipe(self.identity.secret, *daily)
-        secret = self.files.secrets.get(dealt_by.secret)
-        return dealt_by._replace(secret=secret) if secret and daily.day <= self.identity.begun else None
+        return self.files.calendar.recipe(self.files.secret, *daily) if daily.day < self.conflict.day else None
 
 
-@lru_cache(maxsize=8)
-def _first_difference(one: Calendar, other: Calendar, until: date) -> date:
-    return next(one.days_that_differ(other, until), date.max)
+def _fault_of(files: Files) -> Conflict:
+    return Conflict(FIRST_DAY, files.fault) if files.fault else Conflict()
 
 
 @lru_cache(maxsize=128)
@@ -87,9 +84,15 @@ class LiveCalendar:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         files = read_files(settings)
-        self.standing = Standing(files, Conflict(FIRST_DAY, files.fault) if files.fault else Conflict())
+        # No `calendar accept` from before this process began can have been meant for what it deals.
+        self.standing = Standing(files, _fault_of(files), Identity("", accepted=time.time_ns()))
+        self.handed_out = HandedOut()
+        self.disagreeing: dict[str, str] = {}
+        """The other running machines that would deal some day differently, and how."""
+        self._next_exchange = 0.0
         self._has_run = False
-        self._logged: tuple[str | None, str | None] = None, None
+        self._logged_calendar = files.calendar
+        self._logged: tuple[str | None, ...] = None, None, None
 
     def today(self) -> date:
         return clock.today(self.settings.zone)
@@ -111,16 +114,21 @@ class LiveCalendar:
         """Why the file is not in force, or else a refusal, or one that is coming."""
         return self.standing.wrong_edit or self.standing.conflict.reason
 
+    def disagreement(self) -> str | None:
+        """It names no machine, since anyone may see it."""
+        return min((f"another running machine {how}" for how in self.disagreeing.values()), default=None)
+
     def has_other_secret(self) -> bool:
         return self.standing.identity.secret not in ("", fingerprint(self.settings.daily_secret))
 
     def state(self) -> CalendarState | None:
         """None if there is no calendar, and nothing wrong with that."""
-        calendar, today = self.calendar, self.today()
-        if not calendar and not self.problem():
+        calendar, today, problem = self.calendar, self.today(), self.problem() or self.disagreement()
+        if not calendar and not problem:
             return None
-        week = calendar.week_on(GAMES[DEFAULT_GAME], today)
-        return CalendarState(self.id, week, calendar.changes_after(today), self.problem())
+        week = calendar.week_on(GAMES[BARE_WEEK_GAME], today)
+        upcoming = [str(entry) for entry in sorted(calendar.entries) if entry.day > today]
+        return CalendarState(self.id, week, upcoming, problem)
 
     def sync(self, client: Redis | None, *, write: bool = True) -> None:
         """Look at the files and at Redis, which is None while it is away. Without `write` it changes nothing."""
@@ -129,6 +137,9 @@ class LiveCalendar:
         if client and write and standing.compared_on and self._tell_redis(client, standing):
             standing = self._compare(client, files)
         self.standing = standing
+        if client and (self.calendar != self._logged_calendar or time.monotonic() >= self._next_exchange):
+            self._next_exchange = time.monotonic() + machines.EVERY_SECONDS
+            self.disagreeing = machines.disagreeing(client, self.settings, standing.files.fingerprinted, write=write)
         if write:
             self._has_run = True
             self._log()
@@ -142,18 +153,19 @@ class LiveCalendar:
             # A process that outlives Redis's contents knows by which calendar the days so far were dealt.
             has_dealt = self._has_run and not old.conflict.reason
             held = Identity.of(old.files, today) if has_dealt else Identity.of(files)
+        self.handed_out.check(client, held, has_other_secret=held.secret != fingerprint(files.secret))
         new, kept = (self._conflict(client, each, held) for each in (files, old.files))
         if new.day < kept.day:
-            return Standing(old.files, kept, new.reason, held, today)
-        return Standing(files, new, None, held, today)
+            return Standing(old.files, kept, held, new.reason, today)
+        return Standing(files, new, held, None, today)
 
     def _conflict(self, client: Redis, files: Files, held: Identity) -> Conflict:
         if held.secret != fingerprint(files.secret):
             return Conflict(FIRST_DAY, OTHER_SECRET)
         if files.fault:
             return Conflict(FIRST_DAY, files.fault)
-        pinned = (_first_contradicted(client, files, year, (held.epoch, count)) for year, count in held.pin_counts)
-        dealt = min([_first_difference(files.fingerprinted, held.calendar, held.begun), *pinned])
+        pinned = (_first_contradicted(client, files, year, (held.accepted, each)) for year, each in held.pin_versions)
+        dealt = min([held.first_contradicted(files), self.handed_out.first_contradicted(files), *pinned])
         if (day := min([dealt, *held.secrets_lacking(files)])) == date.max:
             return Conflict()
         path = self.settings.calendar_path
@@ -165,9 +177,9 @@ class LiveCalendar:
         """An edit is taken only if no pin and no secret that Redis may hold could contradict it."""
         old = self.standing._replace(wrong_edit=None, compared_on=None)
         if old.files.fault:
-            return Standing(files, Conflict(FIRST_DAY, files.fault) if files.fault else Conflict())
-        dealt = _first_difference(files.fingerprinted, old.files.fingerprinted, self.today())
-        day = min([dealt, *Identity.of(old.files).secrets_lacking(files)])
+            return old._replace(files=files, conflict=_fault_of(files))
+        known = Identity.of(old.files, begun=self.today())
+        day = min([known.first_contradicted(files), *known.secrets_lacking(files)])
         if not files.fault and day == date.max:
             return old._replace(files=files)
         cause = f"the calendar's last edit changes the dailies from {day}, and without Redis that cannot be checked"
@@ -178,20 +190,26 @@ class LiveCalendar:
         held = standing.identity
         unseen = set() if standing.conflict.reason else standing.files.fingerprinted.secrets.items() - held.secrets
         with suppress(ResponseError):
-            if not held.epoch:
+            if not held.accepted:
                 identity.claim(client, held, self.settings.timezone)
-            elif unseen:
+            if unseen:
                 identity.add_secrets(client, unseen)
-        return bool(unseen or not held.epoch)
+            self.handed_out.pin_lacking(client, held.accepted or identity.NEVER_ACCEPTED)
+        return bool(unseen or not held.accepted)
 
     def _log(self) -> None:
-        refusal, problem = self.refusal(), self.problem()
-        if (refusal, problem) == self._logged:
+        if (now := self.calendar.entries) != (before := self._logged_calendar.entries):
+            self._logged_calendar = self.calendar
+            added, removed = ([*map(str, sorted(each))] for each in (now - before, before - now))
+            log.info("calendar changed", id=self.id, added=added, removed=removed)
+        if (state := (self.refusal(), self.problem(), self.disagreement())) == self._logged:
             return
-        self._logged = refusal, problem
+        self._logged = refusal, problem, disagreement = state
         if refusal:
             log.error("refusing to deal dailies", cause=refusal)
         elif problem:
             log.warning("calendar refused", cause=problem)
+        elif disagreement:
+            log.warning("machines disagree", cause=disagreement, machines=sorted(self.disagreeing))
         else:
-            log.info("the calendar is in force again")
+            log.info("the calendar is in force, and no machine disagrees")

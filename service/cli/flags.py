@@ -6,20 +6,22 @@ from typing import Annotated, TypedDict
 from dealproof.commands.flags import setting
 from service.settings import Settings
 
+_AS_LAST = "as serve last ran, or at first"
 
-class FolderFlags(TypedDict, total=False):
-    """Each of these is a setting. One that is not given is left to the environment."""
+
+class SiteFlags(TypedDict, total=False):
+    """Each of these is a setting. One that is not given is left to the environment, and then to the data folder."""
 
     data_dir: Annotated[Path, setting("Where the secrets and the private Redis live.", "the user's data folder")]
-    calendar: Annotated[str, setting("The calendar's file.", "calendar.toml in the data folder")]
-    timezone: Annotated[str, setting("Where the day turns at midnight.", "where serve last ran, or at first UTC")]
+    calendar: Annotated[str, setting("The calendar's file.", f"{_AS_LAST} calendar.toml in the data folder")]
+    timezone: Annotated[str, setting("Where the day turns at midnight.", f"{_AS_LAST} UTC")]
+    redis_url: Annotated[
+        str,
+        setting("Your own Redis, or private. A password goes in DEALPROOF_REDIS_URL.", f"{_AS_LAST} private"),
+    ]
 
 
-class StoreFlags(FolderFlags, total=False):
-    redis_url: Annotated[str, setting("A Redis of your own. A password goes in DEALPROOF_REDIS_URL.", "a private one")]
-
-
-class WorkerFlags(StoreFlags, total=False):
+class WorkerFlags(SiteFlags, total=False):
     workers: Annotated[int, setting("RQ workers to start.", f"the cores less one, here {Settings.workers}")]
     games: Annotated[str, setting("The games to keep proved and to show, with commas.", Settings.games)]
     practice_ahead: Annotated[int, setting("Practice deals to keep proved.", Settings.practice_ahead)]

@@ -35,6 +35,11 @@ COMMANDS = {
     ),
     "audit": (f"{_SERVICE}.maintenance:audit", "Replay every stored solution. Exits with 1 if any record fails."),
     "purge": (f"{_SERVICE}.maintenance:purge", "Remove verified seeds, practice deals or a batch from Redis."),
+    "backup": (
+        f"{_SERVICE}.backup:backup",
+        "Write what decides the dailies, and the private Redis, to a file.",
+    ),
+    "restore": (f"{_SERVICE}.backup:restore", "Fill a new data folder from a backup."),
     "openapi": (f"{_SERVICE}.serve:openapi", "Print the OpenAPI document."),
 }
 

@@ -19,7 +19,7 @@ from dealproof.games.patience import Patience
 from dealproof.parsing import pysol_json
 from dealproof.rows import Items, OwnLayout, Task, decode_rows
 from service.cli.remote import TRY_LATER, as_json, check, connected, patiently
-from service.data_folder import ADMIN_TOKEN, read_secret
+from service.data_folder import ADMIN_TOKEN, read_line
 from service.settings import load_settings
 from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
 from service.store.costs import CHUNK_ROWS
@@ -45,7 +45,7 @@ def _as_json(game: Patience, item: int | OwnLayout) -> object:
 def _token(host: str, data_dir: Path | None) -> str:
     """The data folder's token belongs to this machine's service, and is sent to no other."""
     settings = load_settings({"data_dir": data_dir})
-    if token := settings.admin_token or (host in LOOPBACK and read_secret(settings.data_dir, ADMIN_TOKEN)):
+    if token := settings.admin_token or (host in LOOPBACK and read_line(settings.data_dir, ADMIN_TOKEN)):
         return token
     raise BadInput("batches need the service's admin token: set DEALPROOF_ADMIN_TOKEN")
 

@@ -10,6 +10,7 @@ from dealproof.games.fields import Kind, StockRule
 BUCKET = 128
 
 IDENTITY = "dealproof:identity"
+MACHINES = "dealproof:machines"
 PROOF_COUNTS = "dealproof:proof-counts"
 BATCHES = "dealproof:batches"
 UNFINISHED = "dealproof:batches:unfinished"
@@ -37,10 +38,19 @@ def fingerprint(secret: str) -> str:
     return hmac.digest(secret.encode(), b"dealproof secret fingerprint", "sha256").hex()[:16]
 
 
-def dailies(game: str, rule: StockRule | None, secret: str, difficulty: str | None = None, redeals: int = 0) -> str:
+def seed_fingerprint(secret: str, seed: int) -> int:
+    """The same for a day's own seed. Without the day's secret in it, a small seed could be found by trying."""
+    return int(fingerprint(f"{secret} {seed}")[:12], 16)
+
+
+def dailies(
+    game: str, rule: StockRule | None, secret: str, band: str | None = None, redeals: int = 0, seed: int | None = None
+) -> str:
     """Named after all that decides the cards, so that no change of secret or calendar can make a record stale."""
     plain = f"dealproof:{game}:daily:{fingerprint(secret)}:{rule or 'default'}"
-    return f"{plain}:{difficulty or 'any'}:{redeals}" if difficulty or redeals else plain
+    if seed is not None:
+        return f"{plain}:seed:{seed_fingerprint(secret, seed)}"
+    return f"{plain}:{band or 'any'}:{redeals}" if band or redeals else plain
 
 
 def pins(year: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from redis import Redis, ResponseError
 
-from dealproof.calendar.model import MAX_REDEALS, Recipe
+from dealproof.calendar.model import Recipe
 from dealproof.errors import BadInput
 from dealproof.games.catalogue import find_game
 from dealproof.games.fields import Kind, Layout, StockRule
@@ -48,11 +48,12 @@ def _item_at(game: Patience, kind: Kind, difficulty: str | None, bucket: int, na
     return item_entry(game, kind, bucket * BUCKET + int(name), game.default_stock_rule, difficulty)
 
 
-def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[tuple[str, Callable[[str], CacheEntry]]]:
+def _hashes(
+    client: Redis, game: Patience, recipes: Iterable[Recipe]
+) -> Iterator[tuple[str, Callable[[str], CacheEntry]]]:
     """Each key that may hold records, and what makes an entry of a field's name."""
     bands = None, *game.difficulties
-    for rule, *how in product(game.stock_rules, secrets, bands, range(MAX_REDEALS + 1)):
-        recipe = Recipe._make(how)
+    for rule, recipe in product(game.stock_rules, recipes):
         yield keys.dailies(game.name, rule, *recipe), partial(_daily_at, game, rule, recipe)
     series: list[tuple[Kind, str | None]] = [("seeds", None), *(("practice", band) for band in bands)]
     for kind, band in series:
@@ -60,9 +61,9 @@ def _hashes(client: Redis, game: Patience, secrets: Iterable[str]) -> Iterator[t
             yield keys.bucket(game.name, kind, number, band), partial(_item_at, game, kind, band, number)
 
 
-def audit_game(client: Redis, game: Patience, secrets: Iterable[str], repair: bool) -> Iterator[Audited]:
+def audit_game(client: Redis, game: Patience, recipes: Iterable[Recipe], repair: bool) -> Iterator[Audited]:
     """Replays each daily, practice deal and seed."""
-    for key, entry_at in _hashes(client, game, secrets):
+    for key, entry_at in _hashes(client, game, recipes):
         try:
             held: Any = client.hgetall(key)
         except ResponseError as error:

@@ -16,6 +16,7 @@ from service.store.server import Server
 
 # Workers beat at least every eight seconds. RQ goes on listing a dead one for over a minute.
 SILENCE_SECONDS = 25
+NO_WORKER = "no worker is running, so batches wait and no deals are proved ahead: start dealproof worker"
 
 
 class WorkerState(NamedTuple):
@@ -35,6 +36,10 @@ class Overview(NamedTuple):
     """Proofs that workers have made, by game and verdict."""
     fault: str | None
     """Why this Redis, though it can be read, is not fit for use. It completes "Redis is …"."""
+
+    @property
+    def warning(self) -> str | None:
+        return "; ".join(filter(None, [None if self.workers else NO_WORKER, self.server.warning])) or None
 
 
 def count_proofs(client: Redis, game: str, proofs: Iterable[Proof]) -> None:

@@ -3,8 +3,13 @@
 from datetime import date, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import dealproof
+from dealproof.calendar.file import parse_calendar
+from dealproof.games.catalogue import GAMES
+from dealproof.games.pile.family import GENTLE_WEEK
 from tests.reference import CALENDAR_VECTORS as VECTORS
 
 NP = "neighbour-pile"
@@ -104,7 +109,8 @@ def test_a_file_means_the_same_whatever_its_line_endings_and_case(daily, game):
         ("accordion", "acordion", 8, "[redeal.accordion]"),
         ("redeal.accordion", "day.accordion", 8, "[day.golf]"),
         ("[week]", "[week.accordion]", 2, "[week.golf]"),
-        ("redeal.accordion", "day.golf", 9, "'2' is not a band"),
+        ("[redeal.accordion]\n2027-01-04 = 2", "[day.golf]\n2027-01-04 = '2'", 9, "'2' is not a band"),
+        ("[redeal.accordion]\n2027-01-04 = 2", "[day.golf]\n2027-01-04 = -2", 9, "it is negative"),
         ("= 2", "= 11", 9, "0 to 10 times"),
         ("= 2", "= true", 9, "0 to 10 times"),
         ("= 2\n", "= [2", 9, "not valid TOML"),
@@ -114,3 +120,35 @@ def test_a_wrong_file_is_refused_by_line_and_cause_without_its_secret(daily, old
     with pytest.raises(dealproof.BadInput, match=rf"line {line}\b") as refusal:
         daily(GOOD.replace(old, new))
     assert cause in str(refusal.value) and "hush" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("game", [NP, "golf", "tripeaks"])
+def test_a_days_own_seed_is_dealt_if_it_can_be_cleared_when_stuck_and_is_refused_if_not(daily, game):
+    for seed in range(20):
+        text = f"[redeal.{game}]\n{MONDAY} = 2\n[day.{game}]\n{MONDAY} = {seed}"
+        if dealproof.game(game).prove(seed, stock_rule="when-stuck").verdict == "clearable":
+            assert daily(text, game).seed == seed
+            assert daily(text, game, difficulty="easy") == daily("", game, difficulty="easy")
+        else:
+            with pytest.raises(dealproof.BadInput, match=r"line 4: .* cannot be cleared"):
+                daily(text, game, TUESDAY)
+
+
+ENTRIES = [
+    f"week.{MONDAY} = {['hard'] * 7}",
+    f"week.{MONDAY + timedelta(30)} = {[*['hard'] * 6, 'any']}",
+    f"week.golf.{TUESDAY} = {list(GENTLE_WEEK)}",
+    f"day.{NP}.{MONDAY + timedelta(34)} = 'hard'",
+    f"day.golf.{MONDAY} = 'gentle'",
+    f"redeal.accordion.{MONDAY + timedelta(50)} = 1",
+]
+
+
+@given(*[st.sets(st.sampled_from(ENTRIES))] * 2)
+def test_the_first_difference_is_the_one_that_looking_at_every_day_finds(some, others):
+    one, other = (parse_calendar("\n".join(sorted(entries)), "") for entries in (some, others))
+    days = (SUNDAY + timedelta(n) for n in range(70))
+    differing = (
+        day for day in days for game in GAMES.values() if one.recipe("", game, day) != other.recipe("", game, day)
+    )
+    assert one.first_difference(other) == next(differing, date.max)

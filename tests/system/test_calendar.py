@@ -6,14 +6,17 @@ from datetime import UTC, date, datetime, timedelta
 import httpx
 import pytest
 
-from dealproof.games.solvers import warm_games
+import dealproof
 from dealproof.numbering import DAILY_SEEDS, daily_seed
 from service.store import keys
-from tests.harness import TOKEN, RedisServer, Service, assert_refused, dealproof, midnight_in, wait_for
+from tests.clock import Clock
+from tests.harness import RedisServer, assert_refused, wait_for
 from tests.reference import SECRET
+from tests.sites import Machine
 
 NP = "/v1/neighbour-pile"
-GAMES = "neighbour-pile", "accordion"
+GAMES = "neighbour-pile", "accordion", "golf"
+GOLF_SEED = dealproof.game("golf").practice(1).seed
 
 
 def from_both_processes(service, path):
@@ -38,9 +41,10 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
         games = json.loads(service.run("status", "--format", "json").stdout)["games"]
         return all(game["dailies_ready"] == 2 for game in games)
 
-    warm_games()  # So that no compile eats into the time before midnight.
-    settings = {"API_PROCESSES": 2, "DAYS_AHEAD": 1, "PRACTICE_AHEAD": 0}
-    with Service(tmp_path, **settings, **midnight_in(45, tmp_path)) as service:
+    clock = Clock(tmp_path)
+    with Machine(
+        tmp_path, API_PROCESSES=2, WORKERS=1, DAYS_AHEAD=1, GAMES=",".join(GAMES), **clock.settings
+    ) as service:
         assert "calendar week" in wait_for(lambda: "data folder" in service.log() and service.log())
         today = date.fromisoformat(service.http.get("/v1/service").json()["today"])
         tomorrow = today + timedelta(1)
@@ -48,30 +52,38 @@ def test_the_preview_is_dealt_after_midnight_from_redis_and_again_after_flushall
         service.wait_until_ended(service.submit(items=[5, 6]))
         before = {path: service.http.get(path).content for path in (*earlier, f"{NP}/seeds")}
         plain = preview("neighbour-pile")
-        midnight = datetime.fromisoformat(service.http.get(f"{NP}/daily").json()["expires_at"])
 
         for change in ["week"], ["new-secret"], ["redeal", "tomorrow"]:
             assert str(tomorrow) in service.run("calendar", *change).stdout
+        assert service.run("calendar", "day", "tomorrow", "--seed", GOLF_SEED, "--game", "golf").returncode == 0
         previews = {game: preview(game) for game in GAMES}
+        assert previews["golf"]["seed"] == GOLF_SEED
         assert previews["neighbour-pile"] != plain
-        shown = wait_for(lambda: service.http.get("/readyz").json().get("calendar"))
+        wait_for(lambda: "day by seed for golf" in service.http.get("/readyz").text)
+        shown = service.http.get("/readyz").json()["calendar"]
         assert shown["upcoming"][0].startswith(str(tomorrow)) and shown["id"] in service.run("status").stdout
         wait_for(is_prepared)
+        changes = "".join(line for line in service.log().splitlines() if "calendar changed" in line)
+        assert all(change in changes for change in shown["upcoming"]) and len(shown["upcoming"]) == 4
+        stored = str([(key, service.redis.hgetall(key)) for key in service.redis.keys("*:daily:*")])
+        stored += str([service.redis.hgetall(key) for key in (keys.IDENTITY, keys.MACHINES)])
+        assert str(GOLF_SEED) not in stored + str(shown) + service.log()
 
-        wait_for(lambda: datetime.now(UTC) >= midnight)
+        clock.pass_midnight()
         for game in GAMES:
             assert from_both_processes(service, f"/v1/{game}/daily/{tomorrow}") == previews[game]
         assert {path: service.http.get(path).content for path in before} == before
         assert_refused(service.run("calendar", "redeal", tomorrow), "has begun")
         assert service.run("audit").returncode == 0
+        service.redis.hset(seeded := service.redis.keys("*:golf:daily:*:seed:*")[0], str(tomorrow), "rubbish")
+        assert seeded.decode() in service.run("audit", "--repair").stdout
 
         stored = {key: service.redis.hget(key, str(tomorrow)) for key in service.redis.keys("*:daily:*")}
         service.redis.flushall()
         wait_for(is_prepared)
         refilled = {key: service.redis.hget(key, str(tomorrow)) for key in service.redis.keys("*:daily:*")}
         assert {key: record for key, record in refilled.items() if record}.items() <= stored.items()
-        service.stop()
-        service.start()
+        service.restart()
         for game in GAMES:
             assert service.http.get(f"/v1/{game}/daily").json().items() > previews[game].items()
         assert {path: service.http.get(path).content for path in earlier}.items() < before.items()
@@ -81,7 +93,7 @@ def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_bac
     with RedisServer(tmp_path) as redis:
         redis.client.hset(keys.IDENTITY, mapping={"secret": keys.fingerprint("right")})
         redis.process.send_signal(signal.SIGSTOP)
-        with Service(tmp_path, REDIS_URL=redis.url) as service:
+        with Machine(tmp_path, REDIS_URL=redis.url, WORKERS=1, PRACTICE_AHEAD=1) as service:
             unconfirmed = service.http.get(f"{NP}/daily")
             assert unconfirmed.headers["cache-control"] == "no-cache" and "expires" not in unconfirmed.headers
             redis.process.send_signal(signal.SIGCONT)
@@ -93,12 +105,12 @@ def test_a_process_with_the_wrong_secret_stops_dealing_dailies_once_redis_is_bac
             assert "refusing to deal dailies" in service.log()
             assert_refused(service.run("deal"), "secret differs")
             wait_for(lambda: service.source(f"{NP}/practice/1") != "solver")
-            assert redis.client.keys("*:daily:*") == []
+            assert redis.client.keys("*:daily:*") == redis.client.keys("*:pins:*") == []
 
 
 @pytest.mark.parametrize("secret", ["another", None], ids=["changed", "lost"])
 def test_accept_lets_a_stopped_service_start_with_another_secret(tmp_path, secret):
-    with Service(tmp_path, DAILY_SECRET=None, WORKERS=0) as service:
+    with Machine(tmp_path, DAILY_SECRET=None) as service:
         before = service.http.get(f"{NP}/daily").json()
         service.stop()
         path = service.folder / "daily-secret"
@@ -112,7 +124,7 @@ def test_accept_lets_a_stopped_service_start_with_another_secret(tmp_path, secre
 
 
 def test_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp_path):
-    with RedisServer(tmp_path) as redis, Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
+    with RedisServer(tmp_path) as redis, Machine(tmp_path, REDIS_URL=redis.url) as service:
         redis.process.send_signal(signal.SIGSTOP)
         assert "Redis is not answering" in service.run("calendar", "new-secret").stderr
         assert_refused(service.run("calendar", "accept"), "Redis is not answering")
@@ -121,7 +133,7 @@ def test_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp
 
 
 def test_a_folder_that_has_dealt_does_not_start_with_a_new_secret_when_its_redis_is_lost_too(tmp_path):
-    with Service(tmp_path, DAILY_SECRET=None, ADMIN_TOKEN=TOKEN, WORKERS=0) as service:
+    with Machine(tmp_path, DAILY_SECRET=None) as service:
         before = service.http.get(f"{NP}/daily").json()
         service.stop()
         shutil.rmtree(service.folder / "redis")
@@ -132,25 +144,17 @@ def test_a_folder_that_has_dealt_does_not_start_with_a_new_secret_when_its_redis
         assert service.start().http.get(f"{NP}/daily").json()["seed"] != before["seed"]
 
 
-def test_commands_and_restarts_keep_to_what_the_service_was_started_with(tmp_path):
-    def zone():
-        return service.http.get("/v1/service").json()["timezone"]
-
-    calendar = tmp_path / "elsewhere.toml"
-    with Service(tmp_path, TIMEZONE="Asia/Tokyo", CALENDAR=calendar, WORKERS=0) as service:
-        bare = {"DATA_DIR": service.folder, "DAILY_SECRET": SECRET}
-        assert f"{service.url}/play/" in dealproof("calendar", "redeal", "tomorrow", "--list", **bare).stdout
-        assert dealproof("calendar", "new-secret", **bare).returncode == 0 and "[secret]" in calendar.read_text()
-        draft = tmp_path / "draft.toml"
-        draft.write_text(calendar.read_text())
-        assert dealproof("calendar", "new-secret", CALENDAR=draft, **bare).returncode == 0
-        assert service.run("status").returncode == 0
-        service.stop()
-        del service.env["DEALPROOF_TIMEZONE"]
-        assert service.start() and zone() == "Asia/Tokyo"
-        service.stop()
-        service.command += "--timezone", "UTC"
-        assert service.start() and zone() == "UTC"
+def test_a_new_folder_with_another_secret_can_take_the_way_out_that_serve_names(tmp_path):
+    with RedisServer(tmp_path) as redis, Machine(tmp_path / "old", REDIS_URL=redis.url) as old:
+        before = old.dealt(f"{NP}/daily")
+        old.stop()
+        new = Machine(tmp_path / "new", REDIS_URL=redis.url, DAILY_SECRET="another")
+        assert_refused(new.run("serve"), "run dealproof calendar accept")
+        assert_refused(new.run("calendar", "accept"), "every daily: add --yes")
+        assert new.run("calendar", "accept", "--yes").returncode == 0
+        with new:
+            after = new.dealt(f"{NP}/daily")
+        assert old.start(DAILY_SECRET="another").dealt(f"{NP}/daily") == after != before
 
 
 def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path):
@@ -165,7 +169,7 @@ def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path)
     (tmp_path / "calendar.toml").write_text(f'[secret]\n{today + timedelta(20)} = "{fresh}"')
     days = [(SECRET, 1, 0), (SECRET, 2, 40), (SECRET, 3, 255), (fresh, 20, 0), (fresh, 21, 1), (fresh, 1500, 30)]
     later = [daily_seed(secret, "neighbour-pile", today + timedelta(n), index) for secret, n, index in days]
-    with Service(tmp_path, CALENDAR=tmp_path / "calendar.toml", PRACTICE_AHEAD=0, DAYS_AHEAD=0) as service:
+    with Machine(tmp_path, CALENDAR=tmp_path / "calendar.toml", WORKERS=1, DAYS_AHEAD=0) as service:
         service.wait_until_ended(service.submit(items=[1, *DAILY_SEEDS[:: 2**45], 2**50]))
         before = pages()
         service.wait_until_ended(service.submit(items=later))
@@ -173,12 +177,11 @@ def test_no_page_or_link_of_the_list_of_seeds_depends_on_a_later_daily(tmp_path)
 
 
 def test_a_secret_is_announced_and_redis_settles_a_stray_space_in_its_file(tmp_path):
-    with Service(tmp_path, DAILY_SECRET=None, WORKERS=0) as service:
+    with Machine(tmp_path, DAILY_SECRET=None) as service:
         daily = service.http.get(f"{NP}/daily").json()
         assert service.log().count("made a new daily secret") == 1
         path = service.folder / "daily-secret"
         path.write_text(path.read_text().strip() + " \n")
         assert json.loads(service.run("deal", "--format", "json").stdout) == daily
-        service.stop()
-        service.start()
+        service.restart()
         assert service.http.get(f"{NP}/daily").json() == daily and service.log().count("made a new daily secret") == 1

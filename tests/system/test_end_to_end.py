@@ -62,7 +62,7 @@ def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
         for path in "daily", "daily/2020-01-01", "practice/77", "practice?first=500", "practice/random", "seeds/9":
             assert service.source(f"{NP}/{path}") == service.source(f"/v1/accordion/{path}") == "solver"
         years = 2020, service.http.get("/v1/service").json()["today"][:4]
-        assert set(map(bytes.decode, service.redis.keys())) == {keys.IDENTITY, *map(keys.pins, years)}
+        assert set(map(bytes.decode, service.redis.keys())) == {keys.IDENTITY, keys.MACHINES, *map(keys.pins, years)}
 
         batch_id = service.submit(items=[1])
         (job,) = service.redis.keys("rq:job:*")

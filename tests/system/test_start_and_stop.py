@@ -12,20 +12,20 @@ from tests.harness import (
     RedisServer,
     Service,
     assert_refused,
-    dealproof,
     free_port,
     ignoring_the_dead,
     is_alive,
     wait_for,
 )
 from tests.reference import SECRET
+from tests.sites import Machine, WorkerMachine, command
 
 DAILY = "/v1/neighbour-pile/daily"
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_everything_even_a_frozen_worker_mid_batch(tmp_path, how):
-    with Service(tmp_path) as service:
+    with Service(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0, CHUNK_SIZE=100) as service:
         batch_id = service.submit(range={"first": 0, "count": 10**6})
         wait_for(lambda: service.batch(batch_id)["done"])
         family = service.family()
@@ -34,19 +34,19 @@ def test_a_signal_stops_everything_even_a_frozen_worker_mid_batch(tmp_path, how)
         assert service.stop(how) == 0
         wait_for(lambda: not any(map(is_alive, family)))
         assert f"serving at {service.url}" in service.log() and "Traceback" not in service.log()
+        assert "shut down" in service.log().splitlines()[-1]
 
 
 def test_the_first_start_makes_private_secrets_that_later_starts_keep(tmp_path):
     deep = tmp_path / ("a folder with a name too long for a socket " * 3).strip()
     deep.mkdir()
-    with Service(deep, DAILY_SECRET=None, ADMIN_TOKEN=None, WORKERS=0) as service:
+    with Machine(deep, DAILY_SECRET=None, ADMIN_TOKEN=None) as service:
         deal = service.http.get(DAILY).json()
         assert {stat.S_IMODE((service.folder / name).stat().st_mode) for name in ("daily-secret", "admin-token")} == {
             0o600
         }
         token = (service.folder / "admin-token").read_text().strip()
-        service.stop()
-        service.start()
+        service.restart()
         assert service.http.get(DAILY).json() == deal
         assert service.http.get("/v1/batches", headers={"Authorization": f"Bearer {token}"}).status_code == 200
         service.stop()
@@ -58,14 +58,14 @@ def test_the_first_start_makes_private_secrets_that_later_starts_keep(tmp_path):
 
 
 def test_a_second_serve_on_the_same_folder_is_refused_and_the_first_goes_on(service):
-    assert_refused(service.run("serve", PORT=free_port()), "already using the data folder")
+    assert_refused(command("serve", DATA_DIR=service.folder, PORT=free_port()), "already using the data folder")
     assert service.http.get("/readyz").json()["status"] == "ready"
 
 
-def test_a_port_in_use_is_refused_even_by_another_dealproof(service, tmp_path):
-    assert_refused(service.run("serve", DATA_DIR=tmp_path), "already in use")
+def test_a_port_in_use_is_refused_even_by_another_command(service, tmp_path):
+    assert_refused(command("serve", DATA_DIR=tmp_path, PORT=service.settings["PORT"]), "already in use")
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert_refused(dealproof("serve", "--port", taken.getsockname()[1], DATA_DIR=tmp_path), "already in use")
+        assert_refused(command("serve", "--port", taken.getsockname()[1], DATA_DIR=tmp_path), "already in use")
 
 
 @pytest.mark.parametrize(
@@ -85,23 +85,26 @@ def test_a_port_in_use_is_refused_even_by_another_dealproof(service, tmp_path):
     ],
 )
 def test_a_wrong_setting_gets_one_line(tmp_path, args, settings, cause):
-    result = dealproof(*args, **{"DATA_DIR": tmp_path, "PORT": free_port(), **settings})
+    result = command(*args, **{"DATA_DIR": tmp_path, "PORT": free_port(), **settings})
     assert_refused(result, cause)
     assert "hunter" not in result.stderr
 
 
-def test_another_secret_is_refused_and_another_time_zone_is_a_warning(tmp_path):
-    with RedisServer(tmp_path) as redis:
-        with Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as first:
-            assert "time zone" not in first.log()
-        for command in "serve", "worker", "audit":
-            assert_refused(first.run(command, DAILY_SECRET="another", WORKERS=1), "secret differs")
-        with Service(tmp_path, REDIS_URL=redis.url, WORKERS=0, TIMEZONE="Asia/Tokyo") as second:
-            assert "time zone differs" in second.log()
+def test_no_worker_is_said_until_one_runs_and_none_runs_with_another_secret(tmp_path):
+    with Machine(tmp_path) as service:
+        ready = service.http.get("/readyz").json()
+        assert (ready["status"], ready["workers"]) == ("ready", 0) and "no worker" in ready["warning"]
+        assert "no worker" in service.run("status").stdout
+        assert "no worker" in service.run("status", "--format", "json").stdout
+        for name in "worker", "audit":
+            assert_refused(service.run(name, DAILY_SECRET="another", WORKERS=1), "secret differs")
+        with WorkerMachine(tmp_path / "worker", DATA_DIR=service.folder, DAYS_AHEAD=0):
+            wait_for(lambda: "warning" not in service.http.get("/readyz").json())
+            assert "no worker" not in service.run("status").stdout
 
 
 def test_without_redis_server_it_says_how_to_get_one_and_deals_meanwhile(tmp_path):
-    with Service(tmp_path, PATH=Path(sys.executable).parent) as service:
+    with Machine(tmp_path, PATH=Path(sys.executable).parent) as service:
         assert "apt-get install redis-server" in service.log()
         assert service.source(DAILY) == "solver"
         assert service.http.get("/readyz").json()["redis"] == "not installed"
@@ -110,7 +113,8 @@ def test_without_redis_server_it_says_how_to_get_one_and_deals_meanwhile(tmp_pat
 
 def test_no_secret_reaches_a_log_an_argument_an_answer_or_redis(tmp_path):
     password = "redis-password-7"
-    with RedisServer(tmp_path, password) as redis, Service(tmp_path, REDIS_URL=redis.url, LOG_LEVEL="debug") as service:
+    settings = {"LOG_LEVEL": "debug", "WORKERS": 1, "PRACTICE_AHEAD": 1}
+    with RedisServer(tmp_path, password) as redis, Machine(tmp_path, REDIS_URL=redis.url, **settings) as service:
         service.wait_until_ended(service.wait_until_prepared().submit(items=[1]))
         command_line = ignoring_the_dead(lambda process: " ".join(process.cmdline()))
         seen = list(filter(None, map(command_line, service.family())))

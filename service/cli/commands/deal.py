@@ -15,26 +15,17 @@ from dealproof.commands.display import Terminal, warn
 from dealproof.commands.flags import Difficulty, GameFlags
 from dealproof.commands.output import writing
 from dealproof.deals import practice as practice_draw
-from dealproof.errors import BadInput, CannotRun, quoted
+from dealproof.errors import BadInput, CannotRun
 from dealproof.files.boards import write_board
 from dealproof.games.answers import Deal, parts
 from dealproof.games.options import check_difficulty
 from dealproof.games.patience import Patience
-from dealproof.parsing import parse_daily_date
 from service import clock
-from service.cli.flags import FolderFlags
-from service.settings import load_settings
+from service.cli.days import parse_days
+from service.cli.flags import SiteFlags
 
 if TYPE_CHECKING:
     from service.cli.daily_source import DailySource
-
-
-def _parse_days(text: str, today: Date) -> list[Date]:
-    ends = map(str.strip, arguments.split_range(text))
-    first, last = (today if end == "today" else parse_daily_date(end) for end in ends)
-    if first > last:
-        raise BadInput(f"{quoted(text)} runs backwards")
-    return [first + n * clock.DAY for n in range((last - first).days + 1)]
 
 
 def _dailies(source: "DailySource", days: list[Date], deal_on: Callable[[Date], Any], expires: bool) -> Iterator[Deal]:
@@ -47,6 +38,18 @@ def _dailies(source: "DailySource", days: list[Date], deal_on: Callable[[Date], 
         if expires:
             dealt.expires_at = clock.start_of(day + clock.DAY, source.settings.zone)
         yield dealt
+
+
+def _today_at(url: str) -> Date:
+    """The service's day, which in another time zone is not this machine's."""
+    from service.cli import remote
+
+    with remote.connected(url) as client:
+        about = remote.as_json(client.get("/v1/service"))
+    try:
+        return Date.fromisoformat(about["today"])
+    except (LookupError, TypeError, ValueError):
+        raise CannotRun("the answer has no date: is --url a dealproof service?") from None
 
 
 def _from_service(url: str, game: Patience, paths: Iterable[str], **options: str | None) -> Iterator[Deal]:
@@ -111,7 +114,7 @@ def deal(
     ahead: bool = False,
     out_dir: Path | None = None,
     url: str | None = None,
-    **flags: Unpack[FolderFlags],
+    **flags: Unpack[SiteFlags],
 ) -> None:
     """
     Args:
@@ -124,7 +127,6 @@ def deal(
         out_dir: Write each deal as a JSON file under this folder, at its path in the API.
         url: Ask the service at this address. Without it, a daily needs the service's secret.
     """
-    settings = load_settings(flags)
     game, rule = arguments.parse_game(rules)
     check_difficulty(game, difficulty)
     if sum([which is not None, practice is not None, daily or date is not None]) > 1:
@@ -138,21 +140,24 @@ def deal(
         practice, date = (None, which) if is_date else (which, None)
     if rules.table is not None and (practice is None or url or out_dir):
         raise BadInput("--table deals practice numbers, as in deal 1..10 --table FILE, and not with --url or --out-dir")
+    text, expires = "today" if date is None else date, date is None and not out_dir
     if practice is not None:
         numbers = arguments.parse_span("practice", practice)
         paths: Iterable[str] = (f"practice/{number}" for number in numbers)
         deals: Iterator[Deal] = (practice_draw(game, number, difficulty).deal(rule) for number in numbers)
+    elif url:
+        paths = ["daily"] if expires else (f"daily/{day}" for day in parse_days(text, _today_at(url)))
     else:
-        from service.cli.daily_source import DailySource  # Only now, because its Redis client is slow to import.
+        # Only now, because their Redis client is slow to import.
+        from service.cli.daily_source import DailySource
+        from service.cli.site import join
 
-        source, expires = None if url else DailySource(flags), date is None and not out_dir
-        days = _parse_days("today" if date is None else date, source.today if source else clock.today(settings.zone))
-        paths = ["daily"] if expires else (f"daily/{day}" for day in days)
-        if source and days[-1] > source.today and not ahead:
+        source = DailySource(*join(flags))
+        days = parse_days(text, source.today)
+        if days[-1] > source.today and not ahead:
             zone = source.settings.timezone
             raise BadInput(f"there is no daily for {days[-1]} yet: that day has not begun in {zone} (see --ahead)")
-        if source:
-            deals = _dailies(source, days, partial(source.deal, game, rule=rule, difficulty=difficulty), expires)
+        deals = _dailies(source, days, partial(source.deal, game, rule=rule, difficulty=difficulty), expires)
     if url:
         deals = _from_service(url, game, paths, stock_rule=rule, difficulty=difficulty)
     if out_dir:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Literal, Unpack
 
@@ -18,8 +19,8 @@ from dealproof.games.catalogue import DEFAULT_GAME, GAMES, find_game
 from dealproof.games.fields import Kind
 from service import clock
 from service.calendar.live import CalendarState, LiveCalendar
-from service.cli.flags import StoreFlags
-from service.cli.startup import look_at_calendar, settings_of_service
+from service.cli.flags import SiteFlags
+from service.cli.site import join_running
 from service.settings import Settings
 from service.store import maintenance, prepared, server
 from service.store.batches import stored as batches
@@ -30,11 +31,12 @@ SHOWN_BATCHES = 50
 
 
 @contextmanager
-def _store(flags: StoreFlags) -> Iterator[tuple[Redis, LiveCalendar]]:
-    settings = settings_of_service(flags)
+def _store(flags: SiteFlags) -> Iterator[tuple[Redis, LiveCalendar]]:
+    live = LiveCalendar(join_running(flags))
     try:
-        with connect(settings.redis_url) as client:
-            yield client, look_at_calendar(client, settings)
+        with connect(live.settings.redis_url) as client:
+            live.sync(client, write=False)
+            yield client, live
     except RedisError as error:
         raise CannotRun(server.explain(error)) from None
 
@@ -55,7 +57,7 @@ def _with_prepared_games(client: Redis, live: LiveCalendar) -> Settings:
     return replace(live.settings, games=",".join([live.settings.games, *found]))
 
 
-def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFlags]) -> int:
+def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[SiteFlags]) -> int:
     with _store(flags) as (client, live):
         settings = _with_prepared_games(client, live)
         store = survey(client, settings, live.calendar)
@@ -72,9 +74,10 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
         for name, days in store.days_ready.items()
     ]
     workers = [worker._asdict() for worker in store.workers]
-    used_memory, memory_limit, warning = store.server
+    used_memory, memory_limit, eviction = store.server
+    exit_status = 1 if live.problem() or live.disagreement() else 0
     if format == "json":
-        redis = {"memory_bytes": used_memory, "limit_bytes": memory_limit, "fault": store.fault, "warning": warning}
+        redis = {"memory_bytes": used_memory, "limit_bytes": memory_limit, "fault": store.fault, "warning": eviction}
         report = {
             "redis": redis,
             "queues": store.queue_depths,
@@ -83,32 +86,36 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[StoreFla
             "batches": newest,
             "calendar": live.state(),
             "dailies_refused": live.refusal(),
+            "machines_disagreeing": live.disagreeing,
+            "warning": store.warning,
         }
         print(msgspec.json.encode(report).decode())
-        return 1 if live.problem() else 0
+        return exit_status
     terminal = Terminal()
     limit = f"of {memory_limit / 2**20:,.0f} MB" if memory_limit else "with no limit"
     memory = f"uses {used_memory / 2**20:,.1f} MB {limit}" if used_memory else "does not tell its memory"
     terminal.print(f"Redis {memory}; jobs waiting: {sum(store.queue_depths.values())}")
-    for line in filter(None, [store.fault and f"Redis is {store.fault}", warning]):
+    for line in filter(None, [store.fault and f"Redis is {store.fault}", store.warning]):
         terminal.print(line, style="bold")
     _print_calendar(terminal, live.state(), settings)
+    for machine, how in live.disagreeing.items():
+        terminal.print(f" {machine} {how}")
     columns = "id", "game", "kind", "status", "done", "total", "error"
     shown = [{name: getattr(batch, name) for name in columns} for batch in newest]
     for title, rows in {"Games": games, "Workers": workers, "Batches": shown}.items():
         terminal.print_table(f"\n{title}: {len(rows) or 'none'}", rows)
-    return 1 if live.problem() else 0
+    return exit_status
 
 
-def audit(*, repair: bool = False, **flags: Unpack[StoreFlags]) -> int:
+def audit(*, repair: bool = False, **flags: Unpack[SiteFlags]) -> int:
     """
     Args:
         repair: Also prove each failed record again.
     """
     outcomes = Counter[str]()
     with _store(flags) as (client, live):
-        secrets = {live.settings.daily_secret, *live.calendar.secrets.values()}
-        records = (maintenance.audit_game(client, game, secrets, repair) for game in GAMES.values())
+        recipes = partial(live.calendar.recipes, live.settings.daily_secret)
+        records = (maintenance.audit_game(client, game, recipes(game), repair) for game in GAMES.values())
         for outcome, fault in chain(*records, *map(maintenance.audit_batch, batches.every(client))):
             outcomes[outcome] += 1
             if fault:
@@ -125,7 +132,7 @@ def purge(
     batch: str | None = None,
     game: GameFlag = DEFAULT_GAME,
     difficulty: Difficulty = None,
-    **flags: Unpack[StoreFlags],
+    **flags: Unpack[SiteFlags],
 ) -> None:
     """
     Args:

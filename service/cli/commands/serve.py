@@ -14,13 +14,13 @@ from dealproof.calendar.file import read_calendar
 from dealproof.commands.output import writing
 from dealproof.errors import BadInput, CannotRun
 from service import data_folder
-from service.cli import startup
+from service.cli import site, startup
 from service.cli.flags import ServeFlags, WorkerFlags
 from service.cli.supervisor import private_redis
 from service.cli.supervisor.child import preload
 from service.cli.supervisor.supervisor import Supervisor
-from service.logs import configure_logging, log
-from service.settings import Settings, load_settings
+from service.logs import configure_logging
+from service.settings import Settings, has_password, load_settings
 
 
 def _check_port(settings: Settings) -> None:
@@ -58,22 +58,16 @@ def serve(**flags: Unpack[ServeFlags]) -> None:
     settings = load_settings(flags)
     configure_logging(settings.log_level)
     with suppress(KeyboardInterrupt), data_folder.locked(settings.data_dir), Supervisor() as supervisor:
-        startup.check_secret_is_shared(settings)
-        calendar = read_calendar(settings.calendar_path)
         _check_port(settings)
-        if not settings.redis_url:
-            if server := private_redis.find_server():
-                settings = replace(settings, redis_url=private_redis.start(supervisor, server, settings))
-            else:
-                log.warning(
-                    f"redis-server is not on PATH: {private_redis.how_to_install()}. "
-                    "Meanwhile deals are proved on the spot, and batches are unavailable."
-                )
-        settings = startup.with_timezone(startup.with_secrets(settings), flags)
-        if settings.redis_url:
-            startup.claim_store(settings, is_serving=True)
-        startup.note_settings(settings)
+        named_redis = site.locate(flags).redis_url
+        url = named_redis or private_redis.start(supervisor, settings)
+        settings, known = site.join(flags)
         preload("granian.server", "litestar", "workers.worker")
+        calendar = read_calendar(settings.calendar_path)  # Only now, since any seeds in it are proved.
+        settings = replace(startup.with_secrets(settings, known), redis_url=url)
+        if url:
+            startup.check_store(settings, is_serving=True)
+        startup.remember(settings, named_redis)
         api = supervisor.start("api", settings.as_environment())
         if not supervisor.wait_until_up(api, lambda: _answers(settings)):
             raise CannotRun("the API would not start; the lines above say why")
@@ -84,6 +78,8 @@ def serve(**flags: Unpack[ServeFlags]) -> None:
         print(f"  today's deal  {address}/v1/{next(iter(settings.served_games))}/daily")
         print(f"  API docs      {address}/docs")
         print(f"  data folder   {settings.data_dir}")
+        if named_redis:
+            print(f"  Redis         {'as in DEALPROOF_REDIS_URL' if has_password(url) else url}")
         if calendar:
             print(f"  calendar      {settings.calendar_path}")
         else:
@@ -94,11 +90,11 @@ def serve(**flags: Unpack[ServeFlags]) -> None:
 
 def worker(**flags: Unpack[WorkerFlags]) -> None:
     _refuse_windows()
-    settings = startup.settings_of_service(flags)
+    settings = site.join_running(flags)
     configure_logging(settings.log_level)
     if not settings.workers:
         raise BadInput("DEALPROOF_WORKERS is 0, so there is nothing to run: give --workers 1 or more")
-    startup.claim_store(settings, is_serving=False)
+    startup.check_store(settings, is_serving=False)
     with suppress(KeyboardInterrupt), Supervisor() as supervisor:
         preload("workers.worker")
         for _ in range(settings.workers):

@@ -15,7 +15,8 @@ from dealproof.errors import CannotRun
 from dealproof.games import solvers
 from dealproof.machine import cores
 from service.logs import configure_logging, log
-from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with, join_pool, kill_pool
+from service.pools import join_pool, kill_pool
+from service.processes import CHILDREN, IS_LINUX, REFUSED, die_with
 from service.settings import Settings, load_settings
 
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import re
 import shutil
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +14,7 @@ from redis import RedisError
 
 from dealproof.errors import CannotRun
 from service.cli.supervisor.supervisor import Supervisor
+from service.data_folder import REDIS
 from service.logs import log
 from service.settings import Settings
 from service.store.connection import connect
@@ -27,6 +30,15 @@ def how_to_install() -> str:
 
 def find_server() -> str | None:
     return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def _written_by(files: Path) -> tuple[str, str]:
+    """The program that wrote the snapshot among the files, and its version. Empty if there is none."""
+    for snapshot in files.glob("appendonlydir/*.base.rdb"):
+        with snapshot.open("rb") as stream:
+            if found := re.search(r"(redis|valkey)-ver.([\d.]+)", stream.read(64).decode("latin-1"), re.DOTALL):
+                return f"{found[1]}-server", found[2]
+    return "", ""
 
 
 def socket_path(folder: Path) -> Path:
@@ -53,9 +65,16 @@ def _answers(address: str) -> bool:
     return False
 
 
-def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
-    """Returns its URL once it has loaded its data."""
-    files = settings.data_dir / "redis"
+def start(supervisor: Supervisor, settings: Settings) -> str:
+    """Its URL, once it has loaded its data. Empty if no server is installed."""
+    files = settings.data_dir / REDIS
+    writer, version = _written_by(files)
+    if not (server := (writer and shutil.which(writer)) or find_server()):
+        log.warning(
+            f"redis-server is not on PATH: {how_to_install()}. "
+            "Meanwhile deals are proved on the spot, and batches are unavailable."
+        )
+        return ""
     files.mkdir(mode=0o700, exist_ok=True)
     address, log_file = url(settings.data_dir), files / "redis.log"
     log_file.unlink(missing_ok=True)
@@ -78,6 +97,13 @@ def start(supervisor: Supervisor, server: str, settings: Settings) -> str:
     if not supervisor.wait_until_up(child, lambda: _answers(address)):
         if shutil.disk_usage(files).free >= _LEAST_FREE_BYTES:
             lines = log_file.read_text(errors="replace").splitlines() if log_file.exists() else []
-            raise CannotRun(f"redis-server would not start: {lines[-1] if lines else 'it gave no reason'}")
+            reason = lines[-1] if lines else "it gave no reason"
+            # A server takes a format that it does not know for damage, and advises a repair that would lose the data.
+            if "-check-aof" in reason and version not in subprocess.check_output([server, "--version"], text=True):
+                reason = (
+                    f"{writer} {version} wrote the files in {files}. Do not repair them, but put that program on "
+                    f"PATH, in that version or a later one: 'micromamba install -c conda-forge {writer}' installs it"
+                )
+            raise CannotRun(f"{Path(server).name} would not start: {reason}")
         log.error("no space left in the data folder: deals are proved on the spot until Redis can start")
     return address

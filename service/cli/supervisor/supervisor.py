@@ -102,6 +102,8 @@ class Supervisor:
         self._is_stopping = True
         _stop(self._others, GRACE_SECONDS)
         _stop(self._redis, REDIS_GRACE_SECONDS)
+        if self._others:
+            log.info("shut down")
 
     def _ask_to_stop(self, number: int, frame: FrameType | None) -> None:
         if not self._is_stopping:
