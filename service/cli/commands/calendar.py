@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeAlias, Unpack, cast
 import msgspec
 from cyclopts import App, Parameter
 
-from dealproof import library
+import dealproof
 from dealproof.calendar.file import check_clearable, parse_band, parse_week
 from dealproof.calendar.model import BARE_WEEK_GAME, MAX_REDEALS
 from dealproof.commands.display import Terminal
@@ -44,7 +44,7 @@ app = App(name="calendar", help="Show the dailies ahead, or change them: a week'
 def _preview(source: DailySource, dealt: Deal, redeals: int, site: str | None) -> dict[str, object]:
     site = site or source.site.address or source.settings.local_address
     seeds, rule = ",".join(str(part.seed) for part in parts(dealt)), getattr(dealt, "stock_rule", None)
-    game = library.game(cast(GameName, dealt.game))
+    game = dealproof.game(cast(GameName, dealt.game))
     played = game.playtest(parts(dealt)[0].seed) if hasattr(dealt, "chance") else None
     return {
         "difficulty": getattr(dealt, "difficulty", None),
