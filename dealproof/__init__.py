@@ -6,14 +6,15 @@
     deal = golf.practice(1)
     print(deal, golf.prove(deal.seed).solution)
 
-The names in `__all__` are the whole public interface, and docs/library.md describes it. Other submodules are private.
+The names in `__all__` and in `dealproof.specials` are the whole public interface, and docs/library.md describes it.
+Other submodules are private.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, overload
 
 from dealproof import types
-from dealproof.arguments import GivenTable
+from dealproof.arguments import GivenCards, GivenTable
 from dealproof.errors import BadInput
 from dealproof.library import Deal, Game, campaign, to_dict
 
@@ -62,14 +63,19 @@ def game(
     Sequence[types.AccordionMove | Mapping[str, str]],
 ]: ...
 @overload
-def game(name: Literal["tripeaks"]) -> _TriPeaks[types.TriPeaksDeal]: ...
+def game(name: Literal["tripeaks"], *, cards: GivenCards | None = None) -> _TriPeaks[types.TriPeaksDeal]: ...
 @overload
-def game(name: Literal["tripeaks"], *, table: GivenTable) -> _TriPeaks[types.ShapeDeal]: ...
+def game(
+    name: Literal["tripeaks"], *, table: GivenTable, cards: GivenCards | None = None
+) -> _TriPeaks[types.ShapeDeal]: ...
 @overload
-def game(name: types.GameName, *, table: GivenTable | None = None) -> Game: ...
-def game(name: types.GameName, *, table: GivenTable | None = None) -> Game:
-    """The game of that name. With `table`, a shape or the path of its file, TriPeaks's seeds deal that shape."""
-    return Game(name, table=table)
+def game(name: types.GameName, *, table: GivenTable | None = None, cards: GivenCards | None = None) -> Game: ...
+def game(name: types.GameName, *, table: GivenTable | None = None, cards: GivenCards | None = None) -> Game:
+    """The game of that name. With `table`, a shape or the path of its file, TriPeaks's seeds deal that shape.
+
+    `cards` are special cards of your own: subclasses of `dealproof.specials.Special`, or the path of their Python file.
+    """
+    return Game(name, table=table, cards=cards)
 
 
 def __dir__() -> list[str]:

@@ -3,10 +3,10 @@
 import datetime as dt
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 
@@ -17,22 +17,34 @@ from dealproof.files.level_files import read_shape
 from dealproof.games.catalogue import DEFAULT_GAME, find_game
 from dealproof.games.patience import Patience
 from dealproof.games.pile.shapes import Shape, parse_shape
-from dealproof.games.pile.tripeaks import with_shape
+from dealproof.games.pile.table import Kinds
+from dealproof.games.pile.tripeaks import cards_of, with_cards, with_shape
 from dealproof.parsing import parse_daily_date
+
+if TYPE_CHECKING:
+    from dealproof.specials import Special
 
 FilePath: TypeAlias = str | os.PathLike[str]
 GivenTable: TypeAlias = Mapping[str, Any] | FilePath
 """A shape, or the path of its JSON file."""
+GivenCards: TypeAlias = Iterable[type["Special"]] | FilePath
+"""A studio's own special cards, or the path of the Python file that has them."""
 
 
-def as_game(name: object, table: GivenTable | None) -> Patience:
-    """A table implies its game."""
-    game = find_game(str(name) if name is not None else DEFAULT_GAME if table is None else "tripeaks")
-    return game if table is None else with_shape(game, as_shape(table))
+def as_game(name: object, table: GivenTable | None, cards: GivenCards | None = None) -> Patience:
+    """A table, or cards of a studio's own, imply their game."""
+    game = find_game(str(name) if name is not None else DEFAULT_GAME if table is cards is None else "tripeaks")
+    if cards is not None:
+        from dealproof.specials.kinds import own_kinds
+
+        game = with_cards(game, own_kinds(cards))
+    return game if table is None else with_shape(game, as_shape(table, cards_of(game)))
 
 
-def as_shape(table: GivenTable) -> Shape:
-    return read_shape(os.fspath(table)) if isinstance(table, str | os.PathLike) else parse_shape(as_json(table))
+def as_shape(table: GivenTable, cards: Kinds) -> Shape:
+    if isinstance(table, str | os.PathLike):
+        return read_shape(os.fspath(table), cards)
+    return parse_shape(as_json(table), cards)
 
 
 def as_path(value: object, name: str) -> Path:

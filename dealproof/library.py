@@ -15,7 +15,17 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from dealproof import deals
-from dealproof.arguments import FilePath, GivenTable, as_calendar, as_day, as_game, as_json, as_path, as_secret
+from dealproof.arguments import (
+    FilePath,
+    GivenCards,
+    GivenTable,
+    as_calendar,
+    as_day,
+    as_game,
+    as_json,
+    as_path,
+    as_secret,
+)
 from dealproof.design.campaign import WITHIN, make_pack
 from dealproof.design.plan import Plan, Wanted
 from dealproof.design.player import CLOSE_BY, GAMES, SKILL, Player, parse_player, playable
@@ -51,8 +61,8 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     A wrong argument raises BadInput. `effort` multiplies the solver's budget, for Accordion and large tables.
     """
 
-    def __init__(self, name: str, *, table: GivenTable | None = None) -> None:
-        self._patience = as_game(str(name), table)
+    def __init__(self, name: str, *, table: GivenTable | None = None, cards: GivenCards | None = None) -> None:
+        self._patience = as_game(str(name), table, cards)
         self._label = self._patience.label or (Path(table).name if isinstance(table, str | os.PathLike) else name)
 
     def __repr__(self) -> str:
@@ -261,6 +271,7 @@ def campaign(
     *,
     game: GameName | None = None,
     table: GivenTable | None = None,
+    cards: GivenCards | None = None,
     close: float | None = None,
     skill: float = SKILL,
     close_by: SupportsIndex = CLOSE_BY,
@@ -281,7 +292,7 @@ def campaign(
     rows = Plan.read(str(as_path(plan, "a plan").absolute())) if isinstance(plan, str | os.PathLike) else Plan.of(plan)
     for note in rows.unread_notes():
         warnings.warn(note, stacklevel=2)
-    patience = with_effort(as_game(game or rows.implied_game(), table), whole(effort, "effort", EFFORTS))
+    patience = with_effort(as_game(game or rows.implied_game(), table, cards), whole(effort, "effort", EFFORTS))
     wanted = rows.wanted(patience, None if close is None else parse_share(close, "close", may_be_zero=True))
     return _pack(wanted, parse_player(skill, close_by, games), within, first_seed, stock_rule, jobs)
 

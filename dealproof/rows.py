@@ -28,7 +28,9 @@ class OwnLayout(Struct, array_like=True, gc=False):
     label: str | None
 
     def layout(self, game: Patience) -> Layout:
-        return game.types.layout.unpack(self.cards)
+        layout = game.types.layout.unpack(self.cards)
+        vars(layout)["level"] = self.label or f"item {self.item}"  # For an error in a special card's code.
+        return layout
 
 
 def true_seed(game: Patience, layout: Struct, claimed_seed: int | None) -> int | None:

@@ -23,7 +23,7 @@ def covers(*at):
     return dealt({"at": at, "card_size": SIZE, "stock": 1})["covered_by"]
 
 
-@pytest.mark.parametrize("vector", [each for each in VECTORS if "specials" not in each["shape"]])
+@pytest.mark.parametrize("vector", VECTORS)
 def test_a_shape_deals_the_reference_layout_and_keeps_its_coordinates(vector):
     drawn = {name: vector["shape"][name] for name in ("at", "card_size") if name in vector["shape"]}
     assert dealt(vector["shape"], vector["seed"]) == vector["layout"] | drawn

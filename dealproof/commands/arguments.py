@@ -26,7 +26,7 @@ _STOCK = {"when-stuck": " The stock turns only when nothing fits.", "any-time": 
 
 
 def parse_game(flags: GameFlags) -> tuple[Patience, StockRule | None]:
-    game = _with_effort(as_game(flags.game, flags.table), flags.effort)
+    game = _with_effort(as_game(flags.game, flags.table, flags.cards), flags.effort)
     with blaming("--stock-rule"):
         return game, parse_stock_rule(game, flags.stock_rule)
 
@@ -61,7 +61,7 @@ def parse_task(
 
 def read_files(kind: type[F], files: Sequence[InputFile], chosen: Patience, flags: GameFlags) -> tuple[F, Task]:
     """Unless a flag has chosen the game, the files may name one, so --effort is applied only afterwards."""
-    found = kind(Reader(chosen if flags.game or flags.table else None, flags.stock_rule), files)
+    found = kind(Reader(chosen if flags.game or flags.table or flags.cards else None, flags.stock_rule), files)
     task = found.task()
     if flags.table is not None and task.kind == "layouts":
         raise BadInput("--table is for seeds to deal, and these layouts are not its deals: leave it out")

@@ -35,5 +35,6 @@ InputFile: TypeAlias = Annotated[str | None, Parameter(allow_leading_hyphen=True
 class GameFlags:
     game: Annotated[str | None, _GAME] = None
     table: TableFlag = None
+    cards: Annotated[str | None, Parameter(help="A Python file with special cards of your own, which is run.")] = None
     stock_rule: StockRuleFlag = None
     effort: Effort = 1

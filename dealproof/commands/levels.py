@@ -52,7 +52,9 @@ def levels(
     game, rule = parse_game(replace(rules, game=rules.game or plan.implied_game()))
     wanted = plan.wanted(game, None if close is None else parse_share(close, "--close", may_be_zero=True))
     seed, player = parse_whole(first_seed or "0", "--first-seed", ITEMS["seeds"]), simulated.parse()
-    outputs = Outputs(out, format or (None if out else "ndjson"), report, [file, rules.table, *plan.files()])
+    outputs = Outputs(
+        out, format or (None if out else "ndjson"), report, [file, rules.table, rules.cards, *plan.files()]
+    )
     for note in plan.unread_notes():
         print(note, file=sys.stderr)
     with outputs:

@@ -53,7 +53,7 @@ def playtest(
     player, inputs, processes = simulated.parse(), list_files(files), parse_jobs(jobs)
     played = seeds_for(player, parse_whole(first_seed or "0", "--first-seed", ITEMS["seeds"]))
     aim = None if target is None else parse_share(target, "--target")
-    outputs = Outputs(out, format, report, [*(file.name for file in inputs), rules.table])
+    outputs = Outputs(out, format, report, [*(file.name for file in inputs), rules.table, rules.cards])
     levels, notes = _levels(inputs, seeds, rules)
     if isinstance(levels, Task) and (aim or first_seed):
         raise BadInput("--target and --first-seed are for shapes: a deal's cards and stock are already settled")
@@ -87,7 +87,7 @@ def _levels(files: Sequence[InputFile], seeds: str | None, flags: GameFlags) -> 
         return Task(game, "seeds", parse_span("seeds", seeds), rule) if seeds else [game], []
     if not files:
         files, flags = list_files([flags.table or ""]), replace(flags, table=None)
-    found, task = read_files(LevelFiles, files, as_game(flags.game, flags.table), flags)
+    found, task = read_files(LevelFiles, files, as_game(flags.game, flags.table, flags.cards), flags)
     playable(task.game)
     return [with_shape(task.game, shape) for shape in found.shapes] or task, found.unread_notes()
 

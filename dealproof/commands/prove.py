@@ -101,12 +101,13 @@ def verify(
         cache: Let that service keep the proofs, which puts the seeds on its public list.
         data_dir: For a service on this machine, the data folder that holds its admin token.
     """
-    if url and (jobs is not None or rules.effort != 1 or rules.table is not None):
-        raise BadInput("--jobs, --effort and --table do not apply with --url: a service has its own workers and deals")
+    if url and (jobs is not None or rules.effort != 1 or rules.table is not None or rules.cards is not None):
+        raise BadInput("--jobs, --effort, --table and --cards do not apply with --url: a service does the work its way")
     if cache and not url:
         raise BadInput("--cache applies only with --url")
     processes, inputs = arguments.parse_jobs(jobs), list_files(files)
-    path = None if out is None else parse_out(out, [*(file.name for file in inputs), *filter(None, [rules.table])])
+    read = [*(file.name for file in inputs), *filter(None, [rules.table, rules.cards])]
+    path = None if out is None else parse_out(out, read)
     spans: dict[Kind, str | None] = {"seeds": seeds, "practice": practice, "pysol": pysol}
     task, notes = arguments.parse_task(inputs, spans, rules, difficulty)
     task = task._replace(figures=figures)

@@ -19,7 +19,7 @@ from dealproof.files.text_file import lines, reading
 from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame
 from dealproof.games.pile.table import MAX_STOCK
-from dealproof.games.pile.tripeaks import with_shape, with_stock
+from dealproof.games.pile.tripeaks import cards_of, with_shape, with_stock
 from dealproof.parsing import parse_cell, parse_share
 
 Aim: TypeAlias = Literal["chance", "win_rate"]
@@ -98,7 +98,7 @@ class Plan:
             table = self.folder / as_path(table, "its table")
         key = repr(as_json(table)) if isinstance(table, Mapping) else table
         if (key, None) not in known:
-            shape = None if table is None else as_shape(table)
+            shape = None if table is None else as_shape(table, cards_of(game))
             if shape and isinstance(table, Path):
                 shape = replace(shape, name=shape.name or as_label(table.name))
             known[key, None] = playable(with_shape(game, shape) if shape else game)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dealproof.cards import RANK, Card
 from dealproof.errors import BadInput
@@ -10,7 +10,7 @@ from dealproof.games.fields import Layout
 from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame, fits_bytes, rounded
 from dealproof.games.pile.table import MAX_PLACES
-from dealproof.games.pile.tripeaks import TriPeaks
+from dealproof.games.pile.tripeaks import TriPeaks, has_specials
 from dealproof.parsing import parse_share, whole
 
 if TYPE_CHECKING:  # It loads Numba, so it is imported only when it plays.
@@ -79,14 +79,37 @@ def play(
     """That many games for each seed: of this layout, or else of the seed's deal. Another stream gives fresh luck."""
     from dealproof.games.pile.player import play
 
+    if has_specials(game.start(layout or game.lay_out("seeds", 0), None)):
+        return _play_specials(game, layout, seeds, games, player, stream)
     return play(_board(game, layout), seeds, games, player.skill, player.close_by, stream)
+
+
+def _play_specials(
+    game: PileGame[Any], layout: Layout | None, seeds: Sequence[int], games: int, player: Player, stream: int
+) -> "Tally":
+    """`turns` is left at 0, because with special cards a long stock does not show how a shorter one would end."""
+    from numpy import zeros
+
+    from dealproof.games.pile.player import Tally
+
+    tally = Tally(*(zeros(size, int) for size in (len(seeds), len(seeds), 1)))
+    for at, seed in enumerate(seeds):
+        if has_specials(start := game.start(layout or game.lay_out("seeds", seed), None)):
+            scores = start.scores(games, player.skill, f"{seed} {stream}")
+            tally.wins[at] = sum(score <= 0 for score in scores)
+            tally.close[at] = sum(abs(score) <= player.close_by for score in scores)
+    return tally
 
 
 def exact(game: PileGame, layout: Layout, player: Player) -> Figures | None:
     """None if the layout is past the budget."""
-    from dealproof.games.pile.player import exact
+    if has_specials(start := game.start(layout, "when-stuck")):
+        with start.searching(game.effort or 1) as search:
+            found = search.odds(player.skill, player.close_by)
+    else:
+        from dealproof.games.pile.player import exact
 
-    found = exact(_board(game, layout), player.skill, player.close_by, game.effort or 1)
+        found = exact(_board(game, layout), player.skill, player.close_by, game.effort or 1)
     return found and Figures(rounded(found[0]), rounded(found[1]))
 
 
@@ -103,7 +126,7 @@ def figures(game: PileGame, layout: Layout, player: Player, stream: int = 0) -> 
 
 def game_cost(game: PileGame) -> int:
     """About how much work one simulated game is, in positions of a compiled solver."""
-    return 100
+    return 20_000 if isinstance(game, TriPeaks) and game.shape.specials else 100
 
 
 def jobs_for(game: PileGame, games: int, jobs: int) -> int:

@@ -1,5 +1,6 @@
 """Playtests: how often the simulated player wins a deal or a shape, and the stock that would give a win rate."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, groupby
@@ -9,7 +10,6 @@ from msgspec import UNSET, Struct, UnsetType
 
 from dealproof.design.player import Figures, Player, figures, jobs_for, play
 from dealproof.errors import BadInput
-from dealproof.games.fields import Layout
 from dealproof.games.pile.family import PileGame
 from dealproof.games.pile.table import MAX_STOCK
 from dealproof.games.pile.tripeaks import TriPeaks, with_stock
@@ -40,12 +40,12 @@ def seeds_for(player: Player, first_seed: int) -> range:
     return range(first_seed, first_seed + player.games)
 
 
-def of_layout(game: PileGame, layout: Layout, label: str | None, player: Player) -> Playtest:
-    return Playtest(label, len(game.start(layout, None).stock), player.skill, *figures(game, layout, player))
+def of_layout(game: PileGame, layout: Any, label: str | None, player: Player) -> Playtest:
+    return Playtest(label, len(layout.stock), player.skill, *figures(game, layout, player))
 
 
 def of_shape(
-    game: PileGame,
+    game: PileGame[Any],
     label: str | None,
     seeds: range,
     player: Player,
@@ -57,7 +57,7 @@ def of_shape(
     if target is not None and not isinstance(game, TriPeaks):
         raise BadInput(f"target does not apply to {game.name}, whose stock is fixed: it is for tripeaks and shapes")
     wins, close, _ = _totals(game, seeds, player, jobs, advance)
-    stock = len(game.start(game.lay_out("seeds", 0), None).stock)
+    stock = len(game.lay_out("seeds", 0).stock)
     result = Playtest(label, stock, player.skill, *Figures.estimated(wins, close, len(seeds)))
     if target is not None and isinstance(game, TriPeaks):
         result.stock_for_target = _smallest_stock(game, seeds, player, target, jobs)
@@ -66,6 +66,13 @@ def of_shape(
 
 def _smallest_stock(game: TriPeaks, seeds: range, player: Player, target: float, jobs: int) -> int | None:
     """The player never sees the stock, so games with a long one show how every shorter one from as many decks ends."""
+    if game.shape.specials:  # Not so if cards can look at the stock, or add a reserve that is dealt after it.
+
+        def is_enough(size: int) -> bool:
+            return _totals(with_stock(game, size), seeds, player, jobs)[0] / len(seeds) >= target
+
+        size = bisect_left(range(MAX_STOCK + 1), True, key=is_enough)
+        return size if size <= MAX_STOCK else None
     for _, same_decks in groupby(range(MAX_STOCK + 1), lambda size: with_stock(game, size).shape.decks()):
         sizes = list(same_decks)
         wins = list(accumulate(_totals(with_stock(game, sizes[-1]), seeds, player, jobs)[2]))

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from dealproof.cards import DECK, parse_card
 from dealproof.errors import BadInput, blaming, quoted
 from dealproof.files.entries import TRUTH
@@ -20,9 +22,11 @@ _WORD = re.compile(r"""[^\s,;|"']+""")
 # Each group is named after the field that its label stands for. A column's number says nothing that its order does not.
 _LABEL = re.compile(
     r"(?:(?P<stock_rule>stock[ _-]rule)|(?P<stock>talon|stock)|(?P<pile>foundations?|pile)|(?P<table>table)"
-    r"|(?P<covered_by>covered[ _]by)|(?P<wrap>wrap)|(?P<line>line|accordion)|column \d|piles [\d-]+)\b|",
+    r"|(?P<covered_by>covered[ _]by)|(?P<wrap>wrap)|(?P<line>line|accordion)|(?P<reserve>reserve)"
+    r"|column \d|piles [\d-]+)\b|",
     re.IGNORECASE,
 )
+_SPECIAL = re.compile(r"\s*special\s+(\{.*)", re.IGNORECASE)
 _COVERS = re.compile(r"([0-9]{1,9}):([0-9]{1,9}(?:\+[0-9]{1,9})*)")
 _ANSWERS = [answer for game in GAMES.values() for answer in (game.types.deal, game.types.proof)]
 _FIGURES = {name.replace("_", " ") for answer in _ANSWERS for name in answer.__struct_fields__} - {"game", "stock rule"}
@@ -69,6 +73,7 @@ class _Board:
     fields: dict[str, Any]
     parts: dict[str, list[str]] = field(default_factory=dict)
     rows: list[list[str]] = field(default_factory=list)
+    specials: list[object] = field(default_factory=list)
     cards: int = 0
 
     def is_whole(self) -> bool:
@@ -96,12 +101,14 @@ class _Board:
         """Where it is, and the JSON that says the same."""
         parts, cards, where = self.parts, [card for row in self.rows for card in row], f"the board at line {self.line}"
         fields = self.fields | {"wrap": " ".join(parts.get("wrap", []))}
-        if not parts.keys() & {"table", "stock", "pile"}:
+        if not parts.keys() & {"table", "stock", "pile", "reserve"} and not self.specials:
             return where, fields | {"line" if "line" in parts else "layout": cards}
         with blaming(where):
             if "stock" not in parts or len(parts.get("pile", "no line")) > 1:
                 raise BadInput("it needs a 'Talon:' line with the stock, and a 'Foundations:' line with one card or -")
-            layout = _table(cards, parts) if "table" in parts else {"columns": self.rows}
+            layout: dict[str, object] = _table(cards, parts) if "table" in parts else {"columns": self.rows}
+        layout |= {"specials": self.specials} if self.specials else {}
+        layout |= {"reserve": parts["reserve"]} if "reserve" in parts else {}
         return where, fields | {"layout": layout | {"pile": "".join(parts["pile"]) or None, "stock": parts["stock"]}}
 
 
@@ -131,7 +138,14 @@ def read_boards(lines: Iterable[Line]) -> Iterator[tuple[str, object]]:
             raise fault(number, f"a board may take {MAX_BOARD:,} characters, and this one takes more")
         if not (label or words) or _AROUND.match(line):
             continue
-        if label == "stock_rule":
+        if special := _SPECIAL.match(line):
+            if not board or board.is_whole():
+                raise fault(number, "a `special` line stands between its board's table and stock")
+            try:
+                board.specials.append(msgspec.json.decode(special[1]))
+            except (ValueError, RecursionError) as error:
+                raise fault(number, f"this special cannot be read: {error}") from None
+        elif label == "stock_rule":
             titles[label] = " ".join(words)
         elif (not board or board.is_whole()) and not _is_part(label, words):
             titles["text: " + re.sub(r"\d+", "N", line.strip())] = True

@@ -11,16 +11,18 @@ from dealproof.files.input_files import InputFile
 from dealproof.files.json_file import json_values, with_floats
 from dealproof.files.text_file import reading
 from dealproof.games.pile.shapes import Shape, parse_shape
+from dealproof.games.pile.table import Kinds
+from dealproof.games.pile.tripeaks import cards_of
 
 MAX_LEVELS = 20_000
 
 
-def read_shape(name: str) -> Shape:
+def read_shape(name: str, cards: Kinds) -> Shape:
     with reading(name) as stream:
         values = json_values(stream)
         if not (first := next(values, None)) or next(values, None):
             raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
-        return parse_shape(with_floats(our_names(first[1])))
+        return parse_shape(with_floats(our_names(first[1])), cards)
 
 
 class LevelFiles(FileTask):
@@ -48,5 +50,5 @@ class LevelFiles(FileTask):
         if self.count == MAX_LEVELS:
             raise BadInput(f"a run may read {MAX_LEVELS:,} shapes: split it")
         self.reader.settle_on_shapes()
-        self.shapes.append(parse_shape(with_floats(fields)))
+        self.shapes.append(parse_shape(with_floats(fields), cards_of(self.reader.game)))
         self.count += 1

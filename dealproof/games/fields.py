@@ -43,7 +43,7 @@ class Printable(Struct):
 
 
 class Layout(Printable, dict=True, forbid_unknown_fields=True):
-    """The base of each game's layout. The library notes in its `__dict__` a file's label and seed."""
+    """The base of each game's layout. Its `__dict__` may note where it came from, such as a file's label and seed."""
 
     def pack(self) -> bytes:
         """A stored format. It opens with each card's index in the ordered deck, in dealing order."""

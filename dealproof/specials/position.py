@@ -7,18 +7,19 @@ shares its lists and cards with the one before it, until a card's own code is ab
 from collections.abc import Hashable, Iterable
 from copy import deepcopy
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from dealproof.cards import RANKS, Card
 from dealproof.errors import BadInput
+from dealproof.games.pile.layouts import TriPeaksLayout
 from dealproof.games.pile.rules import Fits, Geometry
+from dealproof.games.pile.table import TURN
 from dealproof.specials.special import Special
 
 T = TypeVar("T")
 
-TURN = -1
 MAX_MOVES = 256
 """Enough to match each of 64 cards twice, and to turn a full stock and a full reserve."""
 _FACE_DOWN = "AS"
@@ -33,11 +34,9 @@ class Position:
     which has those still on the table, by place. The sets `left` and `free` change only through `remove`.
     """
 
-    def __init__(self, geometry: Geometry, fits: Fits, layout: Any, specials: Iterable[Special]) -> None:
+    def __init__(self, geometry: Geometry, fits: Fits, layout: TriPeaksLayout, specials: Iterable[Special]) -> None:
         self._geometry, self._fits = geometry, fits
-        self.table: list[Card] = layout.table
-        self.stock: list[Card] = layout.stock
-        self.reserve: list[Card] = layout.reserve or []
+        self.table, self.stock, self.reserve = layout.table, layout.stock, layout.reserve or []
         self.specials = {card.place: card for card in sorted(specials, key=lambda card: card.place)}
         self.left, self.free = geometry.places, frozenset[int](geometry.free.values())
         self.is_lost = False

@@ -28,29 +28,32 @@ class _Stop(Exception):
 class Search:
     """Passes over the games from one position. It keeps the best game that any of them has seen."""
 
-    def __init__(self, start: Position, effort: float) -> None:
-        self.start, self.budget = start, BUDGET * min(effort, MOST_EFFORT)
+    def __init__(self, start: Position, any_time: bool, effort: float) -> None:
+        self.start, self.any_time, self.budget = start, any_time, BUDGET * min(effort, MOST_EFFORT)
         self.score = len(start.table) + 1
         self.solution: list[int] | None = None
         self.spent, self._limit = 0, 0.0
 
     def odds(self, skill: float, close_by: int = 0) -> tuple[float, float] | None:
-        """How likely the player is to win, and to end within `close_by` cards. With no skill, the first is `chance`."""
+        """How likely the player is to win, and to end within `close_by` cards."""
         return self._walk(lambda position: player.odds(position, skill, self._after), close_by, 1)
 
-    def analyse(self, any_time: bool) -> Finding:
+    def chance(self) -> float | None:
         odds = self.odds(skill=0)
-        if odds is None:
-            self._ask_the_player()
-        is_whole = self._try_every_move(any_time, _FOR_PAR) if any_time else odds is not None
-        if self.solution is not None:
-            return Finding(self.solution, self.score if is_whole else None, odds and odds[0], {"fewest_left": 0})
-        fewest_left = self.score if is_whole else None
-        return Finding(None, None, 0.0 if is_whole else odds and odds[0], {"fewest_left": fewest_left}, is_whole)
+        return odds and odds[0]
 
-    def find_solution(self, any_time: bool) -> Finding:
-        is_whole = self._try_every_move(any_time, 0)
-        if not is_whole:
+    def analyse(self) -> Finding:
+        if (chance := self.chance()) is None:
+            self._ask_the_player()
+        is_whole = self._try_every_move(_FOR_PAR) if self.any_time else chance is not None
+        if self.solution is not None:
+            return Finding(self.solution, {"chance": chance, "fewest_left": 0}, is_best=is_whole)
+        if is_whole:
+            return Finding(None, {"chance": 0.0, "fewest_left": self.score})
+        return Finding(None, {"chance": chance, "fewest_left": None}, is_decided=False)
+
+    def find_solution(self) -> Finding:
+        if not (is_whole := self._try_every_move(0)):
             self._ask_the_player()
         return Finding(self.solution, is_decided=is_whole or self.solution is not None)
 
@@ -61,8 +64,8 @@ class Search:
             for _ in range(_GAMES if self.solution is None else 0):
                 self._note(*player.play(self.start, _SKILL, luck, self._after))
 
-    def _try_every_move(self, any_time: bool, share: float) -> bool:
-        return self._walk(lambda position: dict.fromkeys(position.legal_moves(any_time), 0.0), 0, share) is not None
+    def _try_every_move(self, share: float) -> bool:
+        return bool(self._walk(lambda position: dict.fromkeys(position.legal_moves(self.any_time), 0.0), 0, share))
 
     def _walk(
         self, choices: Callable[[Position], dict[int, float]], close_by: int, share: float

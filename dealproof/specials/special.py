@@ -1,6 +1,7 @@
 """The class that every special card extends."""
 
 import inspect
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias, dataclass_transform
 
@@ -22,6 +23,7 @@ class Special:
 
     place: Place
 
+    _file: ClassVar[str]
     kind: ClassVar[str]
     priority: ClassVar[int] = 0
     """The player goes for cards above 0 first, and keeps those below 0 until nothing else can be played."""
@@ -31,7 +33,8 @@ class Special:
     def __init_subclass__(cls, kind: str | None = None) -> None:
         if kind is not None:
             cls.kind = kind
-        # Another process gets a notebook's class without the names that its annotations use.
+        # A spawned process gets a class without the name of its file, and without the names that its annotations use.
+        cls._file = sys._getframe(1).f_code.co_filename
         cls.__annotations__ = inspect.get_annotations(cls, eval_str=True)
         dataclass(cls, kw_only=True)
 

@@ -165,7 +165,7 @@ class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
 
     def deal(self, proofs: Sequence[AnyProof[L]], which: int | date) -> Deal:
         (proof,) = proofs
-        if proof.verdict != "clearable" or not proof.solution or proof.chance == 0:
+        if proof.verdict != "clearable" or proof.solution is None or proof.chance == 0:
             raise FailedReplay(f"seed {proof.seed} is not proved clearable under both stock rules, so it is not dealt")
         names = self.types.deal.__struct_fields__[len(Deal.__struct_fields__) :]
         fields = {name: getattr(proof, name) for name in names}
@@ -213,7 +213,10 @@ class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
     def steps(self, proof: AnyProof[L]) -> Iterator[Step]:
         position = self.start(proof.layout, proof.stock_rule)
         for move in proof.solution or ():
+            if move == position.geometry.turn:
+                words = f"{position.stock[0]} from the stock"
+            else:
+                kind = "column" if isinstance(move, str) else "place"
+                words = f"{position.table[position.free[move]]} from {kind} {move}"
             position.play([move])
-            kind = "column" if isinstance(move, str) else "place"
-            source = "the stock" if move == position.geometry.turn else f"{kind} {move}"
-            yield Step(f"{position.pile} from {source}", self.score(position))
+            yield Step(words, self.score(position))

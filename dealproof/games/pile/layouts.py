@@ -1,5 +1,6 @@
 """A layout of TriPeaks or of any other table: as users give it, as it is printed, and packed."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
@@ -11,7 +12,7 @@ import msgspec
 from dealproof.cards import Card, pack_cards, parse_card, unpack_cards
 from dealproof.errors import BadInput, blaming
 from dealproof.games.fields import picture
-from dealproof.games.pile.table import PEAKS, Table, parse_table
+from dealproof.games.pile.table import MAX_STOCK, PEAKS, Kinds, Table, check_specials, parse_table
 
 # In a packed layout that is more than TriPeaks's cards, this follows them. Then comes a list in MessagePack:
 # `covered_by`, `wrap`, and a map of any other fields.
@@ -53,6 +54,9 @@ class TriPeaksLayout(_Cards, kw_only=True):
         if self.covered_by != PEAKS or len(set(cards)) < len(cards):
             pairs = [f"{place}:{'+'.join(map(str, above))}" for place, above in enumerate(self.covered_by) if above]
             lines.append(("covered by", pairs or ["none"]))
+        # These come before the stock, so that text which has lost them is no whole board.
+        lines += [("special", [json.dumps(special)]) for special in self.specials or ()]
+        lines += [("reserve", self.reserve)] if self.reserve else []
         lines += [("pile", [self.pile]), ("stock", self.stock)]
         return picture(lines if self.wrap else [*lines, ("wrap", ["no"])])
 
@@ -91,7 +95,7 @@ def _draw(cells: Sequence[str], covered_by: Sequence[Sequence[int]]) -> list[str
     return rows
 
 
-def parse_layout(given: GivenTriPeaksLayout) -> TriPeaksLayout:
+def parse_layout(given: GivenTriPeaksLayout, kinds: Kinds) -> TriPeaksLayout:
     """A user's layout with its cards spelled the standard way, or BadInput naming what is wrong."""
     rest = given.stock if given.pile is None else [given.pile, *given.stock]
     if not rest:
@@ -99,9 +103,11 @@ def parse_layout(given: GivenTriPeaksLayout) -> TriPeaksLayout:
     table = parse_table(given, len(rest) - 1)
     pile, *stock = map(parse_card, rest)
     with blaming("reserve"):
-        reserve = given.reserve and [parse_card(card) for card in given.reserve]
+        if len(reserve := [parse_card(card) for card in given.reserve or ()]) > MAX_STOCK:
+            raise BadInput(f"it may have {MAX_STOCK} cards, and has {len(reserve):,}")
+    check_specials(table, kinds, len(reserve))
     counts = Counter([*table["table"], pile, *stock] if (given.covered_by or given.at) is None else [])
     if repeated := [card for card, count in counts.items() if count > 1]:
         raise BadInput(f"repeated {' '.join(repeated)}: cards may repeat only in a layout that gives its covered_by")
     table["covered_by"] = list(map(list, table["covered_by"]))
-    return TriPeaksLayout(**table, pile=pile, stock=stock, reserve=reserve)
+    return TriPeaksLayout(**table, pile=pile, stock=stock, reserve=reserve or None)

@@ -13,7 +13,7 @@ from dealproof.errors import BadInput
 from dealproof.games.fields import MAX_LABEL
 from dealproof.games.pile.coordinates import misfit
 from dealproof.games.pile.layouts import TriPeaksLayout
-from dealproof.games.pile.table import STOCK, Table, parse_table
+from dealproof.games.pile.table import NO_KINDS, STOCK, Kinds, Table, check_specials, parse_table
 from dealproof.numbering import endless_deck, shuffle
 
 
@@ -30,6 +30,8 @@ class Shape(GivenShape, kw_only=True):
     table: list[Card | None]
     covered_by: list[list[int]]
     name: str | None = None
+    reserve: int = 0
+    """As many cards as its specials need."""
 
     @cached_property
     def _shared(self) -> list[str]:
@@ -42,22 +44,25 @@ class Shape(GivenShape, kw_only=True):
         return 1 if self.deck == "endless" else math.ceil(self._cards_dealt() / len(DECK))
 
     def _cards_dealt(self) -> int:
-        return self.table.count(None) + 1 + self.stock
+        return self.table.count(None) + 1 + self.stock + self.reserve
 
     def cards(self, seed: int) -> list[Card]:
         return endless_deck(seed, self._cards_dealt()) if self.deck == "endless" else shuffle(seed, self.decks())
 
     def lay_out(self, cards: Sequence[Card]) -> TriPeaksLayout:
-        """The cards go to the places that have none, and then to the pile and the stock."""
+        """The cards go to the places that have none, and then to the pile, the stock and the reserve."""
         dealt = iter(cards)
         table = [card or next(dealt) for card in self.table]
         pile, *rest = dealt
         covered_by = list(map(list.copy, self.covered_by))
         shared = {name: copy(getattr(self, name)) for name in self._shared}
+        if self.specials:
+            shared["specials"] = msgspec.to_builtins(self.specials)  # A deep copy, and a quick one.
+            shared["reserve"] = rest[self.stock : self.stock + self.reserve] or None
         return TriPeaksLayout(table, covered_by, pile, rest[: self.stock], **shared)
 
 
-def parse_shape(given: object) -> Shape:
+def parse_shape(given: object, kinds: Kinds = NO_KINDS) -> Shape:
     """From decoded JSON, or BadInput naming what is wrong."""
     try:
         shape = msgspec.convert(given, GivenShape)
@@ -70,4 +75,4 @@ def parse_shape(given: object) -> Shape:
         raise BadInput(f"its name has {len(name):,} characters, and may have {MAX_LABEL}")
     table = parse_table(shape, shape.stock)
     table["table"] = table["table"] or [None] * len(table["covered_by"])
-    return Shape(**table, stock=shape.stock, deck=shape.deck, name=name)
+    return Shape(**table, stock=shape.stock, deck=shape.deck, name=name, reserve=check_specials(table, kinds))

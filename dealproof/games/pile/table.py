@@ -1,16 +1,23 @@
 """A table: its places, what covers and fits what, and where they are drawn. A shape and a layout are each one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dealproof.cards import Card, parse_card
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout
 from dealproof.games.pile.coordinates import Spot, check_spots, covers_of
 from dealproof.games.pile.rules import Geometry
+
+if TYPE_CHECKING:  # Only a table that has special cards imports them.
+    from dealproof.specials import Special
+
+Kinds: TypeAlias = Mapping[str, type["Special"]]
+"""A studio's own cards, by kind."""
+NO_KINDS: Kinds = {}
 
 TURN = -1
 MAX_PLACES = MAX_STOCK = 64
@@ -44,13 +51,22 @@ def parse_table(given: Table, stock: int) -> dict[str, Any]:
         raise BadInput(f"the table has {len(given.table):,} cards, and {whose} has {places} places")
     if not 0 <= stock <= MAX_STOCK:
         raise BadInput(f"the stock must have 0 to {MAX_STOCK} cards, not {max(-(10**9), min(stock, 10**9)):,}")
-    if given.specials:
-        raise BadInput("special cards are not supported")
     check_spots(given.at, given.card_size, places)
     covered_by = given.covered_by or (covers_of(given.at, given.card_size) if given.at and given.card_size else PEAKS)
     geometry(covered_by)
-    parsed = {"covered_by": covered_by, "table": given.table and _parse_cards(given.table)}
+    cards = given.table and _parse_cards(given.table)
+    parsed = {"covered_by": covered_by, "table": cards, "specials": given.specials or None}
     return {name: getattr(given, name) for name in Table.__struct_fields__} | parsed
+
+
+def check_specials(table: dict[str, Any], kinds: Kinds, reserve: int | None = None) -> int:
+    """How many cards of the reserve a parsed table's specials need. A shape has no reserve yet."""
+    if not table["specials"]:
+        return 0
+    from dealproof.specials.kinds import parse_specials, reserve_needed
+
+    cards = parse_specials(table["specials"], len(table["covered_by"]), kinds)
+    return reserve_needed(cards, MAX_STOCK, "may have") if reserve is None else reserve_needed(cards, reserve, "has")
 
 
 def _parse_cards(table: Sequence[str | None]) -> list[Card | None]:

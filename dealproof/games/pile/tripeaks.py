@@ -1,7 +1,8 @@
 """TriPeaks, and its rules on a table of any shape."""
 
 import math
-from typing import Any, Literal
+from copy import copy
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
 from msgspec.structs import replace
 
@@ -13,28 +14,48 @@ from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.pile import layouts, types
 from dealproof.games.pile.family import Finding, PileGame, fits_bytes, rank_bytes
-from dealproof.games.pile.layouts import TriPeaksLayout
+from dealproof.games.pile.layouts import GivenTriPeaksLayout, TriPeaksLayout
 from dealproof.games.pile.pysol import pysol_deck
 from dealproof.games.pile.rules import NO_WRAP, WRAP, Position
 from dealproof.games.pile.shapes import Shape, parse_shape
-from dealproof.games.pile.table import PEAKS, STOCK, TURN, geometry
+from dealproof.games.pile.table import NO_KINDS, PEAKS, STOCK, TURN, Kinds, geometry
+
+if TYPE_CHECKING:
+    from dealproof.specials.replay import Replay
 
 _TYPES = types.TriPeaksProof, types.TriPeaksRow, types.TriPeaksQuestion, types.TriPeaksAdvice, types.TriPeaksOutcome
+# A unit of the search of special cards takes as long as 30 compiled positions. It counts as fewer, or a campaign would
+# give up on a level after a few dozen seeds.
+_SPECIAL_WORK = 3
+
+
+def has_specials(position: Position) -> TypeGuard["Replay"]:
+    return type(position) is not Position
 
 
 class TriPeaks(PileGame[TriPeaksLayout]):
     name = "tripeaks"
     title = "TriPeaks"
     types = Types(types.TriPeaksDeal, *_TYPES)
-    parse_layout = staticmethod(layouts.parse_layout)
     effort: int = 1
     shape = parse_shape({})
+    cards = NO_KINDS
+
+    def parse_layout(self, given: GivenTriPeaksLayout) -> TriPeaksLayout:
+        return layouts.parse_layout(given, self.cards)
 
     def lay_out(self, kind: Literal["seeds", "pysol"], item: int) -> TriPeaksLayout:
-        return self.shape.lay_out(pysol_deck(item) if kind == "pysol" else self.shape.cards(item))
+        layout = self.shape.lay_out(pysol_deck(item) if kind == "pysol" else self.shape.cards(item))
+        if layout.specials:
+            vars(layout)["level"] = f"seed {item} of {self.label or 'the shape'}"
+        return layout
 
     def start(self, layout: TriPeaksLayout, rule: StockRule | None) -> Position:
         fits, rule = WRAP if layout.wrap else NO_WRAP, rule or self.stock_rules[0]
+        if layout.specials:
+            from dealproof.specials.replay import Replay
+
+            return Replay(layout, fits, rule, self.cards)
         return Position(geometry(layout.covered_by), fits, rule, layout.table, layout.pile, layout.stock)
 
     def parse_moves(self, moves: list[int], position: Position) -> list[int]:
@@ -43,6 +64,9 @@ class TriPeaks(PileGame[TriPeaksLayout]):
                 places = f"0 to {len(position.table) - 1}"
                 raise MalformedMove(index, f"{quoted(move)} is neither a place, {places}, nor -1 for the stock")
         return moves
+
+    def score(self, position: Position) -> int:
+        return position.now.score() if has_specials(position) else super().score(position)
 
     def board(self, position: Position) -> "solvers.shape.Board":
         left, stock = sum([1 << place for place in position.left]), rank_bytes(position.stock)
@@ -54,17 +78,26 @@ class TriPeaks(PileGame[TriPeaksLayout]):
         return math.inf if position.geometry is geometry(PEAKS) and len(position.stock) <= STOCK else self.effort
 
     def search(self, position: Position) -> Finding:
+        if has_specials(position):
+            with position.searching(self.effort) as search:
+                return search.analyse()
         found = solvers.shape.analyse(self.board(position), position.rule == "any-time", self._effort(position))
         figures = {"chance": found.chance, "fewest_left": found.fewest_left}
         return Finding(found.solution, figures, found.is_best, found.is_decided)
 
     def quick_search(self, position: Position, searches: int = 1) -> Finding:
+        if has_specials(position):
+            with position.searching(self.effort / searches) as search:
+                return search.find_solution()
         effort = self._effort(position) / searches
         solution, is_decided = solvers.shape.find_solution(self.board(position), position.rule == "any-time", effort)
         return Finding(solution, is_decided=is_decided)
 
     def chance(self, layout: TriPeaksLayout) -> tuple[float | None, int]:
         start = self.start(layout, "when-stuck")
+        if has_specials(start):
+            with start.searching(self.effort) as search:
+                return search.chance(), search.spent * _SPECIAL_WORK
         return solvers.shape.chance(self.board(start), self._effort(start))
 
 
@@ -73,18 +106,31 @@ class OwnShape(TriPeaks):
     kinds = ("seeds", "practice")
     types = Types(types.ShapeDeal, *_TYPES)
 
-    def __init__(self, shape: Shape, effort: int) -> None:
-        self.shape, self.label, self.effort = shape, shape.name, effort
+    def __init__(self, shape: Shape, like: TriPeaks) -> None:
+        self.shape, self.label, self.effort, self.cards = shape, shape.name, like.effort, like.cards
+
+
+def with_cards(game: Patience, cards: Kinds) -> Patience[Any, Any, Any]:
+    """The game that knows these special cards, as well as those built in."""
+    if not isinstance(game, TriPeaks):
+        raise BadInput(f"special cards do not apply to {game.name}: they are played as tripeaks")
+    twin = copy(game)
+    twin.cards = cards
+    return twin
+
+
+def cards_of(game: Patience[Any, Any, Any]) -> Kinds:
+    return game.cards if isinstance(game, TriPeaks) else NO_KINDS
 
 
 def with_shape(game: Patience, shape: Shape) -> Patience[Any, Any, Any]:
     """The game whose seeds deal this shape."""
     if not isinstance(game, TriPeaks):
         raise BadInput(f"a table of your own does not apply to {game.name}: it is played as tripeaks")
-    return OwnShape(shape, game.effort)
+    return OwnShape(shape, game)
 
 
 def with_stock(game: Patience[Any, Any, Any], size: int) -> OwnShape:
     if not isinstance(game, TriPeaks):
         raise BadInput(f"{game.name}'s stock is fixed: only tripeaks and tables of your own take another")
-    return OwnShape(replace(game.shape, stock=size), game.effort)
+    return OwnShape(replace(game.shape, stock=size), game)
