@@ -7,6 +7,7 @@ is killed.
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -16,7 +17,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,6 +25,12 @@ R = TypeVar("R")
 MAX_JOBS = 1024
 # The most pipes that Windows can wait for.
 WINDOWS_JOBS = 61
+
+
+class _Undone(NamedTuple):
+    """A part that is left to the caller's process."""
+
+    part: list[Any]
 
 
 def _parts(items: Iterable[T], size: int, most: int) -> Iterator[list[T] | Exception]:
@@ -47,6 +54,7 @@ def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: 
 
     An error in either is raised after the results before it. The processes end as soon as this is closed, or its
     own process ends. The first part is done here, so that kernels are loaded once, and a short run starts no process.
+    So is a part for which no process can start, or that fails in one: an error thus keeps its class and traceback.
     """
     parts, jobs = _parts(items, min(16, most), most), min(jobs, WINDOWS_JOBS) if sys.platform == "win32" else jobs
     for part in islice(parts, 1 if jobs > 1 else None):
@@ -54,16 +62,15 @@ def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: 
             raise part
         yield work(part)
     idle: list[Any] = []
-    busy: dict[Any, list[R | Exception]] = {}
+    busy: dict[Any, list[R | _Undone | Exception]] = {}
     # For each part taken, a list that holds its outcome once it has one.
-    pending = deque[list[R | Exception]]()
+    pending = deque[list[R | _Undone | Exception]]()
     with ExitStack() as workers:
         while True:
             for part in islice(parts, min(jobs - len(busy), 8 * jobs - len(pending))):
-                if isinstance(part, Exception):
-                    pending.append([part])
+                if isinstance(part, Exception) or not (pipe := idle.pop() if idle else _start(work, workers)):
+                    pending.append([part if isinstance(part, Exception) else _Undone(part)])
                     break
-                pipe = idle.pop() if idle else _start(work, workers)
                 with suppress(OSError):  # A dead worker is reported when its answer is read.
                     pipe.send(part)
                 pending.append(busy.setdefault(pipe, []))
@@ -76,7 +83,7 @@ def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: 
             elif isinstance(outcome := pending.popleft()[0], Exception):
                 raise outcome
             else:
-                yield outcome
+                yield work(outcome.part) if isinstance(outcome, _Undone) else outcome
 
 
 def unwatched(done: int) -> None:
@@ -111,23 +118,35 @@ def _answer(pipe: Any) -> Any:
         return ChildProcessError("a solver process was killed, perhaps for lack of memory: try fewer jobs")
 
 
-def _start(work: Callable[[Any], object], workers: ExitStack) -> Connection:
+def _start(work: Callable[[Any], object], workers: ExitStack) -> Connection | None:
     """A fork spares each process the second that loading Numba takes, but is safe only on Linux with one thread."""
-    if sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1:
-        new_process = multiprocessing.get_context("fork").Process
-    else:
-        # loky's processes do not import the caller's script, so that needs no main guard.
-        from loky.backend.process import LokyProcess as new_process  # type: ignore[no-redef]
-    ours, theirs = multiprocessing.Pipe()
-    process = new_process(target=_serve, args=(work, theirs, os.getpid()), daemon=True)
-    with theirs:
-        process.start()
+    can_fork = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
+    # A pool's worker may have no children, and a frozen program that is started again runs its own main.
+    if multiprocessing.current_process().daemon or (hasattr(sys, "frozen") and not can_fork):
+        return None
+    try:
+        ours, theirs = multiprocessing.Pipe()
+        with theirs:
+            process = _process(work, theirs, can_fork)
+            process.start()
+    except (OSError, TypeError, pickle.PicklingError):
+        return None
     workers.callback(process.join, timeout=1)
     workers.callback(process.terminate)
     return workers.enter_context(ours)
 
 
-def _serve(work: Callable[[Any], object], pipe: Connection, parent: int) -> None:
+def _process(work: Callable[[Any], object], pipe: Connection, can_fork: bool) -> Any:
+    if can_fork:
+        return multiprocessing.get_context("fork").Process(target=_serve, args=(work, pipe, os.getpid()), daemon=True)
+    # loky's processes do not import the caller's script, so that needs no main guard. Its classes are sent whole.
+    from loky.backend import process, reduction
+
+    arguments, path = (bytes(reduction.dumps(work)), pipe, os.getpid()), os.pathsep.join(map(str, sys.path))
+    return process.LokyProcess(target=_serve, args=arguments, daemon=True, env={"PYTHONPATH": path})
+
+
+def _serve(work: Any, pipe: Connection, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_after, args=(parent,), daemon=True).start()
@@ -136,10 +155,10 @@ def _serve(work: Callable[[Any], object], pipe: Connection, parent: int) -> None
         while True:
             part = pipe.recv()
             try:
-                outcome = work(part)
-            except Exception as error:
-                outcome = error
-            pipe.send(outcome)
+                work = pickle.loads(work) if isinstance(work, bytes) else work
+                pipe.send(work(part))
+            except Exception:
+                pipe.send(_Undone(part))
 
 
 def exit_after(parent: int) -> None:

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import dealproof
+from dealproof.parallel import in_order
 from tests.harness import is_alive, wait_for
 
 pytestmark = pytest.mark.slow
@@ -42,6 +43,52 @@ def test_a_script_without_a_main_guard_takes_its_workers_with_it(tmp_path, start
         script.wait(60)
     assert len(workers) >= 2
     wait_for(lambda: not any(map(is_alive, workers)), 60)
+
+
+CARDS = """import dataclasses, msgspec
+STEP = 2
+@dataclasses.dataclass
+class Plain:
+    n: int
+    def moved(self): return self.n + STEP
+class Packed(msgspec.Struct):
+    n: int
+    def moved(self): return self.n + STEP
+"""
+SENDS_CLASSES = """import functools, os, runpy, threading
+from dealproof.parallel import in_order
+{start}
+def work(card, part): return card(*part).moved(), os.getpid()
+loaded = runpy.run_path("cards.py")
+for card in Plain, loaded["Plain"], Packed, loaded["Packed"]:
+    moved, processes = zip(*in_order(functools.partial(work, card), range(3), 2, 1))
+    print(*moved, "on", len(set(processes)))
+"""
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_classes_from_a_script_or_a_loaded_file_work_on_any_number_of_jobs(tmp_path, start):
+    (tmp_path / "cards.py").write_text(CARDS)
+    command = [sys.executable, "-c", CARDS + SENDS_CLASSES.format(start=STARTS[start])]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    # cloudpickle cannot rebuild a Struct's class, so that work comes back to the caller.
+    processes = [3, 3, 3, 3] if start == "forked" else [3, 3, 1, 1]
+    assert (result.stdout.splitlines(), result.stderr) == ([f"2 3 4 on {each}" for each in processes], "")
+
+
+def test_an_error_in_a_worker_keeps_its_class_and_its_traceback():
+    class Mine(Exception):
+        pass
+
+    def fail_at_three(part):
+        if part == [3]:
+            raise Mine
+        return part
+
+    results = []
+    with pytest.raises(Mine) as error:
+        results.extend(in_order(fail_at_three, range(9), 2, 1))
+    assert results == [[0], [1], [2]] and error.traceback[-1].name == "fail_at_three"
 
 
 def workers():

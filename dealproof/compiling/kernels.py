@@ -8,6 +8,7 @@ when a helper in another file has changed. With KernelCache, each of those costs
 
 import hashlib
 import logging
+import marshal
 import os
 import pickle
 import sys
@@ -26,16 +27,28 @@ from platformdirs import user_cache_path
 _log_once = cache(logging.getLogger("dealproof").log)
 
 
-def sources(package: Path) -> list[Path]:
-    """The files that can shape the machine code of this package's kernels. A test keeps the list whole."""
-    here = Path(__file__).parent
-    shared = [here.parent / name for name in ("cards.py", "errors.py", "games/pile/supply.py")]
-    return sorted([*package.glob("*.py"), *here.glob("*.py"), *shared])
+@cache
+def _read(module: str) -> tuple[bytes, tuple[str, ...]]:
+    """Its digest, and the names that it uses. Its loader has them in a zip too, and in a program without source."""
+    loader = cast(Any, sys.modules[module].__spec__).loader
+    code = loader.get_code(module)
+    text = (loader.get_source(module) or "").encode() or marshal.dumps(code, 2)  # Later versions vary between runs.
+    return hashlib.sha256(text).digest(), code.co_names
+
+
+def shaping_modules(module: str) -> list[str]:
+    """Those that can shape the machine code of its kernels: itself, its package, and all of ours that they import."""
+    found = list(filter(None, [module, module.rpartition(".")[0]]))
+    for each in found:
+        names = _read(each)[1]
+        ours = [name for name in names if name.partition(".")[0] == "dealproof"]
+        found += {*ours, *(f"{package}.{name}" for package in ours for name in names)} & sys.modules.keys() - {*found}
+    return sorted(found)
 
 
 @cache
-def _source_hash(package: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources(package))).hexdigest()[:16]
+def _source_hash(module: str) -> str:
+    return hashlib.sha256(b"".join(_read(each)[0] for each in shaping_modules(module))).hexdigest()[:16]
 
 
 class KernelCache(caching.NullCache):
@@ -43,8 +56,8 @@ class KernelCache(caching.NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("dealproof")) / "kernels"
-        source = Path(function.__code__.co_filename)
-        self._stem = self._root / _source_hash(source.parent) / f"{source.stem}.{function.__name__}"
+        module = function.__module__
+        self._stem = self._root / _source_hash(module) / f"{module.rpartition('.')[2]}.{function.__name__}"
 
     def _file(self, signature: Any, context: Any) -> Path:
         key = repr((signature, context.codegen().magic_tuple(), numba.__version__, sys.implementation.cache_tag))
@@ -77,7 +90,10 @@ _jitable: Callable[..., Any] = extending.register_jitable
 def kernel(function: F) -> F:
     """Loaded from the cache at the first call, or else compiled then."""
     dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    dispatcher._cache = KernelCache(function)  # What `cache=True` does with Numba's own class.
+    try:
+        dispatcher._cache = KernelCache(function)  # What `cache=True` does with Numba's own class.
+    except RuntimeError:
+        _log_once(logging.WARNING, "cannot keep the compiled solvers, as this user has no home: set NUMBA_CACHE_DIR.")
     return cast(F, dispatcher)
 
 

@@ -1,17 +1,18 @@
 """A one-line kernel stands for the solvers', which are cached by the same code and take far longer to compile."""
 
 import importlib.util
+import pwd
+import py_compile
 import re
 import resource
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import grimp
 import pytest
 
-from dealproof.compiling.kernels import sources
+from dealproof.compiling.kernels import shaping_modules
 from tests.harness import ROOT, environment
 
 SOURCE = "from dealproof.compiling.kernels import kernel\n\n@kernel\ndef double(n):\n    return 2 * n\n"
@@ -52,6 +53,26 @@ def test_a_cache_that_cannot_be_written_costs_a_compile_and_a_warning(cache, cap
     assert caplog.text.count("cannot keep the compiled solvers") == 1
 
 
+def test_a_user_with_no_home_gets_a_compile_and_the_way_to_avoid_it(cache, caplog, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
+    assert [compiles(cache), compiles(cache)] == [True, True]
+    assert caplog.text.count("no home: set NUMBA_CACHE_DIR") == 1
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache))
+    assert [compiles(cache), compiles(cache)] == [True, False]
+
+
+def test_a_program_without_its_source_has_a_cache_too(cache):
+    def misses():
+        code = "import toy; print(toy.double(21), len(toy.double.stats.cache_misses))"
+        return subprocess.check_output([sys.executable, "-c", code], cwd=cache.parent, env=environment(), text=True)
+
+    py_compile.compile(cache.with_name("toy.py"), cache.with_name("toy.pyc"))
+    cache.with_name("toy.py").unlink()
+    assert [misses(), misses()] == ["42 1\n", "42 0\n"]
+
+
 def test_a_cache_that_ran_out_of_room_is_filled_once_there_is_some(cache):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
@@ -77,14 +98,14 @@ def test_an_upgrade_that_changes_only_a_shared_helper_compiles_again(cache):
     assert count_ones() == "-7 1\n"
 
 
-def test_the_hash_covers_every_module_that_a_kernels_package_imports():
+def test_the_hash_covers_every_module_that_a_kernels_module_imports_and_no_rules():
     graph = grimp.build_graph("dealproof", cache_dir=None)
-    modules = graph.find_modules_that_directly_import("dealproof.compiling.kernels")
-    assert len(modules) > 10
-    for package in {module.rpartition(".")[0] for module in modules if "solver" in module}:
-        imported = graph.find_upstream_modules(package, as_package=True)
-        hashed = sources(ROOT.joinpath(*package.split(".")))
-        assert {Path(importlib.util.find_spec(name).origin) for name in imported} <= set(hashed), package
+    importers = map(importlib.import_module, graph.find_modules_that_directly_import("dealproof.compiling.kernels"))
+    modules = [module.__name__ for module in importers if hasattr(module, "kernel")]
+    assert len(modules) > 5
+    for module in modules:
+        assert {module, *graph.find_upstream_modules(module)} <= set(shaping_modules(module)), module
+        assert "dealproof.library" not in shaping_modules(module)
 
 
 @pytest.mark.slow
