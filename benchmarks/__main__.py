@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks import batches, levels, small_server
 from benchmarks.table import Row, print_table
 
-PARTS = ("start", "idle", "solvers", "tables", "levels", "rates", "size", "waits")
+PARTS = ("start", "idle", "solvers", "tables", "playtest", "levels", "rates", "size", "waits")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Row]:
@@ -18,7 +18,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
     if "idle" in options.only:
         yield from small_server.idle_rows(6 * seconds)
     # Only now, because Numba in this process would have taken a share of the service's memory.
-    from benchmarks import golf_costs, latency, layouts, solvers, tables, throughput, waits
+    from benchmarks import golf_costs, latency, layouts, playtest, solvers, tables, throughput, waits
 
     if "solvers" in options.only:
         yield from golf_costs.rows(options.baseline, options.black_hole_solver, scale)
@@ -30,6 +30,8 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
     if "tables" in options.only:
         yield tables.peer_row(options.solitaire_player, scale)
         yield from tables.shape_rows(options.studio_levels)
+    if "playtest" in options.only:
+        yield from playtest.rows(options.studio_levels, options.plain_player, scale)
     if "levels" in options.only:
         yield from levels.rows()
     if "rates" in options.only:
@@ -56,6 +58,7 @@ def main() -> None:
     parser.add_argument("--solitaire-player", type=Path, metavar="PATH", help="a program that runs it: see tables.py")
     parser.add_argument("--studio-levels", type=Path, metavar="DIR", help="wangGame/tripeaks's android/assets/level")
     parser.add_argument("--baseline", type=Path, metavar="DIR", help="another checkout, with its own .venv")
+    parser.add_argument("--plain-player", type=Path, metavar="DIR", help="a checkout of 0.4.0, with its own .venv")
     parser.add_argument("--chart", type=Path, metavar="PNG", help="draw solve times beside the peers")
     parser.add_argument("--scale", type=float, default=1.0, help="0.1 does a tenth of the work")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="size includes the rows by wrk")
@@ -63,8 +66,9 @@ def main() -> None:
     for binary in options.black_hole_solver, options.solvitaire, options.solitaire_player:
         if binary and not binary.is_file():
             parser.error(f"no binary at {binary}")
-    if options.baseline and not (options.baseline / ".venv/bin/dealproof").is_file():
-        parser.error(f"no .venv/bin/dealproof in {options.baseline}")
+    for checkout in options.baseline, options.plain_player:
+        if checkout and not (checkout / ".venv/bin/dealproof").is_file():
+            parser.error(f"no .venv/bin/dealproof in {checkout}")
     if options.scale < 0.01:
         parser.error("--scale must be at least 0.01")
     if "size" in options.only and not shutil.which("wrk"):

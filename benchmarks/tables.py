@@ -36,7 +36,7 @@ def peer_row(program: Path | None, scale: float) -> Row:
     return at_least(what, measured, f"solitaire-player's par, {theirs * 1e3:.0f} ms", theirs / ours, 200)
 
 
-def _shapes(folder: Path) -> Iterator[dict[str, object]]:
+def published_shapes(folder: Path) -> Iterator[dict[str, object]]:
     """Each level of wangGame/tripeaks that has at most 64 places, without its cards, wild cards, locks and bombs."""
     for path in sorted(folder.glob("Level*.txt")):
         text = path.read_text(errors="replace")
@@ -52,7 +52,7 @@ def shape_rows(folder: Path | None) -> Iterator[Row]:
     if not folder:
         yield Row("A published game's tables", "", "not measured: give --studio-levels")
         return
-    proofs, seconds, shapes = [], [], list(_shapes(folder))
+    proofs, seconds, shapes = [], [], list(published_shapes(folder))
     for shape in shapes:
         game = dealproof.game("tripeaks", table=shape)
         for seed in range(SEEDS_A_SHAPE):

@@ -1,0 +1,105 @@
+"""The simulated player's speed and memory on a published game's tables, beside the plain player of release 0.4.0."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import dealproof
+from benchmarks.table import Row, at_least, at_most
+from benchmarks.tables import published_shapes
+from tests.harness import DEALPROOF
+
+GAMES = 10_000
+# It runs in that release's checkout. For each shape that it reads, it prints the CPU seconds of dealing and playing a
+# game. That player can take many minutes over a wide table, so it is cut short there, which flatters it.
+_PLAIN_PLAYER = """
+import contextlib, json, random, signal, sys, time
+from benchmarks.blind_player import GAMES, clears
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+seeds = range(int(sys.argv[1]))
+for shape in json.load(sys.stdin):
+    game, began = GAMES["tripeaks"].with_shape(shape), time.process_time()
+    with contextlib.suppress(KeyboardInterrupt):
+        signal.setitimer(signal.ITIMER_REAL, 0.01 * len(seeds))
+        for seed in seeds:
+            clears(game.start(game.lay_out("seeds", seed), "when-stuck"), random.Random(seed))
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    print((time.process_time() - began) / len(seeds))
+"""
+
+
+def _exact_row(scale: float) -> Row:
+    game, seeds = dealproof.game("tripeaks"), range(10**6, 10**6 + round(5000 * scale))
+    game.playtest(0), game.prove(0)
+    began = time.process_time()
+    if any(game.playtest(seed).margin for seed in seeds):
+        raise RuntimeError("a TriPeaks deal's figures are not exact")
+    middle = time.process_time()
+    list(game.verify(seeds))
+    ours, row = (middle - began) / len(seeds), (time.process_time() - middle) / len(seeds)
+    what, beside = "A TriPeaks deal's exact `win_rate` and `close`", f"its whole row, {row * 1e3:.2f} ms"
+    return at_most(what, f"mean {ours * 1e3:.2f} ms", beside, ours / row, 1)
+
+
+def _seconds_a_game(shape: dict[str, object], games: int) -> float:
+    game, began = dealproof.game("tripeaks", table=shape), time.process_time()
+    game.playtest(games=games)
+    return (time.process_time() - began) / games
+
+
+def _game_row(shapes: list[dict[str, object]], checkout: Path | None, scale: float) -> Row:
+    _seconds_a_game(shapes[0], 1)
+    ours = median(_seconds_a_game(shape, GAMES) for shape in shapes)
+    what = f"A simulated game, dealing included, on the median of {len(shapes)} published tables"
+    measured = f"{ours * 1e6:.2f} µs"
+    if not checkout:
+        return Row(what, measured, "not compared: give --plain-player")
+    command = [checkout.resolve() / ".venv/bin/python", "-c", _PLAIN_PLAYER, str(max(5, round(20 * scale)))]
+    said = subprocess.check_output(command, input=json.dumps(shapes), text=True, cwd=checkout)
+    theirs = median(map(float, said.split()))
+    return at_least(what, measured, f"0.4.0's plain player, {theirs * 1e6:.0f} µs", theirs / ours, 100)
+
+
+def _run(*arguments: object) -> tuple[float, float]:
+    """The seconds that `dealproof playtest` takes, and the most megabytes that any one of its processes held."""
+    began = time.monotonic()
+    with subprocess.Popen(
+        [DEALPROOF, "playtest", *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"this failed: {process.args}")
+    return time.monotonic() - began, usage.ru_maxrss / 1024
+
+
+def _command_rows(shapes: list[dict[str, object]], scale: float) -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        for number, shape in enumerate(shapes):
+            Path(folder, f"{number}.json").write_text(json.dumps(shape))
+        games = round(GAMES * scale)
+        command = folder, "--jobs", 2, "--games", games
+        runs = [(_run(*command)[0], _run(*command, "--target", "50%")[0]) for _ in range(3)]
+        plain, target = map(median, zip(*runs, strict=True))
+        what = f"`playtest` of {len(shapes)} shapes, {games:,} games each, two processes"
+        yield Row(what, f"{plain:.1f} s", "", "", "≤ 20 s", plain <= 20)
+        yield at_most("The same with `--target 50%`", f"{target:.1f} s", f"without, {plain:.1f} s", target / plain, 4)
+    few, many = (_run("--game", "tripeaks", "--jobs", 1, "--games", games)[1] for games in (GAMES, 1000 * GAMES))
+    what, beside = f"Memory of `playtest --games {1000 * GAMES}`", f"{GAMES:,} games, {few:.0f} MB"
+    yield at_most(what, f"{many:.0f} MB", beside, many / few, 1.05)
+
+
+def rows(folder: Path | None, checkout: Path | None, scale: float) -> Iterator[Row]:
+    """`folder` has the published levels, and `checkout` is one of release 0.4.0 with its own .venv."""
+    yield _exact_row(scale)
+    if not folder:
+        yield Row("Playtests of a published game's tables", "", "not measured: give --studio-levels")
+        return
+    shapes = list(published_shapes(folder))
+    yield _game_row(shapes, checkout, scale)
+    yield from _command_rows(shapes, scale)
