@@ -1,7 +1,6 @@
 """The simulated player's speed and memory on a published game's tables, beside the plain player of release 0.4.0."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import dealproof
+from benchmarks.memory import watching
 from benchmarks.table import Row, at_least, at_most
 from benchmarks.tables import published_shapes
 from tests.harness import DEALPROOF
@@ -67,15 +67,14 @@ def _game_row(shapes: list[dict[str, object]], checkout: Path | None, scale: flo
 
 
 def _run(*arguments: object) -> tuple[float, float]:
-    """The seconds that `dealproof playtest` takes, and the most megabytes that any one of its processes held."""
-    began = time.monotonic()
-    with subprocess.Popen(
-        [DEALPROOF, "playtest", *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"this failed: {process.args}")
-    return time.monotonic() - began, usage.ru_maxrss / 1024
+    """The seconds that `dealproof playtest` takes, and its peak of memory in megabytes."""
+    command, began = [DEALPROOF, "playtest", *map(str, arguments)], time.monotonic()
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    with watching(process.pid) as peak:
+        _, messages = process.communicate()
+    if process.returncode:
+        raise RuntimeError(f"playtest failed: {messages}")
+    return time.monotonic() - began, peak.megabytes
 
 
 def _command_rows(shapes: list[dict[str, object]], scale: float) -> Iterator[Row]:
@@ -89,14 +88,19 @@ def _command_rows(shapes: list[dict[str, object]], scale: float) -> Iterator[Row
         what = f"`playtest` of {len(shapes)} shapes, {games:,} games each, two processes"
         yield Row(what, f"{plain:.1f} s", "", "", "≤ 20 s", plain <= 20)
         yield at_most("The same with `--target 50%`", f"{target:.1f} s", f"without, {plain:.1f} s", target / plain, 4)
-    few, many = (_run("--game", "tripeaks", "--jobs", 1, "--games", games)[1] for games in (GAMES, 1000 * GAMES))
-    what, beside = f"Memory of `playtest --games {1000 * GAMES}`", f"{GAMES:,} games, {few:.0f} MB"
-    yield at_most(what, f"{many:.0f} MB", beside, many / few, 1.05)
+
+
+def _memory_row() -> Row:
+    """Even the shorter run lasts long enough for its memory to be sampled."""
+    few, many = (_run("--game", "tripeaks", "--jobs", 1, "--games", games)[1] for games in (10**6, 10**7))
+    what, beside = "Memory of `playtest` with ten million games", f"with one million, {few:.0f} MB"
+    return at_most(what, f"{many:.0f} MB", beside, many / few, 1.05)
 
 
 def rows(folder: Path | None, checkout: Path | None, scale: float) -> Iterator[Row]:
     """`folder` has the published levels, and `checkout` is one of release 0.4.0 with its own .venv."""
     yield _exact_row(scale)
+    yield _memory_row()
     if not folder:
         yield Row("Playtests of a published game's tables", "", "not measured: give --studio-levels")
         return
