@@ -14,7 +14,7 @@ from dealproof.games.pile.family import PileGame, rounded
 # A seed plays this many more games for as long as it may be near a level's figures.
 _STAGES = 8, 24, 96, 384
 # It may be, if it is within this many standard errors. Losing some good seeds costs less than keeping bad ones.
-_DOUBT = 1.3
+_DOUBT = 2
 # Stream 0 is kept for the figures that are reported, so that those come from fresh games.
 _CHOOSING = len(_STAGES) + 1
 
