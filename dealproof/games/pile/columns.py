@@ -1,6 +1,7 @@
 """Golf's layout: seven columns of five, with sixteen cards in the stock."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from dealproof.cards import Card, check_deck, pack_cards, parse_card, unpack_cards
 from dealproof.errors import BadInput
@@ -14,6 +15,8 @@ TURN = "S"
 MOVES = "1234567" + TURN
 
 _PLACES = COLUMNS * HEIGHT
+columns_of = itemgetter(*[slice(column, _PLACES, COLUMNS) for column in range(COLUMNS)])
+"""From the cards, or their ranks, in dealing order."""
 # Places count in dealing order, row by row. Only a column's foot is free, so the column's number names the move.
 GEOMETRY = Geometry(
     covered_by=[[place + COLUMNS] if place + COLUMNS < _PLACES else [] for place in range(_PLACES)],
@@ -49,8 +52,7 @@ class GolfLayout(GivenGolfLayout):
 
 
 def lay_out(cards: list[Card]) -> GolfLayout:
-    columns = [cards[column:_PLACES:COLUMNS] for column in range(COLUMNS)]
-    return GolfLayout(columns, cards[_PLACES], cards[_PLACES + 1 :])
+    return GolfLayout(list(columns_of(cards)), cards[_PLACES], cards[_PLACES + 1 :])
 
 
 def by_place(layout: GolfLayout) -> Sequence[Card]:

@@ -43,8 +43,11 @@ class Golf(PileGame[GolfLayout]):
         return "".join(moves)
 
     def board(self, position: Position, run: int = 0) -> "solvers.golf.Board":
-        ranks, feet = rank_bytes(position.table), position.free
-        standing = [ranks[column : feet.get(MOVES[column], -1) + 1 : COLUMNS] for column in range(COLUMNS)]
+        standing, feet = columns.columns_of(rank_bytes(position.table)), position.free
+        if position.moves:
+            standing = [
+                ranks[: feet.get(move, -1) // COLUMNS + 1] for move, ranks in zip(MOVES, standing, strict=False)
+            ]
         return solvers.golf.Board(standing, RANK[position.pile], rank_bytes(position.stock), run, fits_bytes(self.fits))
 
     def search(self, position: Position) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import compress, count
 from typing import Any, NamedTuple, TypeAlias
 
 from dealproof.cards import DECK, RANK, RANKS, Card
@@ -56,28 +57,35 @@ class Geometry:
         self.free = {moves[place]: place for place, above in enumerate(covered_by) if not above}
         self.masks = tuple(sum(1 << cover for cover in above) for above in covered_by)
         """`covered_by` with a bit for each place, as a solver takes it."""
-        self.covers: list[list[tuple[int, Move, Sequence[int]]]] = [[] for _ in covered_by]
-        """By place: each place that it covers, with the move that plays that one, and its covers if it has several."""
+        self.counts = [len(above) for above in covered_by]
+        self.covers: list[list[int]] = [[] for _ in covered_by]
+        """By place: the places that it covers."""
         for place, above in enumerate(covered_by):
             for cover in above:
-                self.covers[cover].append((place, moves[place], above if len(above) > 1 else ()))
+                self.covers[cover].append(place)
 
 
 class Position:
-    """A game in progress. `table` keeps every card at its place, and `left` has the places not yet played."""
+    """A game in progress. `table` keeps every card at its place, played or not."""
 
     def __init__(
         self, geometry: Geometry, fits: Fits, rule: StockRule, table: Sequence[Card], pile: Card, stock: Sequence[Card]
     ) -> None:
         self.geometry, self.fits, self.rule = geometry, fits, rule
         self.table, self.pile, self.stock = table, pile, list(stock)
-        self.left = set(geometry.places)
-        self.free = dict(geometry.free)
+        self.free = geometry.free.copy()
         """The free places, by the move that plays each."""
+        self._covering = geometry.counts.copy()
+        """By place: how many cards still cover it."""
         self.moves: list[Move] = []
 
+    @property
+    def left(self) -> list[int]:
+        """The places not yet played."""
+        return [*self.free.values(), *compress(count(), self._covering)] if self.free else []
+
     def is_cleared(self) -> bool:
-        return not self.left
+        return not self.free
 
     def is_finished(self) -> bool:
         return not self.legal_moves()
@@ -93,32 +101,38 @@ class Position:
 
     def _try(self, moves: Iterable[Move]) -> str | None:
         """Make moves until one is illegal, and say why it is. It is one loop, because every proof is replayed."""
-        table, free, left, made, covers = self.table, self.free, self.left, self.moves, self.geometry.covers
-        fitting = (goes_on := cards_that_fit(self.fits))[self.pile]
-        for move in moves:
-            if move in free:
-                if (card := table[place := free[move]]) not in fitting:
-                    cause = "not a neighbour" if fitting else "nothing fits on that rank"
-                    return f"{cause}: {card} does not go on {self.pile}"
-                del free[move]
-                left.remove(place)
-                for below, its_move, above in covers[place]:
-                    if not above or left.isdisjoint(above):
-                        free[its_move] = below
-            elif move != self.geometry.turn:
-                return self.geometry.not_free.format(move)
-            elif not self.stock or not left:
-                return "empty stock: no card is left to turn"
-            else:
-                for place in free.values() if self.rule == "when-stuck" else ():
-                    if table[place] in fitting:
-                        return f"a card still fits: {table[place]} goes on {self.pile}"
-                card = self.stock.pop(0)
-            self.pile, fitting = card, goes_on[card]
-            made.append(move)
+        table, free, covering, stock, pile = self.table, self.free, self._covering, self.stock, self.pile
+        covers, move_of, goes_on = self.geometry.covers, self.geometry.moves, cards_that_fit(self.fits)
+        watched = free.values() if self.rule == "when-stuck" else ()
+        try:
+            for move in moves:
+                if move in free:
+                    place = free[move]
+                    if table[place] not in goes_on[pile]:
+                        cause = "not a neighbour" if goes_on[pile] else "nothing fits on that rank"
+                        return f"{cause}: {table[place]} does not go on {pile}"
+                    pile = table[place]
+                    del free[move]
+                    for below in covers[place]:
+                        covering[below] -= 1
+                        if not covering[below]:
+                            free[move_of[below]] = below
+                elif move != self.geometry.turn:
+                    return self.geometry.not_free.format(move)
+                elif not stock or not free:
+                    return "empty stock: no card is left to turn"
+                else:
+                    fitting = goes_on[pile]
+                    for place in watched:
+                        if table[place] in fitting:
+                            return f"a card still fits: {table[place]} goes on {pile}"
+                    pile = stock.pop(0)
+                self.moves.append(move)
+        finally:
+            self.pile = pile
         return None
 
     def _copy(self) -> "Position":
         twin = Position(self.geometry, self.fits, self.rule, self.table, self.pile, self.stock)
-        twin.left, twin.free = set(self.left), dict(self.free)
+        twin.free, twin._covering = dict(self.free), list(self._covering)
         return twin
