@@ -34,6 +34,10 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
         yield from playtest.rows(options.studio_levels, options.plain_player, scale)
     if "levels" in options.only:
         yield from levels.rows()
+        if options.plain_player:
+            yield levels.chance_row(options.plain_player)
+        if options.studio_levels:
+            yield from levels.campaign_rows(list(tables.published_shapes(options.studio_levels)))
     if "rates" in options.only:
         yield from batches.rate_rows(scale)
         yield from layouts.rows(scale)

@@ -91,8 +91,8 @@ class Position:
             if place not in self.left:
                 continue
             left = self.left = self.left - {place}
-            beneath = self._geometry.covers[place]
-            freed = [below for below, _, above in beneath if below in left and left.isdisjoint(above)]
+            beneath, covered_by = self._geometry.covers[place], self._geometry.covered_by
+            freed = [below for below in beneath if below in left and left.isdisjoint(covered_by[below])]
             self.free = self.free.symmetric_difference([place, *freed] if place in self.free else freed)
             self._gone |= 1 << place
             if place in self.specials:

@@ -26,7 +26,11 @@ class Replay(rules.Position):
 
     def _go_to(self, now: Position) -> None:
         self.now, self.table, self.pile, self.stock = now, now.table, now.pile, now.stock
-        self.left, self.free = set(now.left), {place: place for place in now.free}
+        self.free = {place: place for place in now.free}
+
+    @property
+    def left(self) -> list[int]:
+        return list(self.now.left)
 
     @contextmanager
     def _naming_the_level(self) -> Iterator[None]:
