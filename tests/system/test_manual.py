@@ -17,30 +17,46 @@ from tests.harness import DEALPROOF, ROOT, TOKEN, dealproof, environment
 from tests.manual import ADDRESS, examples
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCKS = [block for page in PAGES for block in examples(page, "console")]
-COMMANDS = [pair for block in BLOCKS for pair in re.findall(r"(?ms)^\$ (.*?)\n(.*?)\n(?=\$ |\Z)", block)]
-LEVEL = examples(ROOT / "docs/levels.md", "json")[0]
-SCRIPTS = ["README.md", "docs/library.md", "docs/levels.md"]
+# A block is saved as a file if the sentence before it ends with the file's name.
+BLOCK = re.compile(r"(?ms)(?:`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```")
+SCRIPTS = {
+    "README.md": "column 1",
+    "docs/library.md": "clearable",
+    "docs/levels.md": "the best skill is 0.",
+    "docs/campaigns.md": "wrote Brook",
+}
 
 
-@pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command[:60] for command, _ in COMMANDS])
-def test_a_command_prints_what_the_manual_shows(service, tmp_path, command, shown):
-    env = environment(PATH=f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", DATA_DIR=tmp_path, DAILY_SECRET="manual")
-    env |= {"DEALPROOF_CALENDAR": str(tmp_path / "calendar.toml"), "TOKEN": TOKEN, "no_proxy": "*"}
-    (tmp_path / "level.json").write_text(LEVEL)
+def run(command, folder, service):
+    env = environment(PATH=f"{Path(DEALPROOF).parent}:{os.environ['PATH']}", DATA_DIR=folder, DAILY_SECRET="manual")
+    env |= {"DEALPROOF_CALENDAR": str(folder / "calendar.toml"), "DEALPROOF_ADMIN_TOKEN": TOKEN, "TOKEN": TOKEN}
     line = command.replace(ADDRESS, service.url).replace("curl ", "curl -sS ")
-    result = subprocess.run(line, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
-    pattern = ".*".join(map(re.escape, shown.split("…")))
-    printed = re.sub(r" +\n", "\n", result.stdout + result.stderr).strip()
-    assert re.fullmatch(pattern, printed, re.DOTALL), printed
+    result = subprocess.run(line, shell=True, cwd=folder, env=env | {"no_proxy": "*"}, capture_output=True, text=True)
+    assert result.returncode == 0, (command, result.stderr)
+    return re.sub(r" +\n", "\n", result.stdout + result.stderr).strip()
 
 
-@pytest.mark.parametrize(("page", "printed"), [*zip(SCRIPTS, ["column 1", "clearable", "covered by"], strict=True)])
-def test_the_librarys_examples_run_as_one_script(tmp_path, page, printed):
-    (tmp_path / "script.py").write_text("\n".join(examples(ROOT / page, "python")))
-    (tmp_path / "level.json").write_text(LEVEL)
-    said = subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True)
-    assert printed in said and (page != "docs/library.md" or (tmp_path / "par.png").stat().st_size > 1000)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if examples(page, "console") or page.name == "library.md"],
+    ids=lambda page: page.name,
+)
+def test_a_page_can_be_followed_from_top_to_bottom(service, tmp_path, page):
+    name, script, printed = page.relative_to(ROOT).as_posix(), "", ""
+    for file, language, block in BLOCK.findall(page.read_text()):
+        if language == "console":
+            for command, shown in re.findall(r"(?ms)^\$ (.*?)\n(.*?)\n(?=\$ |\Z)", block):
+                said = run(command, tmp_path, service)
+                assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), said, re.DOTALL), (command, said)
+        elif language == "python" and name in SCRIPTS:
+            (tmp_path / "script.py").write_text(
+                script := block if block.startswith(("import json", "import dealproof")) else script + block
+            )
+            printed += run("python script.py", tmp_path, service)
+        elif file:
+            (tmp_path / file).write_text(block)
+    assert SCRIPTS.get(name, "") in printed
+    assert name != "docs/library.md" or (tmp_path / "par.png").stat().st_size > 1000
 
 
 def test_the_librarys_examples_pass_mypy_strict_and_a_wrong_name_does_not(tmp_path):
@@ -49,7 +65,7 @@ def test_the_librarys_examples_pass_mypy_strict_and_a_wrong_name_does_not(tmp_pa
         (tmp_path / f"example{at}.py").write_text(source)
     command = [sys.executable, "-m", "mypy", "--strict", "--disable-error-code", "import-untyped", tmp_path]
     said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
-    assert re.findall(r"(\w+\.py):\d+: error", said) == ["example3.py"], said
+    assert re.findall(r"(\w+\.py):\d+: error", said) == [f"example{len(sources)}.py"], said
 
 
 def test_the_printed_shuffle_is_the_one_dealt():
