@@ -29,7 +29,7 @@ ReportFlag: TypeAlias = Annotated[
 ]
 
 # A report and a terminal have no room for these.
-_BULKY = "game", "stock_rule", "layout", "verdict", "solution", "fewest_left"
+_BULKY = "game", "stock_rule", "layout", "verdict", "solution", "difficulty", "fewest_left"
 
 
 @Parameter(name="*", allow_leading_hyphen=True)

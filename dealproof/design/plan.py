@@ -1,6 +1,7 @@
 """A plan: what each level of a campaign is to be."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
@@ -51,7 +52,8 @@ class Plan:
     def __init__(self, rows: Iterable[tuple[str, object]], folder: Path = Path()) -> None:
         self.folder, self.rows = folder, [(where, _filled(where, row)) for where, row in islice(rows, MAX_LEVELS + 1)]
         if not 1 <= len(self.rows) <= MAX_LEVELS:
-            raise BadInput(f"a pack has 1 to {MAX_LEVELS:,} levels: for more, make another from a later first seed")
+            advice = "for more, make another from a later first seed" if self.rows else "this plan has no row"
+            raise BadInput(f"a pack has 1 to {MAX_LEVELS:,} levels: {advice}")
 
     @classmethod
     def of(cls, rows: Iterable[object]) -> "Plan":
@@ -76,7 +78,7 @@ class Plan:
 
     def wanted(self, game: Patience, close: float | None) -> list[Wanted]:
         """`game` and `close` are for the rows that say no other. Every row that is wrong is named, each fault once."""
-        games, wanted, faults = dict[object, PileGame[Any]](), [], dict[str, str]()
+        games, wanted, faults = dict[object, PileGame[Any]](), [], defaultdict[str, list[str]](list)
         playable(game)
         for where, row in self.rows:
             try:
@@ -85,9 +87,9 @@ class Plan:
                     Wanted(where, own, *_figures(row, close), as_label(str(row.get("name", ""))) or own.label)
                 )
             except BadInput as error:
-                faults.setdefault(str(error), where)
+                faults[str(error)].append(where)
         if faults:
-            raise BadInput("\n".join(f"{where}: {fault}" for fault, where in faults.items()))
+            raise BadInput("\n".join(f"{', '.join(where)}: {fault}" for fault, where in faults.items()))
         return wanted
 
     def _game(self, game: Patience, row: Mapping[str, Any], known: dict[object, PileGame[Any]]) -> PileGame[Any]:

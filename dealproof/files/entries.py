@@ -9,7 +9,7 @@ import msgspec
 
 from dealproof.cards import RANKS
 from dealproof.errors import BadInput, quoted
-from dealproof.files.json_file import with_floats
+from dealproof.files.json_file import with_numbers
 from dealproof.files.special_fields import refuse_special
 from dealproof.games.answers import Deal
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
@@ -237,7 +237,7 @@ def _parse_layout(game: Patience, given: object) -> Layout:
         raise BadInput(f"a bare deck does not show how it was dealt: write a board, or JSON with {names}")
     try:
         return game.parse_layout(
-            msgspec.convert({"line": given} if isinstance(given, list) else with_floats(given), form)
+            msgspec.convert({"line": given} if isinstance(given, list) else with_numbers(given), form)
         )
     except msgspec.ValidationError as error:
         cards = 'cards written as a rank and then a suit, such as "AH"'

@@ -28,10 +28,10 @@ _DECODER = json.JSONDecoder(parse_float=_Written, parse_constant=_Written)
 _GAPS = re.compile(r"[\s\ufeff]*(\[(?=\s*\{))?"), re.compile(r"[\s,]*(\])?")
 
 
-def with_floats(value: object) -> object:
-    """For coordinates and the like, where a fraction is just a number."""
+def with_numbers(value: object) -> object:
+    """For coordinates and the like, where a fraction is just a number, and 8.0 is 8."""
     try:
-        return msgspec.to_builtins(value, enc_hook=float)
+        return msgspec.to_builtins(value, enc_hook=lambda number: int(number) if number.is_integer() else float(number))
     except RecursionError:
         raise BadInput("its JSON is nested too deeply") from None
 

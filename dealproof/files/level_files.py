@@ -8,7 +8,7 @@ from dealproof.errors import BadInput
 from dealproof.files.entries import Reader, is_shape, our_names
 from dealproof.files.file_task import FileTask
 from dealproof.files.input_files import InputFile
-from dealproof.files.json_file import json_values, with_floats
+from dealproof.files.json_file import json_values, with_numbers
 from dealproof.files.text_file import reading
 from dealproof.games.pile.shapes import Shape, parse_shape
 from dealproof.games.pile.table import Kinds
@@ -22,7 +22,7 @@ def read_shape(name: str, cards: Kinds) -> Shape:
         values = json_values(stream)
         if not (first := next(values, None)) or next(values, None):
             raise BadInput('it should hold one shape, such as {"covered_by": [[1, 2], [], []], "stock": 5}')
-        return parse_shape(with_floats(our_names(first[1])), cards)
+        return parse_shape(with_numbers(our_names(first[1])), cards)
 
 
 class LevelFiles(FileTask):
@@ -50,5 +50,5 @@ class LevelFiles(FileTask):
         if self.count == MAX_LEVELS:
             raise BadInput(f"a run may read {MAX_LEVELS:,} shapes: split it")
         self.reader.settle_on_shapes()
-        self.shapes.append(parse_shape(with_floats(fields), cards_of(self.reader.game)))
+        self.shapes.append(parse_shape(with_numbers(fields), cards_of(self.reader.game)))
         self.count += 1

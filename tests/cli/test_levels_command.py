@@ -149,6 +149,7 @@ def test_every_wrong_row_is_named_before_any_work(run, studio):
         ("", "win rate,chance\n0.5,0.5", "but not both"),
         ("", "win rate,close,Close\n0.5,0.5,0.1", "two columns are called close"),
         ("", "win rate,bombs\n0.5,2", "'bombs' is not read"),
+        ("", "name,win rate\na,\nb,0.5\nc,", "line 2, line 4: give it a win_rate"),
         ("", "win rate\n", "1 to 20,000 levels"),
         ("--game golf", "win rate,stock\n0.5,9", "golf's stock is fixed"),
         ("--game golf", "win rate,table\n0.5,shapes/rows.json", "does not apply to golf"),

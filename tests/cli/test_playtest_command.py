@@ -33,7 +33,7 @@ def test_a_folder_of_shapes_gives_the_librarys_rows_on_any_number_of_cores(run, 
 
 @pytest.mark.parametrize("form", ["[{},\r\n{}]", "\ufeff{}\n\n{}\n"])
 def test_a_file_may_hold_several_shapes_with_names_in_any_case(run, folder, form):
-    other = {"Name": "=Boss", "coveredBy": SHAPE["covered_by"], "STOCK": 9}
+    other = {"Name": "=Boss", "coveredBy": SHAPE["covered_by"], "STOCK": 9.0}
     (folder / "all.json").write_text(form.format(json.dumps(other), json.dumps(SHAPE)))
     assert run("playtest", "all.json").rows == [expected(SHAPE, "=Boss"), expected(SHAPE, "all.json 2")]
     run("playtest", "all.json", "--out", "rows.csv")
