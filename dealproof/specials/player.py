@@ -51,7 +51,9 @@ def _best(position: Position, plays: list[int], after: After) -> list[int]:
         best: tuple[int, ...] = ()
         # A card that turns the stock ends the run, because nobody knows what comes up.
         if len(here.stock) >= len(seen.stock):
-            for place in foremost([place for place in here.plays() if place in priority]):
+            # Further on in a run, one plain card stands for all of its rank, or a wide table would take seconds a game.
+            unlike = {at if at in here.specials else here.table[at][0]: at for at in here.plays() if at in priority}
+            for place in foremost(list(unlike.values())):
                 rest = best_run(after(here, place), length - 1) if length > 1 else ()
                 best = max(best, (priority[place], *rest))
                 if best >= ideal[:length]:

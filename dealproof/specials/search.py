@@ -13,9 +13,8 @@ from dealproof.specials import player
 from dealproof.specials.position import Position
 
 BUDGET = 2_000_000
-"""The work of one pass at an effort of 1. A move costs `_MOVE`, and one more for each special on the table."""
+"""The work of one pass at an effort of 1. A move on a usual table is about 12, and takes 10 µs."""
 MOST_EFFORT = 32
-_MOVE = 8
 # Without prunes, par is out of reach on all but small tables. So once a win is known, a pass gets only this share.
 _FOR_PAR = 0.2
 _GAMES, _SKILL = 300, 0.7
@@ -100,7 +99,7 @@ class Search:
         return float(wins), float(close)
 
     def _after(self, position: Position, move: int) -> Position:
-        self.spent += _MOVE + len(position.specials)
+        self.spent += 7 + 2 * len(position.specials) + len(position.free) // 4  # In proportion to time and memory.
         if self.spent > self._limit:
             raise _Stop
         return position.after(move)
