@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks import batches, levels, small_server
 from benchmarks.table import Row, print_table
 
-PARTS = ("start", "idle", "solvers", "tables", "playtest", "levels", "rates", "size", "waits")
+PARTS = ("start", "idle", "solvers", "tables", "playtest", "specials", "levels", "rates", "size", "waits")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Row]:
@@ -18,7 +18,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
     if "idle" in options.only:
         yield from small_server.idle_rows(6 * seconds)
     # Only now, because Numba in this process would have taken a share of the service's memory.
-    from benchmarks import golf_costs, latency, layouts, playtest, solvers, tables, throughput, waits
+    from benchmarks import golf_costs, latency, layouts, playtest, solvers, specials, tables, throughput, waits
 
     if "solvers" in options.only:
         yield from golf_costs.rows(options.baseline, options.black_hole_solver, scale)
@@ -32,6 +32,8 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
         yield from tables.shape_rows(options.studio_levels)
     if "playtest" in options.only:
         yield from playtest.rows(options.studio_levels, options.plain_player, scale)
+    if "specials" in options.only:
+        yield from specials.rows(options.studio_levels, options.plain_player, scale)
     if "levels" in options.only:
         yield from levels.rows()
         if options.plain_player:

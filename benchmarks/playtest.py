@@ -47,22 +47,27 @@ def _exact_row(scale: float) -> Row:
     return at_most(what, f"mean {ours * 1e3:.2f} ms", beside, ours / row, 1)
 
 
-def _seconds_a_game(shape: dict[str, object], games: int) -> float:
+def seconds_a_game(shape: dict[str, object], games: int) -> float:
     game, began = dealproof.game("tripeaks", table=shape), time.process_time()
     game.playtest(games=games)
     return (time.process_time() - began) / games
 
 
+def plain_seconds_a_game(shapes: list[dict[str, object]], checkout: Path, games: int) -> float:
+    """On the median shape."""
+    command = [checkout.resolve() / ".venv/bin/python", "-c", _PLAIN_PLAYER, str(games)]
+    said = subprocess.check_output(command, input=json.dumps(shapes), text=True, cwd=checkout)
+    return median(map(float, said.split()))
+
+
 def _game_row(shapes: list[dict[str, object]], checkout: Path | None, scale: float) -> Row:
-    _seconds_a_game(shapes[0], 1)
-    ours = median(_seconds_a_game(shape, GAMES) for shape in shapes)
+    seconds_a_game(shapes[0], 1)
+    ours = median(seconds_a_game(shape, GAMES) for shape in shapes)
     what = f"A simulated game, dealing included, on the median of {len(shapes)} published tables"
     measured = f"{ours * 1e6:.2f} µs"
     if not checkout:
         return Row(what, measured, "not compared: give --plain-player")
-    command = [checkout.resolve() / ".venv/bin/python", "-c", _PLAIN_PLAYER, str(max(5, round(20 * scale)))]
-    said = subprocess.check_output(command, input=json.dumps(shapes), text=True, cwd=checkout)
-    theirs = median(map(float, said.split()))
+    theirs = plain_seconds_a_game(shapes, checkout, max(5, round(20 * scale)))
     return at_least(what, measured, f"0.4.0's plain player, {theirs * 1e6:.0f} µs", theirs / ours, 100)
 
 
