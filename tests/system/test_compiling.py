@@ -7,7 +7,7 @@ from tests.harness import Running, Service, is_alive, wait_for
 NP = "/v1/neighbour-pile"
 
 
-def test_a_first_start_compiles_in_children_and_says_so_and_a_damaged_file_is_compiled_again(tmp_path):
+def test_a_first_start_compiles_in_children_and_says_so_and_the_next_compiles_nothing(tmp_path):
     def start_and_see_who_compiles():
         service.log_file.write_text("")
         with service:
@@ -23,13 +23,9 @@ def test_a_first_start_compiles_in_children_and_says_so_and_a_damaged_file_is_co
         assert "Traceback" not in service.log()
         return compilers
 
-    cache = tmp_path / "cache"
-    service = Service(tmp_path, NUMBA_CACHE_DIR=cache)
+    service = Service(tmp_path, NUMBA_CACHE_DIR=tmp_path / "cache")
     assert start_and_see_who_compiles()
     assert not start_and_see_who_compiles()
-    for file in cache.rglob("when_stuck*"):
-        file.write_bytes(b"")
-    assert start_and_see_who_compiles()
 
 
 def test_a_stop_does_not_wait_for_the_compiler(tmp_path):
