@@ -225,3 +225,12 @@ def test_a_machine_that_dealt_alone_follows_the_pin_that_redis_turns_out_to_have
         assert alone.http.get(f"{NP}/daily").json() != first
         redis.start()
         assert alone.dealt(f"{NP}/daily") == first
+
+
+def test_a_process_that_is_asked_for_too_many_days_still_pins_the_latest_again(tmp_path, redis):
+    (tmp_path / "sitecustomize.py").write_text("from service.calendar import handed_out\nhanded_out.REMEMBERED = 3")
+    with Machine(tmp_path, REDIS_URL=redis.url, PYTHONPATH=tmp_path) as service:
+        first = {day: service.dealt(f"{NP}/daily/{day}") for day in (TODAY, *(f"2020-01-0{n}" for n in range(1, 6)))}
+        redis.client.flushall()
+        wait_for(lambda: pinned(redis, TODAY) and pinned(redis, "2020-01-05"))
+        assert not pinned(redis, "2020-01-01") and first == {day: service.dealt(f"{NP}/daily/{day}") for day in first}

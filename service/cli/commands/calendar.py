@@ -91,10 +91,8 @@ def show(
     calendar, rows, notes = source.live.calendar, list[dict[str, object]](), []
     first = parse_day(start, source.today)
     for day in (first + n * clock.DAY for n in range(min(days, (LAST_DAY - first).days + 1))):
-        dealt, (_, _, redeals, seed) = (
-            source.deal(chosen, day, chosen.default_stock_rule),
-            calendar.recipe("", chosen, day),
-        )
+        dealt = source.deal(chosen, day, chosen.default_stock_rule)
+        _, _, redeals, seed = calendar.recipe("", chosen, day)
         weekday = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")[day.weekday()]
         rows.append({"date": day, "weekday": weekday, **_preview(source, dealt, redeals, site)})
         facts = {
