@@ -6,7 +6,7 @@ from importlib import import_module
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 for name in "backup", "calendar", "deal", "maintenance", "serve":
     import_module(f"service.cli.commands.{name}")
-for name in "granian.server", "litestar", "service.cli.main", "service.cli.remote", "tests.sites", "workers.worker":
+for name in "granian.server", "service.api.app", "service.cli.main", "tests.sites", "workers.worker":
     import_module(name)
 import_module("dealproof.games.solvers").warm_games()
 

@@ -1,7 +1,8 @@
 """Commands and services for tests that run many.
 
 Each is a real process that runs the command's own `main`, but it is forked from one that has loaded the modules and
-the solvers already. That saves two or three seconds of CPU every time.
+the solvers already. That saves two or three seconds of CPU every time. Metrics are loaded too early to be added up
+across API processes, so a test of that needs the harness's `Service`.
 """
 
 import multiprocessing

@@ -127,8 +127,9 @@ def test_a_change_made_while_redis_is_frozen_says_so_and_reaches_redis_later(tmp
     with RedisServer(tmp_path) as redis, Machine(tmp_path, REDIS_URL=redis.url) as service:
         redis.process.send_signal(signal.SIGSTOP)
         assert "Redis is not answering" in service.run("calendar", "new-secret").stderr
+        redis.process.kill()
         assert_refused(service.run("calendar", "accept"), "Redis is not answering")
-        redis.process.send_signal(signal.SIGCONT)
+        redis.start()
         wait_for(lambda: any(name.startswith(b"secret ") for name in redis.client.hkeys(keys.IDENTITY)))
 
 
