@@ -10,7 +10,7 @@ from litestar.types import ASGIApp
 from dealproof.games.catalogue import GAMES
 from service.api.backend import Backend, provide
 from service.api.batch_routes import batch_router
-from service.api.game_routes import game_router
+from service.api.game_routes import routes_of
 from service.api.middleware import with_cors_and_metrics
 from service.api.openapi import document
 from service.api.pages import browser_not_found, page_handlers
@@ -24,7 +24,7 @@ BODY_LIMIT = 16 * 1024
 
 
 def _api(backend: Backend) -> Router:
-    games = [game_router(backend, game) for game in GAMES.values()]
+    games = [routes_of(game, backend) for game in GAMES.values()]
     return Router(
         "/",
         route_handlers=[*games, batch_router(backend.settings.admin_token), service_router()],
