@@ -40,13 +40,18 @@ def openapi_json(root_path: str = "") -> bytes:
     return document(_api(Backend(Settings())), root_path)
 
 
+def _calm_collector() -> None:
+    """Otherwise it would walk every imported module, and every request in flight, while requests wait."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
 def create_app(settings: Settings) -> ASGIApp:
     backend = Backend(settings)
     app = Litestar(
         [_api(backend), *page_handlers(settings, openapi_json)],
         exception_handlers={Exception: answer_problem, HTTPException: answer_problem, 404: browser_not_found(settings)},
-        # Unless frozen, every imported module would be walked by full collections while requests wait.
-        on_startup=[backend.start, lambda: gc.freeze()],
+        on_startup=[backend.start, _calm_collector],
         on_shutdown=[backend.close],
         openapi_config=None,
         logging_config=None,

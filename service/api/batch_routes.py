@@ -93,13 +93,13 @@ async def create_batch(
     if key is not None and not re.fullmatch(_KEY_PATTERN, key):
         raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
     items = await asyncio.to_thread(data.checked_items)
-    spec, lists = await asyncio.to_thread(specify, data, items, backend.settings.chunk_size)
+    spec = await asyncio.to_thread(specify, data, items, backend.settings.chunk_size)
     began, _ = await backend.redis.call(Redis.time)
 
     def store(_: Redis) -> Batch:
         # Its own connection waits past the deadline, so that a batch cannot be stored after its request was refused.
         with connect(backend.settings.redis_url, timeout=CREATE_SECONDS + 1) as patient:
-            return create(patient, spec, lists, began, key and _unquoted(key))
+            return create(patient, spec, items, began, key and _unquoted(key))
 
     batch = await backend.redis.call(store)
     if data.items:

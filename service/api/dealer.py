@@ -1,7 +1,7 @@
 """Finds a deal or a proof in Redis, or proves it on the spot. It adds nothing to Redis but repairs."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import choice, choices
 from typing import Any, Literal, TypeAlias
@@ -41,34 +41,23 @@ class Dealer:
         self.game = game
         self.redis = backend.redis
 
-    async def _find(self, entries: Sequence[CacheEntry]) -> tuple[list[Any], Source]:
-        """Each entry's answer. The source is the solver if it had to prove any of them."""
-        held = await self.redis.read([entry.field for entry in entries]) if entries[0].is_cached else [None]
-        answers = list[Any]()
-        for entry, record in zip(entries, held, strict=True):
-            if answers:
-                await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
-            try:
-                answers.append(None if record is None else entry.load(record))
-            except Damaged as error:
-                report_damage(error)
-                answers.append(None)
-        if not (lacking := {at: entries[at] for at, answer in enumerate(answers) if answer is None}):
-            return answers, "redis"
-        is_one_deal = len(lacking) == 1 and entries[0].rule == self.game.default_stock_rule
-        pool = self.backend.deals if is_one_deal else self.backend.searches
-        for at, proofs in zip(lacking, await pool.run(prove_entries, [*lacking.values()]), strict=True):
-            answers[at] = entries[at].answer(proofs)
+    async def _prove(self, lacking: Mapping[CacheEntry, bytes | None]) -> dict[CacheEntry, Any]:
+        """The answers of entries for which Redis holds nothing, or a damaged record that is then replaced."""
+        is_one_deal = [entry.rule for entry in lacking] == [self.game.default_stock_rule]
+        pool, answers = self.backend.deals if is_one_deal else self.backend.searches, {}
+        for entry, proofs in zip(lacking, await pool.run(prove_entries, [*lacking]), strict=True):
+            answers[entry] = entry.answer(proofs)
             for proof in proofs.values():
                 metrics.count_proof(proof)
-            if held[at] is not None:
-                repair = entries[at].field, entries[at].record(proofs)
-                self.redis.in_background(partial(records.write, records=[repair]))
-        return answers, "solver"
+            if lacking[entry] is not None:
+                self.redis.in_background(partial(records.write, records=[(entry.field, entry.record(proofs))]))
+        return answers
 
     async def one(self, entry: CacheEntry) -> tuple[Any, Source]:
-        (answer,), source = await self._find([entry])
-        return answer, source
+        (record,) = await self.redis.read([entry.field]) if entry.is_cached else [None]
+        if answer := _load(entry, record):
+            return answer, "redis"
+        return (await self._prove({entry: record}))[entry], "solver"
 
     async def practice(self, number: int, rule: StockRule | None, band: str | None) -> tuple[bytes, Source]:
         key = self.game, number, rule, band
@@ -81,9 +70,16 @@ class Dealer:
         return body, source
 
     async def page(self, numbers: Sequence[int], band: str | None) -> tuple[list[Any], Source]:
-        """Costly deals make a short page."""
+        """Costly deals make a short page. The source is the solver if it had to prove any of them."""
         game, numbers = self.game, numbers[: MOST_COST // cost(self.game, band)]
-        return await self._find([item_entry(game, "practice", n, game.default_stock_rule, band) for n in numbers])
+        entries = [item_entry(game, "practice", number, game.default_stock_rule, band) for number in numbers]
+        held, deals = dict(zip(entries, await self.redis.read([each.field for each in entries]), strict=True)), {}
+        for entry, record in held.items():
+            deals[entry] = _load(entry, record)
+            await asyncio.sleep(0)  # Replaying a whole page at once would hold up other requests.
+        if lacking := {entry: held[entry] for entry in entries if not deals[entry]}:
+            deals |= await self._prove(lacking)
+        return [deals[entry] for entry in entries], "solver" if lacking else "redis"
 
     async def random(self, band: str | None, rule: StockRule | None) -> tuple[Deal, Source]:
         """A plain deal that happens to be in the band, so that its number alone is enough to share it."""
@@ -96,14 +92,14 @@ class Dealer:
 
     async def verified(self, first: int, count: int, tag: str) -> tuple[list[Summary], int | None]:
         """Up to `count` of the listed seeds that have this tag, and the seed at which the next page starts."""
-        game, page = self.game, list[Summary]()
+        game, form, page = self.game, FORMATS[self.game.name], list[Summary]()
         found, resume = await self.redis.call(lambda client: seed_list.scan(client, game, tag, first, count))
         for looked, (seed, record) in enumerate(found, 1):
             try:
-                summary = FORMATS[game.name].summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
+                summary = form.summarise(seed, unseal(keys.field_of(game.name, "seeds", seed), record))
             except (Damaged, FailedReplay):
                 proof, _ = await self.one(item_entry(game, "seeds", seed, game.default_stock_rule))
-                summary = FORMATS[game.name].summarise(seed, FORMATS[game.name].pack(proof))
+                summary = form.summarise(seed, form.pack(proof))
             if tag in seed_list.tags(summary):
                 if len(page) == count:
                     return page, seed
@@ -111,6 +107,14 @@ class Dealer:
             if looked % 128 == 0:
                 await asyncio.sleep(0)
         return page, resume
+
+
+def _load(entry: CacheEntry, record: bytes | None) -> Any:
+    try:
+        return None if record is None else entry.load(record)
+    except Damaged as error:
+        report_damage(error)
+        return None
 
 
 def report_damage(error: Damaged) -> None:

@@ -22,10 +22,10 @@ from service.cli.remote import TRY_LATER, as_json, check, connected, patiently
 from service.data_folder import ADMIN_TOKEN, read_line
 from service.settings import load_settings
 from service.store.batches.request import MAX_BODY, MAX_LAYOUTS, MAX_LIST, MAX_RANGE
-from service.store.costs import CHUNK_ROWS
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 BATCHES = "/v1/batches"
+ROWS_AT_A_TIME = 4096
 POLL_SECONDS = 0.2
 # After this many polls without a new row, the service is asked whether it has a worker. One that is starting has come.
 IDLE_POLLS = 10
@@ -142,7 +142,7 @@ def remote_rows(
         for body in (body for items in parts for body in _bodies(task, items, cache)):
             path, total = _run_batch(client, body, advance)
             lines = _lines(client, path, total)
-            while some := list(islice(lines, CHUNK_ROWS)):
+            while some := list(islice(lines, ROWS_AT_A_TIME)):
                 rows = decode_rows(task.game, b"\n".join(some))
                 for row in rows if task.kind == "layouts" else ():
                     row.item = int(row.item) + earlier  # Each batch counts its layouts from 1.

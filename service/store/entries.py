@@ -42,11 +42,11 @@ class CacheEntry(NamedTuple):
         return self.game.deal([*proofs.values()], self.subject.which) if isinstance(self.subject, Draw) else proofs[0]
 
     def record(self, proofs: Mapping[int, Proof]) -> bytes:
-        packed = {
-            index.to_bytes(self._index_bytes()): FORMATS[self.game.name].pack(proof) for index, proof in proofs.items()
-        }
-        is_deal = isinstance(self.subject, Draw)
-        return seal(self.field, b"".join((at + bytes([len(each)])) * is_deal + each for at, each in packed.items()))
+        form, width = FORMATS[self.game.name], self._index_bytes()
+        if not isinstance(self.subject, Draw):
+            return seal(self.field, form.pack(proofs[0]))
+        packed = [(index.to_bytes(width), form.pack(proof)) for index, proof in proofs.items()]
+        return seal(self.field, b"".join([index + bytes([len(proof)]) + proof for index, proof in packed]))
 
     def load(self, record: bytes) -> Any:
         """The answer, once the checksum and the replay of each solution hold. Otherwise it raises Damaged."""
@@ -62,12 +62,10 @@ class CacheEntry(NamedTuple):
         return 1 if self.game.candidate_count <= 256 else 2
 
     def _unpack_deal(self, draw: Draw, payload: bytes) -> dict[int, Proof]:
-        proofs, width = {}, self._index_bytes()
+        proofs, form, width = {}, FORMATS[self.game.name], self._index_bytes()
         while len(payload) > width:
             index, end = int.from_bytes(payload[:width]), width + 1 + payload[width]
-            proofs[index] = proof = FORMATS[self.game.name].unpack(
-                draw.candidates(index), self.rule, payload[width + 1 : end]
-            )
+            proofs[index] = proof = form.unpack(draw.candidates(index), self.rule, payload[width + 1 : end])
             if draw.difficulty not in (None, getattr(proof, "difficulty", None)):
                 raise FailedReplay(f"it is not {draw.difficulty}")
             payload = payload[end:]

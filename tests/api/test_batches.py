@@ -8,9 +8,9 @@ import pytest
 import dealproof
 from dealproof.games.catalogue import GAMES
 from dealproof.numbering import daily_seed
+from service.settings import Settings
 from service.store import keys
 from service.store.batches.stored import StoredBatch
-from service.store.costs import CHUNK_ROWS
 from service.store.maintenance import audit_batch
 from tests.harness import ADMIN, Service, wait_for
 from tests.own_layouts import own_layout, own_table
@@ -53,7 +53,7 @@ def test_results_can_be_filtered_resumed_and_had_as_csv(service):
     batch_id = service.submit(range={"first": 0, "count": 5000}, cache=False)
     lines = service.results(batch_id).splitlines()
     lost = [line for line in lines if json.loads(line)["verdict"] == "unclearable"]
-    for offset in 1, CHUNK_ROWS, 4999, 5000, 9999:
+    for offset in 1, Settings().chunk_size, 4999, 5000, 9999:
         assert service.results(batch_id, offset=offset).splitlines() == lines[offset:]
     assert service.results(batch_id, verdict="unclearable", offset=700).splitlines() == lost[700:]
     head = service.http.head(f"/v1/batches/{batch_id}/results?verdict=unclearable&offset=700", headers=ADMIN)

@@ -5,7 +5,7 @@ import secrets
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import cast
 
 import msgspec
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from service.store.batches import scripts
 from service.store.batches.request import BatchRequest
 from service.store.batches.spec import Spec
 from service.store.batches.stored import Batch, StoredBatch, read_many, unfinished
-from service.store.costs import chunk_size
+from service.store.costs import cost
 from service.store.formats import FORMATS
 from service.store.keys import BUCKET, HashField
 from service.store.records import seal
@@ -30,7 +30,7 @@ CREATE_SECONDS = 10
 # Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
 MEMORY_SHARE = 0.9
 # Users' own layouts may all be slow ones, and workers share a batch by whole chunks.
-_MOST_LAYOUTS_A_CHUNK = 256
+_LAYOUT_COST = 16
 # What Redis spends on a bucket beyond its records: the key, and a member in some of the seed indexes.
 _BUCKET_BYTES = 700
 
@@ -46,31 +46,24 @@ class WouldNotFit(Exception):
     pass
 
 
-def specify(request: BatchRequest, items: Items, most_a_chunk: int) -> tuple[Spec, list[bytes]]:
-    """The spec, and unless the items are a range, each chunk's items as they are stored."""
+def specify(request: BatchRequest, items: Items, chunk_size: int) -> Spec:
+    """`chunk_size` is for the cheapest items. A chunk of others has as many fewer as they cost more."""
     game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
     rule, first = parse_stock_rule(game, request.stock_rule), items.start if isinstance(items, range) else None
-    size = chunk_size(game, kind, difficulty, request.figures and rule != game.default_stock_rule)
-    size = min(size, most_a_chunk, _MOST_LAYOUTS_A_CHUNK if kind == "layouts" else size)
-    spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows_per_item(game, kind), 0)
+    rows, figures = rows_per_item(game, kind), request.figures and rule != game.default_stock_rule
+    size = chunk_size // max(rows * cost(game, difficulty, figures), _LAYOUT_COST if kind == "layouts" else 1) or 1
+    spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows, 0)
     spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
     lists = spec.pack_chunks(items)
     sent = [msgspec.json.encode(msgspec.json.decode(raw), order="sorted") for raw in request.layouts or ()]
-    spec.digest = _digest(spec, sent or lists)
-    spec.memory = _estimate_memory(spec, items, sum(map(len, lists)))
-    return spec, lists
+    spec.digest, spec.memory = _digest(spec, sent or lists), _estimate_memory(spec, items, sum(map(len, lists)))
+    return spec
 
 
 def _digest(spec: Spec, items: list[bytes]) -> str:
     """A stored format. It covers only what the request says, never how this release reads it or cuts it into chunks."""
     asked = [spec.game, spec.kind, spec.rule, spec.cache, spec.difficulty, spec.first, spec.count]
     return hashlib.sha256(msgspec.json.encode(asked + [True] * spec.figures) + b"".join(items)).hexdigest()[:32]
-
-
-def _digest_of_stored_layouts(spec: Spec, lists: list[bytes], held: Spec) -> str:
-    """Releases up to 0.4.0 digested layouts as they stored them, in the chunks of the batch that is held."""
-    items: list[Any] = [item for payload in lists for item in spec.unpack(payload)]
-    return _digest(spec, replace(spec, chunk_size=held.chunk_size).pack_chunks(items))
 
 
 def _estimate_memory(spec: Spec, items: Items, list_bytes: int) -> int:
@@ -97,7 +90,7 @@ def _check_it_fits(client: Redis, spec: Spec) -> None:
             )
 
 
-def create(client: Redis, spec: Spec, lists: list[bytes], began: int, key: str | None = None) -> Batch:
+def create(client: Redis, spec: Spec, items: Items, began: int, key: str | None = None) -> Batch:
     """Once this returns, the workers see the batch through.
 
     Nothing is stored later than CREATE_SECONDS after `began`, by Redis's clock, however long it is held up on its way.
@@ -105,7 +98,7 @@ def create(client: Redis, spec: Spec, lists: list[bytes], began: int, key: str |
     """
     stored = StoredBatch(client, hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8))
     arguments: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
-    for chunk, payload in enumerate(lists):
+    for chunk, payload in enumerate(spec.pack_chunks(items)):
         arguments += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
     with _one_at_a_time:
         if not client.exists(stored.keys.state):
@@ -118,7 +111,9 @@ def create(client: Redis, spec: Spec, lists: list[bytes], began: int, key: str |
                 case b"made":
                     log.info("batch started", batch=stored.id, game=spec.game, kind=spec.kind, rows=spec.rows)
     held, batch = stored.read()
-    if held.digest != spec.digest and held.digest != _digest_of_stored_layouts(spec, lists, held):
+    # Releases up to 0.4.0 digested layouts as they stored them, chunk by chunk.
+    as_stored = replace(spec, chunk_size=held.chunk_size)
+    if held.digest != spec.digest and held.digest != _digest(spec, as_stored.pack_chunks(items)):
         raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
     with suppress(RedisError):  # The planner would enqueue it too.
         stored.enqueue_next_chunk()

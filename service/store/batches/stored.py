@@ -16,7 +16,7 @@ from dealproof.games.fields import VERDICTS, Instant, Kind
 from dealproof.parsing import pysol_json
 from dealproof.rows import Items
 from service.logs import log
-from service.store import keys, queues
+from service.store import keys, queues, records
 from service.store.batches import scripts
 from service.store.batches.request import Item, Range
 from service.store.batches.spec import Result, Spec
@@ -70,12 +70,6 @@ class StoredBatch:
             (log.error if error else log.info)("batch ended", batch=self.id, status=status, **counts, error=error)
         return result
 
-    def _get(self, field: HashField) -> Any:
-        return self.client.hget(*field)
-
-    def _result_field(self, chunk: int) -> HashField:
-        return HashField(self.keys.results, str(chunk))
-
     def read(self) -> tuple[Spec, Batch]:
         state: Any = self.client.hgetall(self.keys.state)
         return self.decode(state)
@@ -94,10 +88,10 @@ class StoredBatch:
         if spec.first is not None:
             return spec.part(range(spec.first, spec.first + spec.count), chunk)
         field = HashField(self.keys.items, str(chunk))
-        return spec.unpack(unseal(field, self._get(field)))
+        return spec.unpack(unseal(field, *records.read(self.client, [field])))
 
     def result(self, chunk: int) -> Result | None:
-        record = self._get(field := self._result_field(chunk))
+        (record,) = records.read(self.client, [field := HashField(self.keys.results, str(chunk))])
         return None if record is None else Result(unseal(field, record))
 
     def enqueue_next_chunk(self) -> None:
@@ -112,7 +106,7 @@ class StoredBatch:
 
     def commit(self, chunk: int, before: Result | None, rows: list[Row], is_whole: bool) -> bool:
         """Add rows to a chunk, unless it has more than `before` by now. If it is not whole, it is free again."""
-        field = self._result_field(chunk)
+        field = HashField(self.keys.results, str(chunk))
         old, new = seal(field, before.payload) if before else b"", seal(field, (before or Result()).plus(rows).payload)
         counts: Any = chain(*Counter(row.verdict for row in rows).items())
         return bool(self.run(scripts.COMMIT, chunk, old, new, int(is_whole), *counts))
