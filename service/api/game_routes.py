@@ -35,6 +35,7 @@ from service.api.problems import ProblemError, problem
 from service.api.replies import FOR_A_DAY, NO_CACHE, cacheable, documented, uncached
 from service.api.requests import AnyRequest
 from service.store import keys
+from service.store.batches.request import refuse_specials
 from service.store.entries import item_entry
 
 _SOURCE = [documented("Dealproof-Source", "Where this answer came from: `memory`, `redis` or `solver`.")]
@@ -184,6 +185,7 @@ class GameRoutes(Controller):
     )
     async def prove(self, data: LayoutQuestion) -> Response[Proof]:
         """What `/seeds/{seed}` gives, for cards from any shuffle. `seed` is null, and nothing is stored."""
+        refuse_specials(data.layout)
         layout, rule = self.game.parse_layout(data.layout), getattr(data, "stock_rule", None)
         found = await self.backend.searches.run(self.game.prove_layout, layout, rule)
         metrics.count_proof(found)

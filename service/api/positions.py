@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from dealproof.errors import BadInput
 from dealproof.games.answers import Question, parts
 from service.api.dailies import Dailies
+from service.store.batches.request import refuse_specials
 from service.store.entries import item_entry
 
 
@@ -17,6 +18,7 @@ async def by_seed(dailies: Dailies, question: Question) -> Any:
     band, part = getattr(question, "difficulty", None), getattr(question, "deal", None)
     if [question.seed, question.layout, question.number, question.date].count(None) != 3:
         raise BadInput("give a seed or a layout or a practice number or a daily's date, and only one of them")
+    refuse_specials(question.layout)
     if question.number is None and question.date is None:
         if band or part:
             option = "difficulty" if band else "deal"

@@ -1,5 +1,6 @@
 """`verify --url` where one request is not enough: through a proxy that breaks answers, and past a batch's limits."""
 
+import json
 import socket
 import threading
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ import pytest
 from dealproof.errors import CannotRun
 from service.cli import remote
 from tests.harness import ADMIN, DEALPROOF, Running, Service, Workers, assert_refused, dealproof, rows, wait_for
-from tests.own_layouts import ndjson, own_deals
+from tests.own_layouts import ndjson, own_deals, own_layout
 
 pytestmark = pytest.mark.slow
 
@@ -95,6 +96,13 @@ def test_it_says_once_that_there_is_no_worker_and_finishes_when_one_comes(tmp_pa
             with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
                 assert verify.process.wait() == 0
             assert verify.log().count("no worker") == 1 and verify.log().count('"verdict"') == 3
+
+
+def test_special_cards_are_refused_there_and_proved_here(service):
+    layout = json.dumps(own_layout(1, "tripeaks") | {"specials": [{"place": 27, "kind": "wild"}]})
+    there = service.run("verify", "-", "--url", service.url, stdin=layout)
+    assert (there.returncode, there.stdout) == (1, "") and "without --url" in there.stderr
+    assert len(rows(service.run("verify", "-", stdin=layout))) == 1
 
 
 def test_an_error_without_text_is_named_by_its_kind():

@@ -35,6 +35,13 @@ Layouts: TypeAlias = Annotated[
 ]
 
 
+def refuse_specials(layout: object) -> None:
+    """Their search is in Python and takes seconds, so it would hold up the service's own work."""
+    if getattr(layout, "specials", None):
+        commands = "`dealproof solve`, `verify` or `playtest`, without --url"
+        raise BadInput(f"the service does not play a layout with `specials`: use {commands}")
+
+
 def _decode_layout(raw: msgspec.Raw) -> dict[str, Any]:
     """Each is decoded by itself, in a thread, so that a body full of unknown fields holds up no other request."""
     if len(raw) > MAX_VALUE:
@@ -88,6 +95,7 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         for at, raw in enumerate(self.layouts):
             with blaming(f"layout {at + 1}, at `$.layouts[{at}]`"):
                 for entry in reader.entries(_decode_layout(raw)):
+                    refuse_specials(entry.layout)
                     found.append(own_layout(game, len(found) + 1, entry))
         if len(found) > MAX_LAYOUTS:
             raise BadInput(f"a batch may hold {MAX_LAYOUTS:,} layouts, and these rounds hold {len(found):,}")
