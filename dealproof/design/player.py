@@ -59,18 +59,15 @@ class Figures(NamedTuple):
 def _board(game: PileGame, layout: Layout | None) -> "Board":
     from dealproof.games.pile.player import DEALT, Board
 
-    start, shape = (
-        game.start(layout or game.lay_out("seeds", 0), None),
-        game.shape if isinstance(game, TriPeaks) else None,
-    )
+    start = game.start(layout or game.lay_out("seeds", 0), None)
+    shape = game.shape if isinstance(game, TriPeaks) else None
     cards: list[Card | None] = [*start.table, start.pile, *start.stock]
     if layout is None:
         fixed = shape.table if shape else []
         cards = fixed + [None] * (len(cards) - len(fixed))
     ranks = bytes([RANK[card] if card else DEALT for card in cards])
-    return Board(
-        start.geometry.masks, ranks, fits_bytes(start.fits), not shape, bool(shape and shape.deck == "endless")
-    )
+    sees_all, is_endless = shape is None, shape is not None and shape.deck == "endless"
+    return Board(start.geometry.masks, ranks, fits_bytes(start.fits), sees_all, is_endless)
 
 
 def play(
@@ -130,5 +127,5 @@ def game_cost(game: PileGame) -> int:
 
 
 def jobs_for(game: PileGame, games: int, jobs: int) -> int:
-    """Less than a fifth of a second's work is not worth starting processes for."""
+    """A few hundredths of a second's work is not worth starting processes for."""
     return jobs if games * game_cost(game) > 6_000_000 else 1

@@ -68,12 +68,8 @@ def parse_shape(given: object, kinds: Kinds = NO_KINDS) -> Shape:
         shape = msgspec.convert(given, GivenShape)
     except msgspec.ValidationError as error:
         fields = ", ".join(f"`{name}`" for name in GivenShape.__struct_fields__)
-        expected = (
-            "a shape's field is wrong"
-            if " - at `$." in str(error)
-            else f"a shape is an object that may have {fields}, and no more"
-        )
-        raise BadInput(misfit(error, expected)) from None
+        whole = f"a shape is an object that may have {fields}, and no more"
+        raise BadInput(misfit(error, "a field of the shape is wrong" if " - at `$." in str(error) else whole)) from None
     # Half of a surrogate pair, from a JSON escape, cannot be written as UTF-8.
     name = None if shape.name in (None, "") else str(shape.name).encode(errors="replace").decode()
     if name and len(name) > MAX_LABEL:
