@@ -38,8 +38,6 @@ async function request(path, { query, body } = {}) {
 
 export const getService = () => request("service");
 
-export const getToday = (game, rule) => request(`${game.name}/daily`, { query: { stock_rule: rule } });
-
 /** Puts the proofs of these seeds into the shape of a deal or a round. A round is dealt whatever its verdicts. */
 async function dealSeeds(game, seeds, rule) {
   const deals = await Promise.all(seeds.map((seed) => getProof(game, seed, rule)));

@@ -16,6 +16,10 @@ export const now = () => Date.now() + offset;
 export const daysBefore = (date, days) => new Date(Date.parse(date) - days * DAY_MS).toISOString().slice(0, 10);
 
 /** Days are counted from the coming midnight, so across a change of the clocks this is an hour out. */
-export const dateAt = (time) => daysBefore(known.date, Math.ceil((known.endsAt - time) / DAY_MS) - 1);
+const daysAgo = (time) => Math.ceil((known.endsAt - time) / DAY_MS) - 1;
+
+export const dateAt = (time) => daysBefore(known.date, daysAgo(time));
 
 export const today = () => dateAt(now());
+
+export const untilMidnight = (time = now()) => known.endsAt - daysAgo(time) * DAY_MS - time;

@@ -1,6 +1,7 @@
 // Modal dialogs. They stack, and each leaves the document when it closes.
 
 import { button, iconButton } from "./buttons.js";
+import { watchChanges } from "./changes.js";
 import { h } from "./dom.js";
 import { holdTaps } from "./input/taps.js";
 
@@ -9,6 +10,7 @@ const SURPRISE_MS = 700;
 
 const open = [];
 const watchers = [];
+watchChanges(() => open.forEach((dialog) => dialog.update?.()));
 
 /** Calls back whenever the last dialog has closed. */
 export const watchClosing = (watcher) => watchers.push(watcher);
@@ -17,12 +19,15 @@ export const topDialog = () => open.at(-1);
 
 export const closeDialogs = () => open.toReversed().forEach((dialog) => dialog.close());
 
-/** `commands` holds what keys and controller buttons do here, besides moving, pressing and closing. */
-export function openDialog(title, content, { commands = {}, wide = false, unasked = false } = {}) {
+/**
+ * `commands` holds what keys and controller buttons do here, besides moving, pressing and closing.
+ * `update` draws what depends on the date or the saved records, now and whenever they change.
+ */
+export function openDialog(title, content, { commands = {}, update, wide = false, unasked = false } = {}) {
   const heading = h("h2", { tabindex: -1 }, title);
   const element = h("dialog", { class: wide && "wide", "aria-label": title },
     h("div", { class: "sheet" }, h("header", {}, heading, iconButton("close", "Close", close)), content));
-  const dialog = { element, commands, close };
+  const dialog = { element, commands, update, close };
 
   function close() {
     if (!open.includes(dialog)) return;
@@ -35,6 +40,7 @@ export function openDialog(title, content, { commands = {}, wide = false, unaske
 
   element.addEventListener("cancel", close);
   element.addEventListener("close", close);
+  update?.();
   open.push(dialog);
   document.body.append(element);
   element.showModal();

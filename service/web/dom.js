@@ -35,7 +35,7 @@ export function refresh(element, ...children) {
 
 /** A labelled number, for a `<dl class="figures">`. */
 export const figure = (label, value, attributes = {}) =>
-  h("div", {}, h("dt", {}, label), h("dd", attributes, String(value ?? "–")));
+  h("div", {}, h("dt", {}, label), h("dd", attributes, value ?? "–"));
 
 /** A figure from the solver. If there `isOne` and it is null, it was past the solver's budget. */
 export const provedFigure = (label, value, isOne = true) =>

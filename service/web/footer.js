@@ -9,20 +9,16 @@ export function supportLink(service) {
     h("a", { href: address, target: "_blank", rel: "noopener noreferrer" }, "Something not working?");
 }
 
-/** Says `ifSaved` or `ifNot`, and keeps up with whether storage works. */
-export function savingNote(ifSaved, ifNot) {
+/** Keeps up with whether storage works. */
+function savingNote() {
   const note = h("span", { role: "status" });
   const update = () => {
     note.className = isSaving() ? "" : "warning";
-    note.textContent = isSaving() ? ifSaved : ifNot;
+    note.textContent = isSaving() ? "Your games and scores are saved in this browser." : "Scores cannot be saved in this browser. You can still play.";
   };
   update();
   watchSaving(update);
   return note;
 }
 
-export const footer = (service, ...links) =>
-  h("footer", {},
-    savingNote("Your games and scores are saved in this browser.", "Scores cannot be saved in this browser. You can still play."),
-    supportLink(service),
-    links);
+export const footer = (service, ...links) => h("footer", {}, savingNote(), supportLink(service), links);

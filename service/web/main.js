@@ -3,6 +3,7 @@
 import { ApiError, Unclearable, getService } from "./api.js";
 import { button } from "./buttons.js";
 import { fan } from "./cards/card.js";
+import { startWatchingChanges } from "./changes.js";
 import { setClock } from "./clock.js";
 import { h } from "./dom.js";
 import { footer } from "./footer.js";
@@ -11,17 +12,15 @@ import { showHome } from "./home/page.js";
 import { startControls } from "./input/controls.js";
 import { createLevelsPage } from "./levels/page.js";
 import { BadLink, HOME, isDate, linkTo, ownPath } from "./links.js";
+import { showPage } from "./page.js";
 import { showPlay } from "./play/page.js";
 import { applySettings } from "./settings.js";
-
-const root = document.getElementById("page");
 
 const link = (href, label) => h("a", { class: "button", href }, label);
 
 function showTrouble(service, title, text, ...ways) {
   document.title = `${title} · dealproof`;
-  root.className = "trouble";
-  root.replaceChildren(
+  showPage("trouble",
     h("main", {},
       fan([null, null, null]),
       h("h1", {}, title),
@@ -55,11 +54,12 @@ let service = null;
 try {
   service = await getService();
   setClock(service);
-  const showLevels = createLevelsPage(root, service);
+  startWatchingChanges();
+  const showLevels = createLevelsPage(service);
   const path = ownPath();
   const game = path.length === 2 && path[0] === "play" && findGame(path[1]);
-  if (path.length === 0) await showHome(root, service);
-  else if (game) await showPlay(root, service, game);
+  if (path.length === 0) showHome(service);
+  else if (game) await showPlay(service, game);
   else if (path.join() === "levels") showLevels();
   else showMistyped(service, path);
 } catch (error) {

@@ -16,9 +16,12 @@ export function glide(elements, change) {
   change();
   const after = before.map(([element]) => element.getBoundingClientRect());
   before.forEach(([element, from], index) => {
-    const [x, y] = [from.x - after[index].x, from.y - after[index].y];
+    const to = after[index];
+    const [x, y] = [from.x - to.x + (from.width - to.width) / 2, from.y - to.y + (from.height - to.height) / 2];
     if (!element.isConnected || Math.hypot(x, y) < 1) return;
-    element.animate({ transform: [`translate(${x}px, ${y}px)`, "none"], zIndex: [5, 5] }, { duration: 230, easing: EASE });
+    // The place that it goes to may be turned by an --angle.
+    const start = `rotate(calc(-1 * var(--angle, 0deg))) translate(${x}px, ${y}px)`;
+    element.animate({ transform: [start, "none"], zIndex: [5, 5] }, { duration: 230, easing: EASE });
   });
 }
 

@@ -10,6 +10,8 @@
 //   begun*, warned*        the date of the first move; whether the warning was on during play
 //   ended, over            End was used on the present deal; the whole game is finished
 //   finish*, finishHelp*   the moves of the present deal's best finish, or null; its {hints, warned}
+//   aside*                 a save of this game's best finish under the other rule
+//   dismissed*             the player has taken it off the list of unfinished games
 //   bests*                 for each rule, a save of the best finished game of these cards, and of the best clear
 //
 // A result is at result/{game}/{id}. Beside id, at, source, rule and begun*, it has:
@@ -21,7 +23,7 @@ import { isDate, isSource, sourceKey } from "./links.js";
 import { chosenRule } from "./settings.js";
 import { read, readAll, remove, write } from "./storage.js";
 
-/** Per game, besides the unfinished ones. Those and the results are never dropped. */
+/** Per game, besides those that are listed as unfinished. Those and the results are never dropped. */
 const SAVES_KEPT = 100;
 /** A record with no `begun` is taken to have been begun this long before its last change. */
 const GAME_LENGTH_MS = 3_600_000;
@@ -45,6 +47,7 @@ const isRecord = (game, record) =>
 /** Null if the value is not a save. */
 function asSave(game, save) {
   if (!isRecord(game, save) || !isListOf(save.moves, Array.isArray, game.dealsInRound) || !isCount(save.hints)) return null;
+  const bests = listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => hasPar(game, best));
   return {
     ...save,
     ...helpIn(save),
@@ -52,7 +55,9 @@ function asSave(game, save) {
     hinted: listOrNone(save.hinted),
     finish: Array.isArray(save.finish) || save.finish === null ? save.finish : undefined,
     finishHelp: isCount(save.finishHelp?.hints) ? helpIn(save.finishHelp) : null,
-    bests: listOrNone(save.bests).map((best) => asSave(game, best)).filter((best) => hasPar(game, best)),
+    // A save without the field has that finish only if it is among the bests.
+    aside: [asSave(game, save.aside), ...bests].find((each) => hasPar(game, each) && each.id === save.id && each.rule !== save.rule),
+    bests,
   };
 }
 
@@ -77,7 +82,21 @@ export const isBegun = (save) =>
 
 export const isUnderWay = (save) => isBegun(save) && !save.over;
 
-export const savesUnderWay = (game) => saves(game).filter(isUnderWay);
+const isListed = (save) => isUnderWay(save) && !save.dismissed;
+
+export const savesUnderWay = (game) => saves(game).filter(isListed);
+
+/** The moves stay, and the next one puts the game back on the list. */
+export function dismiss(game, source) {
+  const key = saveKey(game, source);
+  write(key, { ...read(key), dismissed: true });
+}
+
+/** The date of a game's first move, or undefined if that is still to come. */
+export function dayBegun({ game, id, source }) {
+  const save = loadSave(game, source);
+  return save?.id === id && (save.begun || isBegun(save)) ? dateBegun(save) : undefined;
+}
 
 /** The rule under which a deal opens: that of a game already begun, else the one asked for, else the player's setting. */
 export function openingRule(game, source, asked) {
@@ -89,12 +108,11 @@ export function openingRule(game, source, asked) {
 export function store(attempt, at) {
   const { game, id, source } = attempt;
   const [old, save] = [loadSave(game, source), attempt.toSave(at)];
-  if (old?.id === id && (old.begun || isBegun(old))) save.begun = dateBegun(old);
-  else if (isBegun(save)) save.begun = dateAt(at);
+  save.begun = dayBegun(attempt) ?? (isBegun(save) ? dateAt(at) : undefined);
   const oldResult = asResult(game, read(resultKey(game, id)));
   const result = attempt.toResult(at, oldResult);
   if (result) write(resultKey(game, id), { ...result, begun: oldResult?.begun ?? save.begun });
   write(saveKey(game, source), save);
   if (old) return;
-  for (const stale of saves(game).filter((each) => !isUnderWay(each)).slice(SAVES_KEPT)) remove(saveKey(game, stale.source));
+  for (const stale of saves(game).filter((each) => !isListed(each)).slice(SAVES_KEPT)) remove(saveKey(game, stale.source));
 }

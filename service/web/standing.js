@@ -28,7 +28,8 @@ export function standing(game, all, rule) {
 
 /**
  * Where the player is on the ladder of one difficulty, or of the plain numbers: `source` is the first deal left to
- * finish from the one played last, and `at` is when that was played. Playing a finished deal again does not count.
+ * finish from the one played last, and `at` is when that was played. Playing a finished deal again does not count,
+ * and nor does a deal that follows no finished one, such as a random number or a friend's link.
  */
 export function rung(game, all, underWay, difficulty) {
   const isOnLadder = ({ source }) => source.number && source.difficulty === difficulty;
@@ -36,16 +37,15 @@ export function rung(game, all, underWay, difficulty) {
   // The results are latest first, so each number is left with its earliest.
   const finished = new Map(whole.map((result) => [result.source.number, result]));
   const unfinished = underWay.filter((save) => isOnLadder(save) && !finished.has(save.source.number));
-  const [last] = latestFirst([...unfinished, ...finished.values()]);
+  const [last] = latestFirst([...unfinished, ...finished.values()]).filter(({ source }) => source.number === 1 || finished.has(source.number - 1));
   let number = last?.source.number ?? 1;
   while (finished.has(number)) number++;
   return { source: { number: isSource(game, { number }) ? number : 1, difficulty }, at: last?.at ?? 0 };
 }
 
-/** Days in a row whose daily was begun on the day, and cleared or, for a round, finished. Today's may still be to come. */
+/** Days in a row whose daily was begun on the day, and won in the game's own sense. Today's may still be to come. */
 export function streak(game, all) {
-  const isWon = (result) => (game.dealsInRound > 1 ? isWhole(game, result) : result.cleared > 0);
-  const dates = all.filter((result) => isWon(result) && result.begun <= result.source.date).map(({ source }) => source.date);
+  const dates = all.filter((result) => isWhole(game, result) && game.earnsDay(result) && result.begun <= result.source.date).map(({ source }) => source.date);
   const runs = new Map();
   for (const date of dates.sort()) runs.set(date, (runs.get(daysBefore(date, 1)) ?? 0) + 1);
   return { current: runs.get(today()) ?? runs.get(daysBefore(today(), 1)) ?? 0, longest: Math.max(0, ...runs.values()) };

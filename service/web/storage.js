@@ -51,11 +51,9 @@ export function readAll(folder) {
   return [...keys].filter((key) => key.startsWith(folder)).map(read);
 }
 
-/** Calls back when another tab may have written, including while this page lay in the back-forward cache. */
-export function watchOtherTabs(watcher) {
-  addEventListener("storage", watcher);
-  addEventListener("pageshow", (event) => event.persisted && watcher());
-}
+/** For what concerns only this tab, and may be lost. */
+export const readForTab = (key) => quietly(() => JSON.parse(sessionStorage.getItem(PREFIX + key)));
+export const writeForTab = (key, value) => quietly(() => sessionStorage.setItem(PREFIX + key, JSON.stringify(value)));
 
 // Finds out now, so that the page never promises a save that will fail.
 write("format", 1);

@@ -2,7 +2,14 @@
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-export const percent = (share) => share.toLocaleString("en-GB", { style: "percent", maximumSignificantDigits: 3 });
+/** Made once, since that is slow and a pack has thousands of figures. */
+const PERCENT = new Intl.NumberFormat("en-GB", { style: "percent", maximumSignificantDigits: 3 });
+export const percent = PERCENT.format;
+
+/** What follows an estimate; nothing follows an exact figure. */
+export const marginWords = (margin) => (margin > 0 ? ` ±${percent(Number(margin.toPrecision(2)))}` : "");
+
+export const listOf = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
@@ -20,11 +27,14 @@ export const ruleName = (game, rule) => rule !== game.stockRules?.[0] && capital
 
 export const streakWords = ({ current, longest }) => `Streak: ${count(current, "day")} · Longest: ${longest}`;
 
-export function dealName({ date, number, seeds, difficulty, label }) {
+/** What goes before a deal's number. */
+export const seriesName = (game, difficulty) => capital(difficulty ?? (game.dealsInRound > 1 ? "round" : "practice"));
+
+export function dealName(game, { date, number, seeds, difficulty, label }) {
   if (label) return label;
   if (seeds) return `Seed ${seeds[0]}${seeds.length > 1 ? ` and ${seeds.length - 1} more` : ""}`;
   if (date) return `${capital(difficulty ? `${difficulty} daily` : "daily")}, ${formatDate(date)}`;
-  return `${capital(difficulty ?? "practice")} ${number}`;
+  return `${seriesName(game, difficulty)} ${number}`;
 }
 
 export function formatWait(milliseconds) {

@@ -11,11 +11,28 @@ const readable = (Body, { React }) => (props) => {
     React.createElement("pre", { className: "microlight" }, `${props.content.slice(0, 2000)}…`));
 };
 
+/** Keeps the routes that have every word of the phrase. Swagger UI's own filter looks only at tags, and minds their case. */
+function opsFilter(groups, phrase) {
+  const words = phrase.toLowerCase().split(/\s+/);
+  const matches = (tag) => (route) => {
+    const text = [tag, route.get("method"), route.get("path"), route.getIn(["operation", "summary"])].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return groups
+    .map((group, tag) => group.update("operations", (routes) => routes.filter(matches(tag))))
+    .filter((group) => group.get("operations").size > 0);
+}
+
+/** The box would say "Filter by tag", and there is no setting for that. */
+const relabelled = (Filter, { React }) => (props) =>
+  React.createElement("div", { ref: (box) => box?.querySelector("input")?.setAttribute("placeholder", "Filter the routes") },
+    React.createElement(Filter, props));
+
 SwaggerUIBundle({
   url: new URL("openapi.json", document.baseURI).href,
   dom_id: "#api",
   validatorUrl: null, // Otherwise it would send the document's address to another host.
   tryItOutEnabled: true,
   filter: true,
-  plugins: [() => ({ wrapComponents: { responseBody: readable } })],
+  plugins: [() => ({ fn: { opsFilter }, wrapComponents: { responseBody: readable, FilterContainer: relabelled } })],
 });

@@ -9,6 +9,7 @@
 //   forLevel(layout)            only if a designer's own level can be played: the game with that level's rules
 //   toApi, fromApi              a list of moves to and from the API's form
 //   isBetter, sayScore          which of two scores wins; a score in words
+//   earnsDay(result)            whether a finished daily counts towards the streak
 //   preview, figures            cards for the front page; the numbers above the table
 //   describe, prompt            a move in words; what to say in a position
 //   judge, summary, fallback    the result's wording; the shared text; the outlook from a dead end

@@ -3,16 +3,18 @@
 import { getRandom } from "../api.js";
 import { button, iconButton } from "../buttons.js";
 import { fan } from "../cards/card.js";
-import { daysBefore } from "../clock.js";
+import { watchChanges } from "../changes.js";
+import { daysBefore, today } from "../clock.js";
 import { openDialog } from "../dialog.js";
-import { bestFigure, figure, h, refresh } from "../dom.js";
+import { bestFigure, figure, fill, h, refresh } from "../dom.js";
 import { openGuide } from "../guide.js";
-import { leaveFor } from "../input/taps.js";
 import { FIRST_DATE, LAST_NUMBER, isSameSource, linkTo } from "../links.js";
-import { isUnderWay, loadSave, results, savesUnderWay } from "../records.js";
+import { results, savesUnderWay } from "../records.js";
 import { bestOf, resultsOf, rung, standing, streak } from "../standing.js";
 import { createWaiter } from "../waiting.js";
-import { capital, dealName, formatDate, ruleName, streakWords } from "../words.js";
+import { capital, formatDate, seriesName, streakWords } from "../words.js";
+import { dailyWords, followDaily } from "./daily.js";
+import { createUnfinished } from "./unfinished.js";
 
 const DAYS_SHOWN = 5;
 
@@ -30,7 +32,7 @@ function ladders(game, played, underWay) {
   const latest = rungs.reduce((a, b) => (b.at > a.at ? b : a));
   return section("Practice", h("div", { class: "chips" }, rungs.map(({ source }) =>
     h("a", { class: `button stacked${source === latest.source ? " primary" : ""}`, href: linkTo(game, source) },
-      h("small", {}, capital(source.difficulty ?? "round")), ` ${source.number}`))));
+      h("small", {}, seriesName(game, source.difficulty)), ` ${source.number}`))));
 }
 
 function byNumber(game) {
@@ -45,14 +47,14 @@ function random(game) {
   const choice = (label, difficulty) => button(label, asking({
     request: () => getRandom(game, difficulty),
     excuse: "No deal arrived.",
-    then: ({ number }) => leaveFor(linkTo(game, { number })),
+    then: ({ number }) => location.assign(linkTo(game, { number })),
   }));
   const choices = game.difficulties?.map((each) => choice(capital(each), each)) ?? choice("Deal a random round");
   return section("Random deal", h("div", { class: "chips" }, choices), note);
 }
 
-function earlier(game, today, played) {
-  const days = Array.from({ length: DAYS_SHOWN }, (_, index) => daysBefore(today, index + 1)).map((date) => {
+function earlier(game, played) {
+  const days = Array.from({ length: DAYS_SHOWN }, (_, index) => daysBefore(today(), index + 1)).map((date) => {
     const those = resultsOf(played, { date });
     const best = those.length ? bestOf(game, those, those[0].rule) : null;
     const label = `Daily, ${formatDate(date, { weekday: "short", day: "numeric", month: "short", year: "numeric" })}${best === null ? "" : `, played: ${game.sayScore(best)}`}`;
@@ -61,29 +63,14 @@ function earlier(game, today, played) {
   });
 
   function older() {
-    const input = h("input", { type: "date", required: true, min: FIRST_DATE, max: today, value: daysBefore(today, DAYS_SHOWN + 1), "aria-label": "Date", "data-autofocus": true });
+    const input = h("input", { type: "date", required: true, min: FIRST_DATE, value: daysBefore(today(), DAYS_SHOWN + 1), "aria-label": "Date", "data-autofocus": true });
     openDialog("An earlier daily", [
       h("p", {}, `${game.title} has a daily for every day since 1 January 2000.`),
       dealForm(game, input, () => ({ date: input.value })),
-    ]);
+    ], { update: () => (input.max = today()) });
   }
 
   return section("Earlier dailies", h("div", { class: "chips" }, days, button("Older", older)));
-}
-
-function dailyLink(game, daily, played) {
-  const save = loadSave(game, { date: daily.date });
-  const yours = bestOf(game, resultsOf(played, { date: daily.date }), daily.stock_rule);
-  const facts = [
-    formatDate(daily.date, { weekday: "short", day: "numeric", month: "short" }),
-    daily.difficulty && capital(daily.difficulty),
-    ruleName(game, daily.stock_rule),
-    `Par ${daily.par}`,
-    yours !== null && `You ${yours}`,
-  ];
-  return h("a", { class: "button primary daily", href: linkTo(game) },
-    isUnderWay(save) ? "Continue today’s daily" : yours !== null || save?.over ? "See today’s daily" : "Play today’s daily",
-    h("small", {}, facts.filter(Boolean).join(" · ")));
 }
 
 function figures(game, played, rule) {
@@ -94,36 +81,33 @@ function figures(game, played, rule) {
     figure("Cleared", cleared));
 }
 
-/**
- * `draw(daily)` replaces only what has changed, so it never disturbs typing, the focus or a request.
- * A brief panel folds away the less used ways to a deal.
- */
+/** A brief panel folds away the less used ways to a deal. */
 export function createPanel(game, { isBrief }) {
   const element = h("section", { class: "panel", id: game.name, "aria-label": game.title });
+  const dailyLink = h("a", { class: "button primary daily", href: linkTo(game) });
   const lasting = [byNumber(game), random(game)];
   const ways = h("div", { class: "ways" });
-  const more = isBrief ? h("details", {}, h("summary", {}, "More deals"), ways) : ways;
-  let rule;
+  const more = isBrief ? h("details", { id: `${game.name}-more` }, h("summary", {}, "More deals"), ways) : ways;
+  const [getDaily, unfinished] = [followDaily(game, draw), createUnfinished(game, draw)];
 
-  function draw(daily) {
-    const played = results(game);
-    const underWay = savesUnderWay(game);
-    const others = underWay.filter(({ source }) => !isSameSource(source, { date: daily.date }));
-    rule = daily.stock_rule;
-    refresh(ways, lasting, earlier(game, daily.date, played));
+  /** Replaces only what has changed, so it never disturbs typing, the focus or a request. */
+  function draw() {
+    const [daily, played, underWay] = [getDaily(), results(game), savesUnderWay(game)];
+    refresh(ways, lasting, earlier(game, played));
     refresh(element,
-      fan(game.preview(daily)),
-      iconButton("help", `How to play ${game.title}`, () => openGuide(game, rule)),
+      fan(daily.deal ? game.preview(daily.deal) : Array(5).fill(null)),
+      iconButton("help", `How to play ${game.title}`, () => openGuide(game, getDaily().rule)),
       h("h2", {}, game.title),
       h("p", { class: "blurb" }, game.blurb),
-      dailyLink(game, daily, played),
+      fill(dailyLink, dailyWords(game, daily, played)),
       h("p", { class: "streak" }, streakWords(streak(game, played))),
-      figures(game, played, rule),
+      figures(game, played, daily.rule),
       ladders(game, played, underWay),
       more,
-      others.length > 0 && section("Unfinished",
-        h("div", { class: "chips wrapping" }, others.map(({ source }) => h("a", { class: "button", href: linkTo(game, source) }, dealName(source))))));
+      unfinished(underWay.filter(({ source }) => !isSameSource(source, { date: daily.date }))));
   }
 
-  return { element, draw };
+  draw();
+  watchChanges(draw);
+  return element;
 }

@@ -47,6 +47,8 @@ export function makeDraggable(handle, { pick, target, putBack, drop }) {
     press.element.style.translate = `${x}px ${y + press.jump}px`;
     target.classList.toggle("awaiting", isOver(press.element));
   });
+  // Otherwise Chromium takes a quick drag for a fling, whatever touch-action says, and spends the next tap on stopping it.
+  handle.addEventListener("touchmove", (event) => press && event.cancelable && event.preventDefault(), { passive: false });
   handle.addEventListener("pointerup", letGo);
   handle.addEventListener("pointercancel", letGo);
   // A mouse drag ends in a click on the handle. Clicks from keys and scripts have a detail of 0.

@@ -8,6 +8,9 @@ export const isDirection = (command) => command in STEPS;
 /** True in a frame that the visitor is not using, where taking the focus would take it from the site around. */
 export const isBystander = () => window !== window.top && !document.hasFocus();
 
+/** For `focusVisible` on a new table. A browser shows the ring on a fresh page, even on a phone that has no keys. */
+export const ringOnArrival = () => (matchMedia("(pointer: coarse)").matches ? false : undefined);
+
 const isSideways = (direction) => direction === "left" || direction === "right";
 
 export const focusables = (scope) =>

@@ -3,8 +3,10 @@
 
 import { h } from "../dom.js";
 
-/** A little longer than the gap in a double tap. */
-const DOUBLE_TAP_MS = 400;
+/** The longest gap that phones take for a double tap. A player who means two taps on one spot is seldom faster. */
+const DOUBLE_TAP_MS = 300;
+/** A little longer, since nobody can have aimed at a new screen by then. */
+const NEW_SCREEN_MS = 400;
 const FINGER_PX = 40;
 
 const root = document.documentElement;
@@ -12,37 +14,30 @@ const isHeld = () => root.classList.contains("taps-held");
 let lastTap = null;
 let hold = null;
 
-/** Ignores every tap for a moment, because the whole screen has changed. Resolves when that is over. */
-export function holdTaps(milliseconds = DOUBLE_TAP_MS) {
+/** Ignores every tap for a moment, because the whole screen has changed. */
+export function holdTaps(milliseconds = NEW_SCREEN_MS) {
   clearTimeout(hold?.timer);
-  const waiting = hold?.waiting ?? [];
-  const timer = setTimeout(() => {
-    hold = null;
-    root.classList.remove("taps-held");
-    waiting.forEach((resolve) => resolve());
-  }, milliseconds);
-  hold = { timer, milliseconds, waiting };
+  hold = { milliseconds, timer: setTimeout(() => root.classList.remove("taps-held"), milliseconds) };
   root.classList.add("taps-held");
-  return new Promise((resolve) => waiting.push(resolve));
 }
 
-/** Ignores a second tap on the place where `element` is, because something else is about to be there. */
-export function shield(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
+/** Ignores a second tap on the element that handles this click, because something else is about to be there. */
+export function shield({ detail, currentTarget }) {
+  // Clicks from keys and scripts have a detail of 0.
+  if (detail === 0) return;
+  const { x, y, width, height } = currentTarget.getBoundingClientRect();
   const cover = h("div", { class: "shield", onmousedown: (event) => event.preventDefault() });
   Object.assign(cover.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   document.body.append(cover);
   setTimeout(() => cover.remove(), DOUBLE_TAP_MS);
 }
 
-/** Goes to another page, once a second tap could no longer land on it. */
-export const leaveFor = (address) => holdTaps().then(() => location.assign(address));
-
 export function watchTaps() {
   addEventListener("pointerdown", ({ x, y }) => {
-    if (!isHeld()) lastTap = { x, y };
+    // If there is no last tap, it was made on the page before this one.
+    if (!isHeld() || !lastTap) lastTap = { x, y };
     // A finger that keeps drumming on one spot has not yet seen what is there.
-    else if (lastTap && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX) holdTaps(hold.milliseconds);
+    if (isHeld() && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX) holdTaps(hold.milliseconds);
   });
   // An ignored tap would still take the focus away.
   addEventListener("mousedown", (event) => isHeld() && event.preventDefault());

@@ -3,14 +3,12 @@
 
 import { GAMES, findGame } from "../games/catalogue.js";
 
-const [MOST_BYTES, MOST_LEVELS] = [20_000_000, 10_000];
-const LAYOUT_FIELDS = ["table", "covered_by", "columns", "pile", "stock", "wrap"];
+/** The largest pack that `dealproof levels` makes has this many levels. With 64 places and their coordinates, each may take 13 kB. */
+const [MOST_LEVELS, MOST_MB] = [20_000, 400];
+const LAYOUT_FIELDS = ["table", "covered_by", "at", "card_size", "columns", "pile", "stock", "reserve", "specials", "wrap"];
 const LABEL_FIELDS = ["label", "name", "id"];
-/** What dealproof itself writes beside a layout. Any other field may hold a rule, so the player is told of it. */
-const ROW_FIELDS = [
-  "level", "game", "kind", "item", "number", "date", "expires_at", "seed", "stock_rule", "layout",
-  "verdict", "solution", "par", "ceiling", "chance", "difficulty", "fewest_left",
-];
+/** These say where a row comes from, and change nothing in its play. */
+const ORIGIN_FIELDS = ["level", "kind", "item", "number", "date", "expires_at"];
 
 export class BadFile extends Error {}
 
@@ -27,53 +25,72 @@ function parseJson(text, what) {
   }
 }
 
-function jsonRows(text) {
-  const isNdjson = /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text);
-  if (!isNdjson) return [parseJson(text, "The file")].flat();
-  return text.split(/\r\n?|\n/).flatMap((line, index) => (line.trim() ? parseJson(line, `Line ${index + 1}`) : []));
+// A large pack would not fit in memory once parsed. So the readers yield a function for each row, which parses it.
+
+function* jsonRows(text) {
+  const isNdjson = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
+  if (!isNdjson) for (const row of [parseJson(text, "The file")].flat()) yield () => row;
+  let number = 0;
+  for (const [, line] of isNdjson ? text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g) : []) {
+    const what = `Line ${++number}`;
+    if (line.trim()) yield () => parseJson(line, what);
+  }
 }
 
 /** The header is the first line that has a cell called "layout", and it shows which separator is in use. */
-function csvRows(text) {
+function* csvRows(text) {
   const header = /^(?:.*([,;\t]))? *"?layout"? *([,;\t]|$)/im.exec(text);
   if (!header) throw new BadFile("The file is neither JSON nor a table with a “layout” column. A level is played by its cards, never by its seed.");
   const separator = header[1] || header[2] || ",";
-  const cells = new RegExp(`(?: *"([^"]*(?:""[^"]*)*)" *|([^${separator}\r\n]*))(${separator}|\r\n?|\n|$)`, "gy");
-  const rows = [[]];
-  for (const [, quoted, plain, end] of text.slice(header.index).matchAll(cells)) {
-    rows.at(-1).push((quoted?.replaceAll('""', '"') ?? plain).trim());
+  const cell = new RegExp(`(?: *"([^"]*(?:""[^"]*)*)" *|([^${separator}\r\n]*))(${separator}|\r\n?|\n|$)`, "gy");
+  let [names, cells] = [null, []];
+  const rowOf = (record) => () => Object.fromEntries(record
+    .map((each, index) => [names[index] || `column ${index + 1}`, each.replaceAll('""', '"')])
+    .filter(([, each]) => each));
+  for (const [, quoted, plain, end] of text.slice(header.index).matchAll(cell)) {
+    cells.push((quoted ?? plain).trim());
     if (end === separator) continue;
-    if (!rows.at(-1).some(Boolean)) rows.pop();
-    if (rows.push([]) > MOST_LEVELS + 2) break;
+    if (!names) names = cells.map((name) => name.toLowerCase().replaceAll(" ", "_"));
+    else if (cells.some(Boolean)) yield rowOf(cells);
+    cells = [];
   }
-  const [names, ...records] = rows.slice(0, -1);
-  const nameAt = (index) => names[index]?.toLowerCase().replace(" ", "_") || `column ${index + 1}`;
-  return records.map((record) => Object.fromEntries(record.map((cell, index) => [nameAt(index), cell]).filter(([, cell]) => cell)));
 }
 
-function labelOf(row, otherwise) {
+function labelOf(row) {
   const parts = [textOf(row?.level) && `Level ${textOf(row.level)}`, LABEL_FIELDS.map((name) => textOf(row?.[name])).find(Boolean)];
-  return parts.filter(Boolean).join(" · ") || otherwise;
+  return parts.filter(Boolean).join(" · ");
 }
 
-/** Gives a `{label, chance, difficulty, row}` for each level. The figures are the file's own, and may be undefined. */
+/** A spreadsheet may have written 0.25 as "0,25" or "25%". Undefined if the value is no number. */
+function numberOf(value) {
+  const text = textOf(value)?.replace(",", ".");
+  const number = text?.endsWith("%") ? text.slice(0, -1) / 100 : Number(text);
+  return Number.isFinite(number) ? number : undefined;
+}
+
+/** The simulated player's figures. The service does not work these out, so they are the file's own. */
+const playtestOf = (row) => Object.fromEntries(["win_rate", "close", "margin", "games", "skill"].map((name) => [name, numberOf(row?.[name])]));
+
+/** Gives a `{label, chance, difficulty, playtest, getRow()}` for each level. The figures are the file's own, and may be undefined. */
 export async function readLevels(file) {
-  if (file.size > MOST_BYTES) throw new BadFile("A file may have at most 20 MB. Open a part of the pack.");
+  if (file.size > MOST_MB * 1e6) throw new BadFile(`A file may have at most ${MOST_MB} MB. Open a part of the pack.`);
   const text = await new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result);
     reader.onerror = () => reject(new BadFile("It could not be read as a file."));
     reader.readAsText(file);
   });
-  const rows = !text.trim() ? [] : /^\s*[[{]/.test(text) ? jsonRows(text) : csvRows(text);
+  const rows = [];
+  for (const getRow of !text.trim() ? [] : /^\s*[[{]/.test(text) ? jsonRows(text) : csvRows(text)) {
+    if (rows.push(getRow) > MOST_LEVELS) throw new BadFile(`A file may have at most ${MOST_LEVELS.toLocaleString("en-GB")} levels. Open a part of the pack.`);
+  }
   if (!rows.length) throw new BadFile("The file has no levels in it.");
-  if (rows.length > MOST_LEVELS) throw new BadFile("A file may have at most 10,000 levels. Open a part of the pack.");
-  return rows.map((row, index) => ({
-    row,
-    label: labelOf(row, rows.length > 1 ? `Level ${index + 1}` : file.name),
-    chance: Number(textOf(row?.chance)?.replace(",", ".")),
-    difficulty: textOf(row?.difficulty),
-  }));
+  return rows.map((getRow, index) => {
+    const row = getRow();
+    const label = labelOf(row) || (rows.length > 1 ? `Level ${index + 1}` : file.name);
+    if (label.includes("\uFFFD")) throw new BadFile("Some of its letters could not be read. Save it as UTF-8.");
+    return { getRow, label, chance: numberOf(row?.chance), difficulty: textOf(row?.difficulty), playtest: playtestOf(row) };
+  });
 }
 
 function gameOf(row, layout) {
@@ -88,7 +105,9 @@ function gameOf(row, layout) {
 const movesOf = (game, solution) =>
   (game.name === "tripeaks" && textOf(solution) ? textOf(solution).split(/\s+/).map(Number) : (textOf(solution) ?? solution));
 
-/** What one row asks to play: `{game, layout, rule}`, its `solution` if it has one, and the names of its `unread` fields. */
+const hasSpecials = (holder) => holder.specials?.length > 0;
+
+/** What one row asks to play: `{game, layout, rule}`, its `solution` if it has one, and the names of its `otherFields`. */
 export function parseLevel(row) {
   if (!isObject(row)) throw new BadFile("A level is an object with its cards, such as a row from “dealproof levels”.");
   const inline = "layout" in row ? [] : LAYOUT_FIELDS.filter((name) => name in row);
@@ -96,9 +115,14 @@ export function parseLevel(row) {
   const layout = given ?? Object.fromEntries(inline.map((name) => [name, row[name]]));
   const game = gameOf(row, layout);
   if (!given && !inline.length) throw new BadFile("It has no “layout”. A level is played by its cards, never by its seed.");
-  if (typeof layout.stock === "number" || (layout.covered_by && !layout.table)) {
+  if (hasSpecials(layout) || hasSpecials(row)) {
+    throw new BadFile("It has special cards, which the browser cannot play. “dealproof solve”, “dealproof verify” and “dealproof playtest” take it.");
+  }
+  const isUndealt = Array.isArray(layout.table) ? layout.table.includes(null) : [layout.covered_by, layout.at].some(Array.isArray);
+  if (typeof layout.stock === "number" || isUndealt) {
     throw new BadFile("This is a shape, with cards still to be dealt. Make levels from it with “dealproof levels --table”, and open those.");
   }
-  const unread = Object.keys(row).filter((name) => ![...ROW_FIELDS, ...LABEL_FIELDS, ...inline].includes(name));
-  return { game, layout, rule: textOf(row.stock_rule)?.toLowerCase(), solution: movesOf(game, row.solution), unread };
+  const known = [...ORIGIN_FIELDS, ...LABEL_FIELDS, ...Object.keys(playtestOf(row)), ...inline];
+  const otherFields = Object.keys(row).filter((name) => !known.includes(name));
+  return { game, layout, rule: textOf(row.stock_rule)?.toLowerCase(), solution: movesOf(game, row.solution), otherFields };
 }

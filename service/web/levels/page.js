@@ -4,28 +4,36 @@
 import { ApiError, getDeal } from "../api.js";
 import { button } from "../buttons.js";
 import { fan } from "../cards/card.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { supportLink } from "../footer.js";
 import { HOME, LEVELS } from "../links.js";
+import { showPage } from "../page.js";
 import { Attempt } from "../play/attempt.js";
 import { leaveTable } from "../play/sitting.js";
 import { newId } from "../records.js";
-import { capital, count, percent } from "../words.js";
+import { capital, count, marginWords, percent } from "../words.js";
 import { BadFile, parseLevel, readLevels } from "./file.js";
 import { Trial } from "./trial.js";
+
+/** The browser lays out only the blocks of a long list that are in sight. This many levels fill whole rows of up to six. */
+const BLOCK = 240;
 
 const linkToLevel = (number = "") => `${LEVELS}#${number}`;
 
 function listOf(name, levels) {
-  const item = ({ label, chance, difficulty }, index) =>
+  const ease = ({ chance, playtest }) => (playtest.win_rate >= 0 ? `Wins ${percent(playtest.win_rate)}${marginWords(playtest.margin)}` : chance >= 0 && percent(chance));
+  const item = (level, index) =>
     h("li", {}, h("a", { class: "button", href: linkToLevel(index + 1) },
-      h("span", {}, label), " ",
-      h("small", {}, [difficulty && capital(difficulty), chance >= 0 && percent(chance)].filter(Boolean).join(" · "))));
-  return h("section", {}, h("h2", {}, `${name}: ${count(levels.length, "level")}`), h("ol", {}, levels.map(item)));
+      h("span", {}, level.label), " ",
+      h("small", {}, [level.difficulty && capital(level.difficulty), ease(level)].filter(Boolean).join(" · "))));
+  const items = levels.map(item);
+  const blocks = Array.from({ length: Math.ceil(items.length / BLOCK) }, (_, index) =>
+    h("ol", { start: index * BLOCK + 1 }, items.slice(index * BLOCK, (index + 1) * BLOCK)));
+  return h("section", {}, h("h2", {}, `${name}: ${count(levels.length, "level")}`), blocks);
 }
 
 /** Takes a file that is dropped on any page, and gives the function that shows this one. */
-export function createLevelsPage(root, service) {
+export function createLevelsPage(service) {
   let [levels, list, lastPlayed] = [[], null, 0];
   /** Counts what the page has been asked to show, so that a late answer can tell that its moment has passed. */
   let turn = 0;
@@ -33,7 +41,6 @@ export function createLevelsPage(root, service) {
   function clear(title) {
     leaveTable();
     document.title = `${title} · dealproof`;
-    root.className = "levels";
     return ++turn;
   }
 
@@ -41,7 +48,7 @@ export function createLevelsPage(root, service) {
     clear("Play your own level");
     history.replaceState(null, "", linkToLevel());
     const input = h("input", { type: "file", hidden: true, onchange: () => input.files.length && open(input.files[0]) });
-    fill(root,
+    showPage("levels",
       h("main", {},
         !list && fan([null, null, null]),
         h("h1", {}, "Play your own level"),
@@ -58,7 +65,7 @@ export function createLevelsPage(root, service) {
   /** Shows what `load` gives, or else what was wrong with the file or level of this name. */
   async function wait(name, load, show) {
     const asked = clear(name);
-    fill(root, h("p", { class: "loading", role: "status" }, `Opening ${name}…`));
+    showPage("levels", h("p", { class: "loading", role: "status" }, `Opening ${name}…`));
     try {
       const loaded = await load();
       if (asked === turn) show(loaded);
@@ -69,17 +76,17 @@ export function createLevelsPage(root, service) {
   }
 
   function play(index) {
-    const { row, label } = levels[index];
+    const { getRow, label, playtest } = levels[index];
     lastPlayed = index;
 
     async function prove() {
-      const { game, ...level } = parseLevel(row);
-      const source = { ...level, label, list: linkToLevel(), next: index + 1 < levels.length && linkToLevel(index + 2) };
+      const { game, ...level } = parseLevel(getRow());
+      const source = { ...level, label, playtest, list: linkToLevel(), next: index + 1 < levels.length && linkToLevel(index + 2) };
       const proof = await getDeal(game, source, level.rule);
       return Attempt.begin(game.forLevel(proof.layout), source, proof, newId());
     }
 
-    wait(label, prove, (attempt) => new Trial(root, service, attempt));
+    wait(label, prove, (attempt) => new Trial(service, attempt));
   }
 
   function follow() {

@@ -2,10 +2,10 @@
 
 import { button } from "../buttons.js";
 import { closeDialogs, leaving, openDialog } from "../dialog.js";
-import { h, provedFigure } from "../dom.js";
+import { figure, h, provedFigure } from "../dom.js";
 import { supportLink } from "../footer.js";
 import { Sitting } from "../play/sitting.js";
-import { percent } from "../words.js";
+import { marginWords, percent } from "../words.js";
 
 const VERDICTS = {
   clearable: "This level can be cleared.",
@@ -21,9 +21,18 @@ function givenLine({ game, lines, source: { solution } }) {
   return end && game.rules.isCleared(end) ? line : null;
 }
 
+/** The file's own figures for the simulated player. Estimates have their margin beside them. */
+function playtestFigures({ win_rate: winRate, close, margin, games, skill }) {
+  const title = ["A simulated player", skill >= 0 && `of skill ${skill}`, games > 0 && `over ${games} games`].filter(Boolean).join(" ");
+  return [
+    winRate >= 0 && figure("Win rate", [percent(winRate), h("small", {}, marginWords(margin))], { title }),
+    close >= 0 && figure("Close", `${margin > 0 ? "≈" : ""}${percent(close)}`, { title }),
+  ];
+}
+
 const solutionOf = (attempt) => givenLine(attempt) ?? attempt.game.fromApi(attempt.deal.solution ?? []);
 
-/** Its attempt's `deal` is the service's proof. Its `source` is a parsed level, with a `label` and the links `list` and `next`. */
+/** Its attempt's `deal` is the service's proof. Its `source` is a parsed level, with a `label`, a `playtest` and the links `list` and `next`. */
 export class Trial extends Sitting {
   frame() {
     return {
@@ -36,19 +45,23 @@ export class Trial extends Sitting {
     return button("Solution", () => this.showSolution(), { symbol: "play" });
   }
 
-  otherFigures({ deal }) {
+  otherFigures() {
+    const { deal, source } = this.attempt;
     return [
       provedFigure("Chance", deal.chance === null ? null : percent(deal.chance), deal.verdict !== "unclearable"),
       "fewest_left" in deal && provedFigure("Fewest left", deal.fewest_left),
+      playtestFigures(source.playtest),
     ];
   }
 
   /** Before the first move, says what was proved. */
   prompt() {
     const { attempt } = this;
-    const { deal, source: { unread, solution, rule = attempt.rule } } = attempt;
+    const { deal, source: { otherFields, solution, rule = attempt.rule } } = attempt;
     if (attempt.moves.length) return super.prompt();
     const line = givenLine(attempt);
+    // The proof has worked its own fields out again. Any other may hold a rule, so the player is told of it.
+    const unread = otherFields.filter((name) => !Object.hasOwn(deal, name));
     const isShort = deal.verdict === "unknown" || deal.fewest_left === null || (deal.verdict === "clearable" && [deal.par, deal.chance].includes(null));
     const doubts = [
       unread.length > 0 && `Played without these fields, which were not read: ${unread.join(", ")}.`,
@@ -62,7 +75,7 @@ export class Trial extends Sitting {
     this.attempt = attempt;
   }
 
-  followOtherTab() {}
+  catchUp() {}
 
   changeRule(deal) {
     this.change(this.attempt.underRuleOf(deal));

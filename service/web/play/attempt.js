@@ -24,6 +24,8 @@ export class Attempt {
       ended: false,
       /** A snapshot of the best finish of the present deal under the present rule. Only this is a score that counts. */
       finish: null,
+      /** The same under the other rule, for when the player goes back to it. */
+      aside: null,
       /** For each rule, snapshots of the best-scoring whole game of these cards and of the best clear, from any try. */
       bests: [],
       hints: 0,
@@ -43,8 +45,9 @@ export class Attempt {
     const lines = save.moves.map((moves, index) => fresh.#replay(moves, index));
     const damaged = lines.findIndex((line, index) => line.moves.length < save.moves[index].length);
     const { hints, hinted, warned } = save;
-    const bests = save.bests.map((best) => this.restore(best)).filter((best) => best !== this && best.isOver);
-    const attempt = fresh.#with({ lines, hints, hinted, warned, bests: bests.map((best) => best.#snapshot()) });
+    const finishesOf = (saves) => saves.map((each) => this.restore(each)).filter((each) => each !== this && each.isOver).map((each) => each.#snapshot());
+    const [aside = null] = finishesOf([save.aside]);
+    const attempt = fresh.#with({ lines, hints, hinted, warned, aside, bests: finishesOf(save.bests) });
     if (damaged >= 0) return attempt.#with({ lines: lines.slice(0, damaged + 1) });
     const whole = attempt.#with({ ended: save.ended === true });
     const finish = save.finish && whole.#withLine(whole.#replay(save.finish)).#snapshot().#with(save.finishHelp);
@@ -114,8 +117,7 @@ export class Attempt {
   /** The same game under the rule of `deal`, up to the first move that this rule forbids. It gains no score by that. */
   underRuleOf(deal) {
     if (deal.stock_rule === this.rule) return this;
-    const finish = this.bests.find(({ id, rule }) => id === this.id && rule === deal.stock_rule) ?? null;
-    const changed = this.#with({ deal, finish });
+    const changed = this.#with({ deal, finish: this.aside, aside: this.finish });
     const line = changed.#replay(this.moves);
     return changed.#withLine(line).#with({ ended: this.ended && line.moves.length === this.moves.length });
   }
@@ -139,6 +141,7 @@ export class Attempt {
       over: this.isOver,
       finish: finish?.moves ?? null,
       finishHelp: finish && { hints: finish.hints, warned: finish.warned },
+      aside: this.aside?.toSave(at),
       bests: this.bests.map((best) => best.toSave(at)),
     };
   }
@@ -170,7 +173,7 @@ export class Attempt {
   /** The game without its history. A hint asked when no move was left did not help to get there, so it is not counted. */
   #snapshot() {
     const isIdle = this.#isHinted && this.game.rules.isFinished(this.position);
-    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, bests: [] });
+    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, aside: null, bests: [] });
   }
 
   #dealNext() {

@@ -18,14 +18,14 @@ function dailySource(game, today, { difficulty, rule }) {
   return { date: today, difficulty };
 }
 
-export async function showPlay(root, service, game) {
+export async function showPlay(service, game) {
   const link = parseLink(game, location.search, service.today);
   const source = link.cards ? { ...link.cards, difficulty: link.difficulty } : dailySource(game, service.today, link);
   const deal = await getDeal(game, source, openingRule(game, source, link.rule));
   // Read after the wait, during which another tab may have played.
   const save = loadSave(game, source);
   const saved = Attempt.begin(game, source, deal, newId()).restore(save);
-  const sitting = new Sitting(root, service, saved);
+  const sitting = new Sitting(service, saved);
   if (!isBegun(save) && saved.rule !== deal.stock_rule) sitting.change(saved.underRuleOf(deal));
   if (link.rule && link.rule !== sitting.attempt.rule) {
     sitting.screen.say("You began this deal under the other stock rule, and it keeps that rule.", "hint");

@@ -4,11 +4,10 @@ import { getDeal, getProof, getRandom } from "../api.js";
 import { button } from "../buttons.js";
 import { today } from "../clock.js";
 import { closeDialogs, leaving, openDialog } from "../dialog.js";
-import { bestFigure, figure, h } from "../dom.js";
-import { leaveFor } from "../input/taps.js";
+import { bestFigure, figure, fill, h } from "../dom.js";
 import { HOME, LAST_NUMBER, linkTo } from "../links.js";
-import { results } from "../records.js";
-import { bestOf, standing, streak } from "../standing.js";
+import { results, savesUnderWay } from "../records.js";
+import { bestOf, rung, standing, streak } from "../standing.js";
 import { isSaving } from "../storage.js";
 import { createWaiter } from "../waiting.js";
 import { dealName, ruleName, streakWords } from "../words.js";
@@ -29,36 +28,45 @@ function isNewBest({ game, id, rule, total, isOver }, played) {
   return isOver && earlier !== null && game.isBetter(total, earlier) && total === bestOf(game, played, rule);
 }
 
-/** On a ladder, the next number in the band. Elsewhere, a random deal as hard as this one. */
+/** In a band, its next number. Elsewhere a random deal as hard as this one, and in a game without bands the player's next number too. */
 function onward({ game, source, deal }, asking) {
-  const isLadder = Boolean(source.number && source.difficulty);
-  const next = { ...source, number: (source.number % LAST_NUMBER) + 1 };
-  return button(isLadder ? "Next deal" : "New deal", asking({
-    request: async () => (isLadder ? (await getDeal(game, next), next) : { number: (await getRandom(game, deal.difficulty)).number }),
+  const going = (label, find) => button(label, asking({
+    request: find,
     excuse: "No new deal arrived.",
-    then: (found) => leaveFor(linkTo(game, found)),
+    then: (found) => location.assign(linkTo(game, found)),
   }));
+  const goingTo = (label, next) => going(label, async () => (await getDeal(game, next), next));
+  if (source.number && source.difficulty) return goingTo("Next deal", { ...source, number: (source.number % LAST_NUMBER) + 1 });
+  const random = going("New deal", async () => ({ number: (await getRandom(game, deal.difficulty)).number }));
+  if (game.difficulties) return random;
+  const place = rung(game, results(game), savesUnderWay(game)).source;
+  return [goingTo(dealName(game, place), place), random];
 }
 
-/** Appears at midnight, if the result is open then. */
-function todaysLink({ game, source }) {
-  const link = h("a", { href: linkTo(game, { difficulty: source.difficulty }), hidden: source.date >= today() }, "Today’s daily");
-  // The link may be this page's own address, and the browser would then keep the date that the page remembers.
-  link.addEventListener("click", () => history.replaceState(null, ""));
-  const timer = setInterval(() => (link.isConnected ? (link.hidden = source.date >= today()) : clearInterval(timer)), 1000);
-  return link;
-}
+/** The link may be this page's own address, and the browser would then keep the date that the page remembers. */
+export const todaysLink = ({ game, source }, attributes) =>
+  h("a", { href: linkTo(game, { difficulty: source.difficulty }), onclick: () => history.replaceState(null, ""), ...attributes }, "Today’s daily");
 
 export function openResult(sitting, attempt) {
   const { game, source, rule, deal, isOver, counted, shown } = attempt;
   const isOnTable = attempt === sitting.attempt;
   const isRound = game.dealsInRound > 1;
   const { title, text } = game.judge(shown);
-  const played = results(game);
-  const { best, rounds } = standing(game, played, rule);
   const { note, asking, warn } = createWaiter();
   const { earlier } = sitting.attempt;
   const another = earlier[earlier.indexOf(attempt) + 1];
+  const [figures, days, todays] = [h("dl", { class: "figures" }), h("p", { class: "streak" }), todaysLink(attempt)];
+
+  function update() {
+    const played = results(game);
+    const { best, rounds } = standing(game, played, rule);
+    fill(figures,
+      !isRound && [figure("Score", attempt.total), figure("Par", deal.par)],
+      bestFigure(game, best),
+      figure(isRound ? "Rounds" : "Played", rounds));
+    fill(days, streakWords(streak(game, played)), isRound && !game.earnsDay(counted) && ". A round without a move does not count.");
+    todays.hidden = source.date >= today();
+  }
 
   const share = asking({
     request: () => isConfirmed(shown),
@@ -74,15 +82,11 @@ export function openResult(sitting, attempt) {
   const hint = undo && !attempt.isCleared && (() => (closeDialogs(), sitting.hint()));
 
   openDialog(isOnTable ? title : "Earlier result", [
-    h("p", { class: "lead" }, text, isNewBest(shown, played) && h("span", { class: "badge" }, "New best")),
+    h("p", { class: "lead" }, text, isNewBest(shown, results(game)) && h("span", { class: "badge" }, "New best")),
     isOnTable && !attempt.finish && h("p", { class: "note" }, "You finished under the other stock rule, and the score counts under that one."),
     counted.total !== attempt.total && h("p", { class: "note" }, `Your earlier finish, at ${game.sayScore(counted.scores.at(-1))}, stands.`),
     isRound && scorecard(counted),
-    isOver && h("dl", { class: "figures" },
-      !isRound && [figure("Score", attempt.total), figure("Par", deal.par)],
-      bestFigure(game, best),
-      figure(isRound ? "Rounds" : "Played", rounds)),
-    isOver && source.date && h("p", { class: "streak" }, streakWords(streak(game, played))),
+    isOver && [figures, source.date && days],
     row(isOver
       ? button("Share your score", share, { symbol: "share", primary: true, autofocus: true })
       : leaving("Next deal", () => sitting.nextDeal(), { primary: true, autofocus: true })),
@@ -96,8 +100,8 @@ export function openResult(sitting, attempt) {
     isOver && another && row(leaving(isOnTable ? "Earlier result" : "Another result", () => sitting.showResult(another))),
     note,
     h("p", { class: "note split" },
-      h("span", {}, [dealName(source), ruleName(game, rule), isSaving() ? "saved" : "not saved"].filter(Boolean).join(" · ")),
-      source.date && todaysLink(attempt),
+      h("span", {}, [dealName(game, source), ruleName(game, rule), isSaving() ? "saved" : "not saved"].filter(Boolean).join(" · ")),
+      source.date && todays,
       h("a", { href: HOME }, "All games")),
-  ], { commands: { ...(undo && { undo }), ...(hint && { hint }) }, unasked: true });
+  ], { commands: { ...(undo && { undo }), ...(hint && { hint }) }, update, unasked: true });
 }

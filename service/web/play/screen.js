@@ -2,13 +2,13 @@
 
 import { icon, iconButton } from "../buttons.js";
 import { fill, h } from "../dom.js";
-import { savingNote } from "../footer.js";
 import { shield } from "../input/taps.js";
+import { showPage } from "../page.js";
 import { setSetting, setting } from "../settings.js";
 import { capital, dealName, ruleName } from "../words.js";
 
 /** `back` is the `{href, label}` of the link in the corner. */
-export function createScreen(root, game, { back, footer, onGuide, onPause }) {
+export function createScreen(game, { back, footer, onGuide, onPause }) {
   const subtitle = h("p");
   const mute = iconButton("sound", "Mute", () => setSound(!setting("sound")));
   const parts = {
@@ -29,15 +29,13 @@ export function createScreen(root, game, { back, footer, onGuide, onPause }) {
     drawMute();
   }
 
-  // Another offer may take this one's place under a double tap. Clicks from keys and scripts have a detail of 0.
-  parts.offer.addEventListener("click", ({ detail }) => detail > 0 && shield(parts.offer), true);
+  // Another offer may take this one's place under a double tap.
+  parts.offer.addEventListener("click", shield, true);
   drawMute();
-  root.className = "play";
-  fill(root,
+  showPage("play",
     h("header", {},
       h("a", { class: "icon-button", href: back.href, "aria-label": back.label, title: back.label }, icon("back")),
       h("div", { class: "title" }, h("h1", {}, game.title), subtitle),
-      savingNote("", "Scores cannot be saved"),
       iconButton("help", "How to play", onGuide),
       mute,
       iconButton("pause", "Pause and settings", onPause)),
@@ -53,9 +51,9 @@ export function createScreen(root, game, { back, footer, onGuide, onPause }) {
     setSound,
 
     name({ source, deal, rule }) {
-      const facts = [dealName(source), !source.difficulty && deal.difficulty && capital(deal.difficulty), ruleName(game, rule)];
+      const facts = [dealName(game, source), !source.difficulty && deal.difficulty && capital(deal.difficulty), ruleName(game, rule)];
       subtitle.textContent = facts.filter(Boolean).join(" · ");
-      document.title = `${game.title} · ${dealName(source)}`;
+      document.title = `${game.title} · ${dealName(game, source)}`;
     },
 
     /** `tone` is "plain", "hint" or "warning"; `offer` is a button to go with the words. */

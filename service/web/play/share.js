@@ -18,7 +18,7 @@ export function openShare(attempt) {
   const { game, source, rule, hints, warned } = attempt;
   const days = streak(game, results(game));
   const text = [
-    `${game.title} · ${dealName(source)}`,
+    `${game.title} · ${dealName(game, source)}`,
     [game.summary(attempt).join("\n"), hints && count(hints, "hint"), warned && "warnings on"].filter(Boolean).join(", "),
     source.date && days.current && streakWords(days),
     location.origin + linkTo(game, source, rule),

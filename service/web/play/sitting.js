@@ -1,25 +1,24 @@
 // A player at the table: joins an attempt to the screen, the controls and the saved records.
 
 import { button } from "../buttons.js";
-import { now } from "../clock.js";
+import { watchChanges } from "../changes.js";
+import { now, today } from "../clock.js";
 import { closeDialogs, topDialog, watchClosing } from "../dialog.js";
 import { arrange, bestFigure, fill } from "../dom.js";
 import { footer } from "../footer.js";
 import { openGuide } from "../guide.js";
 import { setCommands } from "../input/controls.js";
-import { focusables, isBystander, stepInRows } from "../input/focus.js";
+import { focusables, isBystander, ringOnArrival, stepInRows } from "../input/focus.js";
 import { holdTaps } from "../input/taps.js";
 import { HOME, linkTo } from "../links.js";
 import { celebrate, isStill } from "../motion.js";
-import { loadSave, newId, results, store } from "../records.js";
+import { dayBegun, loadSave, newId, results, store } from "../records.js";
 import { ruleSetting, setSetting, setting } from "../settings.js";
 import { sounds } from "../sound.js";
 import { bestOf } from "../standing.js";
-import { watchOtherTabs } from "../storage.js";
-import { count } from "../words.js";
 import { askForHint } from "./hints.js";
 import { offerEnd, openMenu } from "./menu.js";
-import { openResult } from "./result.js";
+import { openResult, todaysLink } from "./result.js";
 import { createScreen } from "./screen.js";
 import { createLookout } from "./warning.js";
 import { startWatching } from "./watch.js";
@@ -29,7 +28,7 @@ const RESULT_DELAY_MS = 650;
 
 /** The sitting that is on the page, if any. */
 let seated = null;
-watchOtherTabs(() => seated?.followOtherTab());
+watchChanges(() => seated?.catchUp());
 watchClosing(() => seated?.keepFocus());
 
 /** For when something else takes over the page. */
@@ -45,13 +44,13 @@ export class Sitting {
   watching = null;
   /** Counts changes on the table, so that a late hint or result can tell that its moment has passed. */
   turn = 0;
-  lookout = createLookout(() => this.warn());
+  lookout = createLookout(() => seated === this && this.isWarning && this.attempt, () => this.prompt());
 
-  constructor(root, service, attempt) {
+  constructor(service, attempt) {
     this.service = service;
     this.game = attempt.game;
     this.attempt = attempt;
-    this.screen = createScreen(root, this.game, { ...this.frame(), onGuide: () => this.showGuide(), onPause: () => this.pause() });
+    this.screen = createScreen(this.game, { ...this.frame(), onGuide: () => this.showGuide(), onPause: () => this.pause() });
     this.buttons = {
       undo: button("Undo", () => this.undo(), { symbol: "undo" }),
       hint: button("Hint", () => this.hint(), { symbol: "hint" }),
@@ -89,7 +88,7 @@ export class Sitting {
     this.attempt = attempt;
     this.newTable(attempt.position);
     this.draw();
-    if (!isBystander()) this.table.home().focus({ preventScroll: true, focusVisible: false });
+    if (!isBystander()) this.table.home().focus({ preventScroll: true, focusVisible: ringOnArrival() });
   }
 
   newTable(start) {
@@ -112,13 +111,16 @@ export class Sitting {
     buttons.hint.setAttribute("aria-disabled", attempt.ended || attempt.isCleared);
     arrange(screen.actions, [buttons.undo, buttons.hint, attempt.isDealOver ? buttons.result : buttons.last]);
     this.prompt();
-    if (this.isWarning) this.lookout.follow(attempt);
+    this.lookout.follow();
   }
 
   show(attempt, position, move) {
-    const { game, screen } = this;
-    screen.announce(this.table.show(position, move));
-    fill(screen.figures, game.figures(attempt, position), this.otherFigures(attempt, move));
+    this.screen.announce(this.table.show(position, move));
+    this.showFigures(attempt, position, move);
+  }
+
+  showFigures(attempt, position, move) {
+    fill(this.screen.figures, this.game.figures(attempt, position), this.otherFigures(attempt, move));
   }
 
   otherFigures(attempt, move) {
@@ -128,25 +130,31 @@ export class Sitting {
     return bestFigure(game, this.best);
   }
 
+  /** Says what matters most now. A warning leaves the focus where it is, and play may go on. */
   prompt() {
+    const { attempt, screen } = this;
+    const { text, undo } = this.lookout.warning();
+    if (!text) return screen.say(...this.remark());
+    screen.say(text, "warning", undo && button(undo === 1 ? "Undo" : `Undo ${undo}`, () => this.undo(undo)));
+    if (undo && !attempt.warned) this.save(attempt.takeWarnings());
+  }
+
+  /** The words, tone and offer for when there is nothing to warn of. */
+  remark() {
     const { attempt, game } = this;
-    const earlier = attempt.index === 0 && attempt.moves.length === 0 && !attempt.isDealOver && attempt.earlier[0];
-    const offer = earlier ? button("Earlier result", () => this.showResult(earlier)) : null;
-    this.screen.say(attempt.isDealOver ? game.judge(attempt.shown).text : game.prompt(attempt.position), "plain", offer);
-    this.warn();
+    if (attempt.isDealOver) return [game.judge(attempt.shown).text];
+    const earlier = attempt.index === 0 && attempt.moves.length === 0 && attempt.earlier[0];
+    const offer = earlier && button("Earlier result", () => this.showResult(earlier));
+    if (!this.isTooLate) return [game.prompt(attempt.position), "plain", offer];
+    return ["This daily’s day is over, so it earns no streak.", "hint", offer || todaysLink(attempt, { class: "button" })];
+  }
+
+  get isTooLate() {
+    return this.attempt.source.date < today() && !dayBegun(this.attempt);
   }
 
   get isWarning() {
     return Boolean(this.game.legalMoves && setting("warning") && !this.attempt.isDealOver && !this.watching);
-  }
-
-  /** Says so if the deal is known to be lost. The focus stays where it is, and play may go on. */
-  warn() {
-    const moves = this.isWarning && this.lookout.movesSinceLost(this.attempt);
-    if (!moves) return;
-    const text = moves === 1 ? "That move lost the deal: it can no longer be cleared." : `The deal was lost ${count(moves, "move")} ago: it can no longer be cleared.`;
-    this.screen.say(text, "warning", button(moves === 1 ? "Undo" : `Undo ${moves}`, () => this.undo(moves)));
-    if (!this.attempt.warned) this.save(this.attempt.takeWarnings());
   }
 
   setWarning(isOn) {
@@ -249,21 +257,24 @@ export class Sitting {
     if (location.search.includes("stock_rule=")) history.replaceState(null, "", linkTo(game, attempt.source, deal.stock_rule));
   }
 
-  /** Two tabs on one deal show one game, so that neither saves over the other's moves. */
-  followOtherTab() {
+  /** Follows the date and other tabs. Two tabs on one deal show one game, so that neither saves over the other's moves. */
+  catchUp() {
     const ours = this.attempt;
     const theirs = ours.restore(loadSave(this.game, ours.source));
     // A save may lack the par of its rule, which then has to be fetched.
     if (theirs.deal.par === undefined) return location.reload();
     const table = ({ rule, ended, lines }) => JSON.stringify([rule, ended, lines.map((line) => line.moves)]);
     this.attempt = theirs;
-    if (table(theirs) === table(ours)) return;
-    closeDialogs();
-    this.layOut(theirs);
+    if (table(theirs) !== table(ours)) {
+      closeDialogs();
+      this.layOut(theirs);
+    } else if (!this.watching) {
+      this.showFigures(theirs, theirs.position);
+      if (this.isTooLate) this.prompt();
+    }
   }
 
   pause() {
-    this.watching?.stop();
     openMenu(this);
   }
 

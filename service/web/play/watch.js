@@ -1,6 +1,7 @@
 // Plays the solver's line on the table, with buttons to pause and step.
 
 import { button, icon, iconButton } from "../buttons.js";
+import { topDialog } from "../dialog.js";
 import { fill } from "../dom.js";
 
 const PACE_MS = 750;
@@ -21,7 +22,7 @@ export function startWatching({ game, start, line, show, leave }) {
 
   function setRunning(running) {
     clearInterval(timer);
-    timer = running ? setInterval(() => goTo(at + 1), PACE_MS) : null;
+    timer = running ? setInterval(() => (topDialog() ? setRunning(false) : goTo(at + 1)), PACE_MS) : null;
     fill(toggleButton, icon(running ? "pause" : "play"), running ? "Pause" : "Play");
   }
 

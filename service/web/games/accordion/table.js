@@ -23,8 +23,7 @@ export function createTable({ play, refuse, say, isLive }) {
     if (!buttons.has(card)) {
       const attributes = {
         "data-card": card,
-        // Clicks from keys and scripts have a detail of 0.
-        onclick: (event) => (event.detail > 0 && shield(event.currentTarget), tap(card)),
+        onclick: (event) => (shield(event), tap(card)),
         onfocus: () => (lastPlace = rules.placeOf(piles, card)),
         onpointerenter: (event) => event.pointerType === "mouse" && mark("reachable", rules.landings(piles, card)),
         onpointerleave: () => mark("reachable", []),

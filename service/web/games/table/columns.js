@@ -50,6 +50,7 @@ export const columns = {
     aim: "Move all 35 cards from the columns onto the pile.",
     play: "Tap a column, or drag its bottom card to the pile.",
     from: (move) => (move ? ` from column ${move}` : " from a column"),
+    freed: (card, move) => `the ${card} is free in column ${move}`,
     notFree: "That column is empty.",
     tip: "When two cards fit, look at what each one uncovers.",
   },

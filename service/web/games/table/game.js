@@ -40,6 +40,7 @@ export function tableGame(name, title, blurb, options = {}) {
     fromApi: tableau.fromApi,
     isBetter: scoring.isBetter,
     sayScore: scoring.sayScore,
+    earnsDay: ({ cleared }) => cleared > 0,
     preview: (deal) => tableau.preview(deal.layout),
 
     figures: ({ deal }, position) => [

@@ -5,46 +5,72 @@ import { drawCard } from "../../cards/card.js";
 import { cardName } from "../../cards/names.js";
 import { arrange, h } from "../../dom.js";
 import { turnUp } from "../../motion.js";
-import { TURN, freePlaces } from "./rules.js";
-import { drawShape } from "./shape.js";
+import { listOf } from "../../words.js";
+import { picturesOf } from "./picture/picture.js";
+import { TURN, coversLeft, freePlaces } from "./rules.js";
 
 const API_TURN = -1;
 const SUMMITS = [0, 1, 2];
-/** A phone has room for TriPeaks's ten cards in a row, and a wider window for one in each of these. */
-const [FEWEST_ACROSS, MOST_ACROSS, CARD_PX] = [10, 16, 56];
+/** A table whose cards would be narrower than the first is scrolled instead. Nothing is gained past the second. */
+const [SMALLEST_PX, LARGEST_PX] = [20, 64];
 
-function withLengths(element, lengths) {
+function setLengths(element, lengths) {
   for (const [name, length] of Object.entries(lengths)) element.style.setProperty(`--${name}`, length);
-  return element;
 }
 
+const placeNames = (places) => `${places.length > 1 ? "places" : "place"} ${listOf(places.map(String))}`;
+
 function createView(start, deck) {
-  const across = Math.min(Math.max(FEWEST_ACROSS, Math.floor(innerWidth / CARD_PX)), MOST_ACROSS);
-  const { spots, width, height } = drawShape(start.coveredBy, across);
-  const buttons = spots.map(({ x, y }, place) => withLengths(h("button", { class: "place", "data-place": place }), { x, y }));
-  const backs = spots.map(() => drawCard(null));
-  const placesBy = (order) => [...spots.keys()].sort((a, b) => order(spots[a], spots[b]));
-  // A later element lies over an earlier one.
-  const downwards = placesBy((a, b) => a.y - b.y || a.x - b.x).map((place) => buttons[place]);
-  let free = [];
+  const pictures = picturesOf(start.layout);
+  const buttons = start.moves.map((_, place) => h("button", { class: "place", "data-place": place }));
+  const backs = buttons.map(() => drawCard(null));
+  const places = h("div", { class: "places", role: "group", "aria-label": "Table" }, buttons);
+  const room = h("div", { class: "room" }, places);
+  let [picture] = pictures;
+  let position = start;
 
+  function paint() {
+    const { spots, width, height, cardHeight, gap } = picture;
+    setLengths(places, { width, height, tall: cardHeight, gap });
+    spots.forEach(({ x, y, angle, layer }, place) => setLengths(buttons[place], { x, y, angle: `${angle}deg`, layer }));
+  }
+
+  /** Takes the picture that gives the largest cards. peaks.css does the scaling. */
+  function fit() {
+    const size = ({ width, height }) => Math.min(room.offsetWidth / width, room.offsetHeight / height, LARGEST_PX);
+    picture = pictures.reduce((best, each) => (size(each) > size(best) ? each : best));
+    room.classList.toggle("scrolls", size(picture) < SMALLEST_PX);
+    paint();
+  }
+
+  const inOrder = (some, order) => some.toSorted((a, b) => order(picture.spots[a], picture.spots[b]));
+
+  paint();
+  new ResizeObserver(fit).observe(room, { box: "border-box" });
   return {
-    element: withLengths(h("div", { class: "places", role: "group", "aria-label": "Table" }, downwards), { width, height }),
+    element: h("div", { class: picture.height < picture.width / 2 ? "scene low" : "scene" },
+      room,
+      h("p", { class: "note if-scrolled" }, "Scroll to see the whole table."),
+      !picture.isTrue && h("p", { class: "note" }, "Tap a face-down card to see what covers it.")),
     controls: new Map(buttons.map((button, place) => [start.moves[place], button])),
-    dealingOrder: () => downwards,
+    dealingOrder: () => inOrder(start.left, (a, b) => a.layer - b.layer || a.x - b.x).map((place) => buttons[place]),
 
+    /** Where the picture does not show what covers a card, the keys can reach that card to ask. */
     rows() {
-      const inOrder = placesBy((a, b) => a.shelf - b.shelf || a.x - b.x).filter((place) => free.includes(place));
-      const shelves = new Set(inOrder.map((place) => spots[place].shelf));
-      return [...shelves].map((shelf) => inOrder.filter((place) => spots[place].shelf === shelf).map((place) => buttons[place]));
+      const [reachable, line] = picture.isTrue ? [freePlaces(position), "shelf"] : [position.left, "y"];
+      const sorted = inOrder(reachable, (a, b) => a[line] - b[line] || a.x - b.x);
+      const lineOf = (place) => picture.spots[place][line];
+      return [...new Set(sorted.map(lineOf))].map((each) => sorted.filter((place) => lineOf(place) === each).map((place) => buttons[place]));
     },
 
-    draw(position) {
-      free = freePlaces(position);
+    draw(next) {
+      position = next;
+      const free = freePlaces(position);
       buttons.forEach((button, place) => {
         const [isFree, isGone, wasCovered] = [free.includes(place), !position.left.includes(place), button.contains(backs[place])];
         arrange(button, isGone ? [] : [isFree ? deck.get(place) : backs[place]]);
-        button.setAttribute("aria-label", `Place ${place}: ${isGone ? "empty" : isFree ? cardName(position.cards[place]) : "face down"}`);
+        const holds = isGone ? "empty" : isFree ? cardName(position.cards[place]) : `face down, under ${placeNames(coversLeft(position, place))}`;
+        button.setAttribute("aria-label", `Place ${place}: ${holds}`);
         button.classList.toggle("free", isFree);
         Object.assign(button, { hidden: isGone, tabIndex: isFree ? 0 : -1 });
         if (isFree && wasCovered) turnUp(deck.get(place));
@@ -66,7 +92,8 @@ export const peaks = {
     aim: "Move every card from the peaks onto the pile. A card turns face up once nothing covers it.",
     play: "Tap a face-up card, or drag it to the pile.",
     from: () => "",
-    notFree: "That card is still covered.",
+    freed: (card, move) => `the ${card} is face up at place ${move}`,
+    notFree: "That card is still covered. What covers it is marked.",
     tip: "When two cards fit, take the one that turns up more cards. Hints can see the face-down ones.",
   },
 };

@@ -22,7 +22,9 @@ const areNeighbours = (a, b) => [1, 12].includes(Math.abs(a - b));
 
 export const top = ({ cards, pile }) => cards[pile.at(-1)];
 
-export const freePlaces = ({ left, coveredBy }) => left.filter((place) => !coveredBy[place].some((cover) => left.includes(cover)));
+export const coversLeft = ({ left, coveredBy }, place) => coveredBy[place].filter((cover) => left.includes(cover));
+
+export const freePlaces = (position) => position.left.filter((place) => coversLeft(position, place).length === 0);
 
 /** The free place that a move would play, and its card. Both are undefined if there is none. */
 export const placeOf = (position, move) => freePlaces(position).find((place) => position.moves[place] === move);
@@ -51,7 +53,7 @@ export function createRules(tableau, bans, scoring) {
     const { table, coveredBy, moves } = tableau.read(layout);
     const cards = [...table, layout.pile, ...layout.stock];
     const [pile, ...stock] = [...cards.keys()].slice(table.length);
-    return { cards, coveredBy, moves, left: [...table.keys()], pile: [pile], stock, rule, run: 0, points: 0 };
+    return { layout, cards, coveredBy, moves, left: [...table.keys()], pile: [pile], stock, rule, run: 0, points: 0 };
   }
 
   /** The position after a move, or null if the move is not legal. */

@@ -5,10 +5,11 @@ import { cardName, rankOf } from "../../cards/names.js";
 import { arrange, h } from "../../dom.js";
 import { makeDraggable, release } from "../../input/drag.js";
 import { nearest } from "../../input/focus.js";
+import { shield } from "../../input/taps.js";
 import { dealIn, floatText, glide, shake } from "../../motion.js";
 import { sounds } from "../../sound.js";
-import { capital, count } from "../../words.js";
-import { TURN, cardOf, top } from "./rules.js";
+import { capital, count, listOf } from "../../words.js";
+import { TURN, cardOf, coversLeft, freePlaces, top } from "./rules.js";
 
 /** How many of the pile's cards are drawn; the rest lie hidden under them. */
 const PILE_SHOWN = 3;
@@ -42,9 +43,24 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
     return rules.banOn(rankOf(card), rankOf(onto))?.words ?? `The ${cardName(card)} is not one rank from the ${cardName(onto)}.`;
   }
 
-  function tryMove(move) {
+  function mark(name, moves) {
+    for (const [move, control] of controls) control.classList.toggle(name, moves.includes(move));
+  }
+
+  /** The moves that play the cards which cover this one. */
+  function coversOf(move) {
+    const place = position.left.findLast((each) => position.moves[each] === move);
+    return place === undefined ? [] : coversLeft(position, place).map((cover) => position.moves[cover]);
+  }
+
+  function tryMove(move, click) {
     if (!isLive()) return;
-    if (rules.play(position, move)) return play(move);
+    if (rules.play(position, move)) {
+      // A second tap would play the card that this one brings out, before the player has seen it.
+      if (click) shield(click);
+      return play(move);
+    }
+    mark("covering", coversOf(move));
     shake(move === TURN ? stock : (controls.get(move).lastElementChild ?? controls.get(move)));
     refuse(objection(move));
   }
@@ -62,7 +78,7 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
   }
   // The stock's card has nowhere else to go, so it turns wherever it is dropped.
   makeDraggable(stock, { target: pile, pick: () => isLive() && stockTop, putBack, drop: () => tryMove(TURN) });
-  for (const [move, control] of controls) control.addEventListener("click", () => tryMove(move));
+  for (const [move, control] of controls) control.addEventListener("click", (click) => tryMove(move, click));
 
   function draw() {
     arrange(pile, position.pile.slice(-PILE_SHOWN).map(deck.get));
@@ -77,7 +93,8 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
   }
 
   function point(move) {
-    for (const [each, control] of controls) control.classList.toggle("hinted", each === move);
+    mark("hinted", [move]);
+    mark("covering", []);
     return controls.get(move);
   }
 
@@ -94,6 +111,8 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
     const [hadFocus, from] = [document.activeElement === chosen, chosen?.getBoundingClientRect()];
     position = next;
     point(null);
+    // The solver's line may lead to a part of the table that is scrolled out of sight.
+    if (move && !isLive()) controls.get(move).scrollIntoView({ block: "nearest", inline: "nearest" });
     if (turned) lift(turned);
     glide(deck.all(), () => (turned && (turned.style.transform = ""), draw()));
     // The chosen card may have left the table, or been covered again.
@@ -105,7 +124,10 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
       sounds.card(next.run - 1);
       if (next.points > before.points) floatText(pileSide, `+${next.points - before.points}`);
     }
-    return `${capital(cardName(top(next)))} on the pile. Score ${rules.score(next)}. Stock ${next.stock.length}.`;
+    const wasFree = freePlaces(before ?? next);
+    const freed = freePlaces(next).filter((place) => !wasFree.includes(place)).map((place) => tableau.words.freed(cardName(next.cards[place]), next.moves[place]));
+    const news = [`${cardName(top(next))} on the pile`, listOf(freed), `score ${rules.score(next)}`, `stock ${next.stock.length}`];
+    return news.filter(Boolean).map((words) => `${capital(words)}.`).join(" ");
   }
 
   return { element, show, point, home, favourite: home, rows: () => [...view.rows(), [stock]], turnStock: () => tryMove(TURN) };
