@@ -1,28 +1,74 @@
+"""One Chromium for each of pytest's processes. Opening a tab and loading the client's files cost more than most
+tests do, so tests of the shared service also take turns in the same tabs, and the browser keeps those files."""
+
 import os
+import re
 import shutil
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.nginx import Nginx
 from tests.web.player import PATIENCE_MS, Player
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DESKTOP = {"width": 1100, "height": 760}
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
     (event) => console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`))"""
 
+# A test can click far sooner than a person, and would have to wait out the guards against stray taps.
+UNGUARDED = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(":root.taps-held :is(body, dialog)::after, .shield { display: none; }");
+    document.adoptedStyleSheets = [sheet];
+}"""
 
-@pytest.fixture(scope="module")
+KEEPING_FILES = """server {
+    %s
+    proxy_set_header Host $http_host;
+    location / { proxy_pass http://dealproof; }
+    location /static/ { proxy_pass http://dealproof; expires 1h; }
+    location /metrics { return 404; }
+}"""
+
+
+def pytest_collection_modifyitems(items):
+    """Playwright keeps an event loop running, which other tests' asyncio.run refuses. So these tests come last."""
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+@pytest.fixture(scope="session")
 def browser():
-    """Per module, because Playwright keeps an event loop running, which other tests' asyncio.run refuses."""
     # The headless shell has no browser window to build, and opens a tab in under half the time.
     on_path = filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"]))
     chromium = os.environ.get("CHROMIUM") or next(on_path, None)
     assert chromium, "these tests need Chromium: put it on PATH, or name it in CHROMIUM"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def shared_tabs(browser, service, tmp_path_factory):
+    """For the shared service, without and with touch. They reach it through a proxy that lets them keep its files."""
+
+    def site(shipped):
+        return KEEPING_FILES % re.search(r"listen .*;", shipped)[0]
+
+    with Nginx(tmp_path_factory.mktemp("proxy"), service.settings["PORT"], site) as proxy:
+        options = {"base_url": service.url, "proxy": {"server": proxy.url}}
+        yield {touch: browser.new_context(has_touch=touch, **options).new_page() for touch in (False, True)}
+
+
+def wipe(page):
+    """Leaves nothing of one test for the next."""
+    for other in page.context.pages[1:]:
+        other.close()
+    page.unroute_all(behavior="ignoreErrors")
+    page.goto("/static/icon.svg")
+    page.evaluate("localStorage.clear(), sessionStorage.clear()")
 
 
 @pytest.fixture
@@ -33,22 +79,31 @@ def start():
 
 
 @pytest.fixture
-def new_player(browser, start):
-    """Makes players with empty browsers. Any console error or CSP violation of theirs fails the test."""
-    players = []
+def new_player(browser, service, shared_tabs, start):
+    """Makes players with empty browsers. Any console error or CSP violation of theirs fails the test.
 
-    def make(service, script="", **options):
-        defaults = {"viewport": {"width": 1100, "height": 760}, "reduced_motion": "reduce"}
-        context = browser.new_context(base_url=service.url, **defaults | options)
-        context.set_default_timeout(PATIENCE_MS)
-        context.add_init_script(f"{REPORT_VIOLATIONS};{script}")
-        players.append(Player(context, service, errors=[]))
-        return players[-1]
+    With `clock`, the page's time is Playwright's to set. With `guarded`, stray taps are ignored as they are for people.
+    """
+    errors, unused, shared = [], dict(shared_tabs), service
 
-    yield make
-    for player in players:
-        player.page.context.close()
-    assert [error for player in players for error in player.errors] == []
+    def make(service, script="", viewport=DESKTOP, motion=False, touch=False, clock=False, guarded=False, **options):
+        # Neither a clock nor a context's options can be taken back, and the proxy leads only to the shared service.
+        if service is shared and touch in unused and not (clock or options):
+            page = unused.pop(touch)
+            undo.callback(wipe, page)
+        else:
+            options = {"base_url": service.url, "has_touch": touch} | options
+            page = undo.enter_context(browser.new_context(**options)).new_page()
+        page.context.set_default_timeout(PATIENCE_MS)
+        scripts = [REPORT_VIOLATIONS, "" if guarded else UNGUARDED, script]
+        undo.enter_context(page.context.add_init_script(";".join(scripts)))
+        if clock:
+            page.clock.install()
+        return Player(page, service, errors, undo, viewport, motion)
+
+    with ExitStack() as undo:
+        yield make
+    assert errors == []
 
 
 @pytest.fixture
@@ -59,5 +114,4 @@ def player(new_player, service):
 @pytest.fixture
 def phone(new_player, service):
     """With touch, and with animations on."""
-    screen = {"width": 390, "height": 720}
-    return new_player(service, viewport=screen, has_touch=True, reduced_motion="no-preference")
+    return new_player(service, viewport={"width": 390, "height": 720}, touch=True, motion=True)

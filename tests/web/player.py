@@ -56,17 +56,38 @@ def leftmost_moves(line):
 
 
 class Player:
-    def __init__(self, context, service, errors):
-        self.service, self.errors = service, errors
-        self.page = context.new_page()
-        self.page.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        self.page.on("pageerror", lambda error: errors.append(str(error)))
-        self.score = self.page.locator("[data-score]")
-        self.message = self.page.locator("[data-message]")
-        self.dialog = self.page.get_by_role("dialog").last
+    """`undo` is an ExitStack that closes when the test ends, since the tab may go on to another."""
+
+    def __init__(self, page, service, errors, undo, viewport, motion=False):
+        self.page, self.service, self.errors, self.undo = page, service, errors, undo
+        page.set_viewport_size(viewport)
+        page.emulate_media(reduced_motion="no-preference" if motion else "reduce")
+        self.listen("console", lambda line: line.type == "error" and errors.append(line.text))
+        self.listen("pageerror", lambda error: errors.append(str(error)))
+        self.score = page.locator("[data-score]")
+        self.message = page.locator("[data-message]")
+        self.dialog = page.get_by_role("dialog").last
+
+    def listen(self, event, listener):
+        self.page.on(event, listener)
+        self.undo.callback(self.page.remove_listener, event, listener)
+
+    def requests(self):
+        """A list that grows with each request from now on."""
+        asked = []
+        self.listen("request", lambda request: asked.append(request))
+        return asked
 
     def other_tab(self):
-        return Player(self.page.context, self.service, self.errors)
+        return Player(self.page.context.new_page(), self.service, self.errors, self.undo, self.page.viewport_size)
+
+    def resize(self, width, height):
+        """Returns once the page has been laid out for it."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def stop_clock(self):
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
 
     def forgive_failed_requests(self):
         """Chromium logs each failed request itself, which no page can prevent."""
@@ -127,10 +148,7 @@ class Player:
         return self.page.get_by_role("button", name=name, exact=True).last
 
     def click(self, *names):
-        """Real clicks, but without sitting out the moment for which a dialog ignores them."""
         for name in names:
-            self.button(name).wait_for()
-            self.page.evaluate("document.documentElement.classList.remove('taps-held')")
             self.button(name).click()
 
     def press(self, *keys):
@@ -203,12 +221,13 @@ class Player:
         expect(self.score).to_have_text(str(self.ask("replay", moves, index, **more)["score"]))
 
     def store(self, entries):
-        """Writes records, given as values or as raw text, and reloads."""
+        """Writes records, given as values or as raw text, for the next page to find."""
+        self.page.goto(f"{self.service.url}/static/icon.svg")
         self.page.evaluate(
             "entries => entries.forEach(([key, text]) => localStorage.setItem(`dealproof/1/${key}`, text))",
             [[key, value if isinstance(value, str) else json.dumps(value)] for key, value in entries.items()],
         )
-        self.page.reload()
+        return self
 
     def saved(self, folder):
         return self.page.evaluate(

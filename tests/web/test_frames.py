@@ -64,7 +64,7 @@ def test_a_listed_site_can_offer_a_whole_game(new_player, framed_service, site, 
 
 @pytest.mark.parametrize(("is_listed", "path"), [(False, "/"), (True, "/docs")])
 def test_nothing_else_can_be_framed(new_player, service, framed_service, site, is_listed, path):
-    player = new_player(framed_service if is_listed else service)
+    player = new_player(framed_service if is_listed else service, base_url=site[1])
     with player.page.expect_console_message(lambda line: "frame-ancestors 'none'" in line.text):
         embed(player, site, path)
     player.errors.clear()

@@ -132,6 +132,22 @@ def test_a_finished_game_changes_its_rule_at_once_and_its_score_stays_with_the_o
     expect(banner).to_contain_text("Any-time")
 
 
+def test_a_finish_that_is_not_the_best_survives_a_change_of_rule_and_back(player):
+    player.open(PILE, 27).play(player.solution())
+    player.click("Play again")
+    player.play("S3615S14243S42S4S616462S12S6S3S3255S7S135S5SSSS")
+    [before] = player.saved("save")
+    player.press("Escape")
+    player.toggle("at any time")
+    player.reload()
+    expect(player.dialog).to_contain_text("You finished under the other stock rule")
+    player.press("Escape")
+    player.toggle("at any time")
+    player.click("Result")
+    expect(player.dialog).not_to_contain_text("other stock rule")
+    assert player.saved("save")[0]["finish"] == before["moves"][0]
+
+
 def test_a_rule_that_forbids_an_ended_games_moves_reopens_it_and_keeps_its_result(player):
     player.open("golf", 1).play("SSS")
     player.end()

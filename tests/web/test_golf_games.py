@@ -79,7 +79,7 @@ def test_each_game_has_its_own_stock_rule(player):
         player.open(game, 2).click("Pause and settings")
         return player.page.get_by_role("switch", name="at any time").is_checked()
 
-    player.open(PILE, 1).store({"setting/stock-rule": '"when-stuck"'})
+    player.store({"setting/stock-rule": '"when-stuck"'})
     assert is_any_time("golf")
     player.open("golf", 1).toggle("at any time")
     expect(player.page.get_by_role("banner")).to_contain_text("When-stuck")

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -109,11 +107,35 @@ def test_watching_the_solver_shows_its_line_and_leaves_the_result_alone(player, 
     player.open(game, 3).end()
     table, results = player.table(), player.saved("result")
     player.click("Watch the solver")
-    expect(player.message).to_contain_text(re.compile("move [1-9]"))
     player.watch_to_the_end()
     expect(player.score).to_have_text(score)
     player.click("Done")
     assert (player.table(), player.saved("result")) == (table, results)
+
+
+def test_the_solvers_line_plays_by_itself_and_stops_behind_a_dialog(new_player, service):
+    player = new_player(service, clock=True).open(PEAKS, 1)
+    player.end()
+    player.stop_clock()
+    player.click("Watch the solver")
+    expect(player.message).to_contain_text("move 0 of")
+    player.page.clock.run_for(1600)
+    player.click("How to play")
+    player.page.clock.run_for(5000)
+    player.click("Got it")
+    expect(player.message).to_contain_text("move 2 of")
+    expect(player.button("Play")).to_be_visible()
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION, PEAKS])
+def test_a_hint_is_drawn_within_its_card(new_player, service, game):
+    player = new_player(service, viewport={"width": 320, "height": 480}).open(game, 3)
+    player.click("Hint")
+    card = player.page.locator(".hinted > .card").last
+    expect(card).to_have_css("outline-style", "solid")
+    style = card.evaluate("card => ['outlineWidth', 'outlineOffset'].map(name => getComputedStyle(card)[name])")
+    width, offset = (float(length.removesuffix("px")) for length in style)
+    assert width >= 3 and width + offset <= 1
 
 
 def test_the_shared_text_has_the_confirmed_score_and_the_link_and_no_cards(new_player, service):

@@ -28,13 +28,15 @@ def test_a_newcomer_starts_on_gentle_1_and_next_deal_stays_in_the_band(player):
     assert expect_cards_of(player, "practice/2", difficulty="gentle")["difficulty"] == "gentle"
 
 
-def test_each_band_remembers_its_own_place(player):
+def test_each_band_remembers_its_own_place_which_a_stray_number_does_not_move(player):
     player.open(PILE, 1, difficulty="gentle").end()
     player.open(PILE, 1).end()
-    player.open(PILE, 7, difficulty="hard").play(player.solution()[:2])
+    player.open(PILE, 7, difficulty="hard").end()
+    player.open(PILE, 8, difficulty="hard").play(player.solution()[:2])
+    player.open(PILE, 500, difficulty="gentle").play(player.solution()[:2])
     ladders = rungs(player)
-    expect(ladders.get_by_role("link")).to_have_text(["Gentle 2", "Easy 1", "Medium 1", "Hard 7", "Expert 1"])
-    expect(ladders.locator(".primary")).to_have_text("Hard 7")
+    expect(ladders.get_by_role("link")).to_have_text(["Gentle 2", "Easy 1", "Medium 1", "Hard 8", "Expert 1"])
+    expect(ladders.locator(".primary")).to_have_text("Hard 8")
 
 
 def test_a_number_opens_its_plain_deal_unless_a_band_is_chosen(player):
@@ -57,22 +59,31 @@ def test_a_dailys_link_takes_a_difficulty(player):
 
 
 def test_playing_a_finished_deal_again_leaves_the_ladder_where_it_was(player):
-    for number in (1, 3):
+    for number in (1, 2):
         player.open(PILE, number, difficulty="gentle").play(player.solution())
     player.open(PILE, 1, difficulty="gentle").press("c")
-    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 3")
     player.open(PILE, 1, difficulty="gentle").end()
     player.click("Play again")
     player.play(player.solution()[:2])
-    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 3")
     player.open(PILE, 1, difficulty="gentle").end()
-    expect(rungs(player).locator(".primary")).to_have_text("Gentle 4")
+    expect(rungs(player).locator(".primary")).to_have_text("Gentle 3")
 
 
-def test_accordion_offers_the_round_after_the_last_one_finished_and_takes_a_typed_number_as_it_is(player):
-    player.open(ACCORDION, 4).end_round()
-    panel = player.panel(ACCORDION)
-    expect(panel.get_by_role("link", name="Round 5")).to_have_attribute("href", f"/play/{ACCORDION}?number=5")
-    panel.get_by_role("spinbutton").click()
-    player.press("2", "7", "Enter")
-    expect(player.page).to_have_title("Accordion · Practice 27")
+def test_a_random_accordion_round_leaves_the_players_place_alone_and_each_result_leads_there(player):
+    player.open(ACCORDION, 1).end_round()
+    player.click("Round 2")
+    expect(player.page).to_have_title("Accordion · Round 2")
+    player.end_round()
+    home = player.other_tab()
+    place = home.panel(ACCORDION).get_by_role("group", name="Practice", exact=True).get_by_role("link")
+    player.open(ACCORDION, 5914).play(player.solution()[:1])
+    expect(home.page.get_by_role("group", name="Unfinished")).to_contain_text("Round 5914")
+    expect(place).to_have_text("Round 3")
+    player.end_round()
+    expect(home.figure("Rounds")).to_have_text("3")
+    expect(place).to_have_text("Round 3")
+    assert player.shared_text().startswith("Accordion · Round 5914\n")
+    player.click("Round 3")
+    expect(player.page).to_have_url(f"/play/{ACCORDION}?number=3")

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.harness import ADMIN, ROOT
@@ -13,27 +12,32 @@ def test_the_front_end_guide_runs_from_another_origin(player, service):
     player.errors.clear()  # The guide asks for one illegal move, and Chromium logs its 422.
 
 
-def test_the_api_docs_show_the_routes_under_their_policy(player):
+def test_the_api_docs_show_the_routes_under_their_policy_and_filter_them_by_any_word(player):
+    paths = list(player.service.http.get("/openapi.json").json()["paths"])
     player.page.goto("/docs")
+    shown = player.page.locator("[data-path]")
     expect(player.page.get_by_text("/readyz", exact=True).first).to_be_visible()
+    for phrase in ("accordion", "daily", "Golf  DAILY"):
+        player.page.get_by_placeholder("Filter the routes").fill(phrase)
+        expect(shown).to_have_text([path for path in paths if all(word in path for word in phrase.lower().split())])
 
 
-@pytest.mark.parametrize("seeds", [2, 300])
-def test_the_api_docs_show_a_batchs_rows_with_their_own_type_and_offer_long_ones_as_a_file(player, service, seeds):
-    rows = service.results(batch := service.submit("accordion", range={"first": 1, "count": seeds}))
+def test_the_api_docs_show_a_batchs_rows_with_their_own_type_and_offer_long_ones_as_a_file(player, service):
     page = player.page
     page.route("**/results*", lambda route: route.continue_(headers=route.request.headers | ADMIN))
     page.goto("/docs")
+    page.get_by_placeholder("Filter the routes").fill("results")
     route = page.locator(".opblock", has=page.locator('[data-path$="/results"]'))
     route.locator(".opblock-summary-control").click()
-    route.locator("input[type=text]").first.fill(batch)
-    route.get_by_role("button", name="Execute").click()
     answer = route.locator(".live-responses-table")
-    expect(answer).to_contain_text("content-type: application/x-ndjson")
-    expect(answer).to_contain_text(rows[:200])
-    expect(answer).not_to_contain_text("parse JSON")
-    if seeds > 2:
-        assert len(answer.inner_text()) < 5000
-        with page.expect_download() as download:
-            answer.get_by_role("link", name="Download file").click()
-        assert download.value.path().read_text() == rows
+    for first, count in [(1, 2), (100, 300)]:
+        rows = service.results(batch := service.submit("golf", range={"first": first, "count": count}))
+        route.locator("input[type=text]").first.fill(batch)
+        route.get_by_role("button", name="Execute").click()
+        expect(answer).to_contain_text(rows[:200])
+        expect(answer).to_contain_text("content-type: application/x-ndjson")
+        expect(answer).not_to_contain_text("parse JSON")
+    assert len(answer.inner_text()) < 5000
+    with page.expect_download() as download:
+        answer.get_by_role("link", name="Download file").click()
+    assert download.value.path().read_text() == rows

@@ -10,11 +10,12 @@ from playwright.sync_api import expect
 
 from tests.harness import ROOT, dealproof
 from tests.manual import examples
-from tests.web.player import PEAKS, PILE, hook
+from tests.web.player import PEAKS, PILE
 
 # The seven is under both sixes. The run 6 7 is possible only after the turned five has taken the other six.
 SMALL = {"table": ["7H", "6S", "6S"], "covered_by": [[1, 2], [], []], "pile": "5D", "stock": ["5D", "KC"]}
 SOLUTION = [1, -1, 2, 0]
+BOMB = {"specials": [{"place": 0, "kind": "bomb", "moves": 5}]}
 
 DROP = """(text) => {
     const dataTransfer = new DataTransfer();
@@ -147,7 +148,8 @@ def test_figures_past_the_budget_are_not_worked_out_and_the_files_solution_still
     """The answers are staged: which tables exhaust the solver's budget changes as the solver improves."""
     unknown = {"verdict": "unknown", "solution": None, "undo": None, "safe": None}
     figures = dict.fromkeys(["par", "chance", "difficulty", "fewest_left"])
-    player.page.route("**/prove", lambda route: route.fulfill(json=route.fetch().json() | unknown | figures))
+    proof = player.service.http.post(f"/v1/{PEAKS}/prove", json={"layout": SMALL}).json()
+    player.page.route("**/prove", lambda route: route.fulfill(json=proof | unknown | figures))
     player.page.route("**/solve", lambda route: route.fulfill(json=unknown))
     open_level(player, SMALL)
     expect(player.page.locator("main dd")).to_have_text(["3", *["not worked out"] * 3])
@@ -169,6 +171,27 @@ def test_figures_past_the_budget_are_not_worked_out_and_the_files_solution_still
     expect(player.message).to_contain_text("How many moves to take back was not worked out")
 
 
+def test_a_files_win_rate_and_close_are_shown_and_an_estimate_has_its_margin(player):
+    layout = json.dumps(SMALL).replace('"', '""')
+    rows = [f'Exact;0,625;25%;0;;0,7;"{layout}"', f'Estimate;0.4012;0.1;0.009604;10000;0.7;"{layout}"']
+    player.open_file("\n".join(["label;win_rate;close;margin;games;skill;layout", *rows]), "pack.csv")
+    expect(player.page.get_by_role("listitem")).to_have_text(["Exact Wins 62.5%", "Estimate Wins 40.1% ±0.96%"])
+    for name, win_rate, close in [("Exact", "62.5%", "25%"), ("Estimate", "40.1% ±0.96%", "≈10%")]:
+        choose(player, name)
+        expect(player.figure("Win rate")).to_have_text(win_rate)
+        expect(player.figure("Close")).to_have_text(close)
+        expect(player.message).to_have_text("This level can be cleared.")
+        player.page.go_back()
+
+
+def test_a_pack_of_as_many_levels_as_can_be_made_opens_at_its_last(player):
+    player.open_file(f"{json.dumps(SMALL)}\n" * 20_000)
+    # Playwright's own selectors are slow on so long a page.
+    player.page.wait_for_function("() => document.querySelector('h2')?.textContent === 'pack.ndjson: 20000 levels'")
+    player.page.evaluate("document.querySelector('ol:last-child li:last-child a').click()")
+    expect(player.page).to_have_title("TriPeaks · Level 20000")
+
+
 def test_a_label_stays_text_and_what_was_not_used_is_named(player):
     label = '<img src=x onerror="console.error(1)">'
     open_level(player, SMALL | {"name": label, "wild": [1], "solution": [1, 2, 0]})
@@ -179,7 +202,7 @@ def test_a_label_stays_text_and_what_was_not_used_is_named(player):
     expect(player.page.locator("img")).to_have_count(0)
 
 
-def test_a_bad_file_is_explained(player):
+def test_a_bad_file_is_explained(player, tmp_path):
     def refusal(layout):
         return player.service.http.post(f"/v1/{PEAKS}/prove", json={"layout": layout}).json()["detail"]
 
@@ -198,37 +221,16 @@ def test_a_bad_file_is_explained(player):
         ('{"covered_by": [[1], []], "stock": 12}', "dealproof levels --table"),
         ('{"columns": []}', "must be one of: neighbour-pile, golf"),
         ('{"game": "accordion", "layout": {"line": []}}', "A level of accordion cannot be played here"),
-        ("{}\n" * 10_001, "at most 10,000 levels"),
+        ('{"at": [{"x": 0, "y": 0}], "table": [null], "stock": []}', "dealproof levels --table"),
+        (json.dumps(SMALL | BOMB), "“dealproof solve”, “dealproof verify” and “dealproof playtest” take it"),
+        (json.dumps({"layout": SMALL | BOMB}), "It has special cards"),
+        (json.dumps(SMALL | {"name": "Défi"}, ensure_ascii=False).encode("cp1252"), "Save it as UTF-8"),
+        ("{}\n" * 20_001, "at most 20,000 levels"),
     ]:
         player.open_file(content, "bad.json")
         expect(player.page.get_by_role("alert")).to_contain_text(words)
-    player.page.evaluate(f"() => ({DROP})(' '.repeat(20_000_001))")
-    expect(player.page.get_by_role("alert")).to_contain_text("at most 20 MB")
+    with (huge := tmp_path / "huge.json").open("wb") as sparse:
+        sparse.truncate(400_000_001)
+    player.page.locator("[type=file]").set_input_files(huge)
+    expect(player.page.get_by_role("alert")).to_contain_text("at most 400 MB")
     player.forgive_failed_requests()
-
-
-def bricks(*widths):
-    """Rows of these widths, each centred over the next. The places are numbered in no order."""
-    cells = [(row, place - width / 2) for row, width in enumerate(widths) for place in range(width)]
-    random.Random(1).shuffle(cells)
-    return [[at for at, (down, x) in enumerate(cells) if down == row + 1 and abs(x - own) < 1] for row, own in cells]
-
-
-def test_any_shape_fits_a_phone_with_every_free_card_in_reach(new_player, service):
-    player = new_player(service, viewport={"width": 360, "height": 640})
-    narrow = [bricks(1, 2, 3, 4, 5, 6, 7), bricks(1, 2, 3, 2, 1), bricks(4, 3, 2, 3, 4), bricks(*[1] * 20)]
-    wide = [[[]] * 64, bricks(15, 16, 15, 16), [list(range(1, 30)), *[[]] * 29]]
-    for shape in narrow + wide:
-        open_level(player, {"table": ["7H"] * len(shape), "covered_by": shape, "pile": "2C", "stock": ["3C"]})
-        assert not player.scrolls_sideways()
-        boxes = player.page.evaluate(
-            "hooks => hooks.map(hook => document.querySelector(hook).getBoundingClientRect().toJSON())",
-            [hook(place) for place in range(len(shape))],
-        )
-        free = [box for box, covers in zip(boxes, shape, strict=True) if not covers]
-        assert all(box["width"] >= 28 for box in free)
-        for at, a in enumerate(free):
-            assert all(max(abs(a[side] - b[side]) for side in "xy") > a["width"] - 1 for b in free[:at])
-        for box, covers in zip(boxes, shape if shape in narrow else [], strict=False):
-            for cover in (boxes[place] for place in covers):
-                assert abs(cover["x"] - box["x"]) < box["width"] and box["top"] < cover["top"] < box["bottom"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, PILE, SCRIPTED_PAD
+from tests.web.player import ACCORDION, PEAKS, PILE, SCRIPTED_PAD
 
 
 @pytest.mark.parametrize("game", [PILE, ACCORDION])
@@ -16,7 +16,7 @@ def test_the_front_page_leads_to_the_daily_a_number_and_earlier_days(player, gam
 
     player.panel(game).get_by_role("spinbutton").fill("27")
     player.press("Enter")
-    expect(player.page).to_have_title(re.compile("Practice 27"))
+    expect(player.page).to_have_title(re.compile("Round 27" if game == ACCORDION else "Practice 27"))
 
     player.panel(game).get_by_role("button", name="Older").click()
     player.page.get_by_label("Date").fill("2000-01-01")
@@ -28,7 +28,7 @@ def test_the_front_page_leads_to_the_daily_a_number_and_earlier_days(player, gam
 
 @pytest.mark.parametrize(
     ("game", "choice", "heading"),
-    [(PILE, "Hard", r"Practice \d+ · Hard"), (ACCORDION, "random round", r"Practice \d+")],
+    [(PILE, "Hard", r"Practice \d+ · Hard"), (ACCORDION, "random round", r"Round \d+")],
 )
 def test_a_random_deal_gets_a_link_of_its_own(player, game, choice, heading):
     player.panel(game).get_by_role("button", name=choice).click()
@@ -46,7 +46,8 @@ def test_a_controller_starts_a_game_from_the_front_page(new_player, service):
     expect(player.score).to_have_text("0")
 
 
-def test_the_countdown_ignores_a_wrong_device_clock(player):
+def test_the_countdown_ignores_a_wrong_device_clock(new_player, service):
+    player = new_player(service, clock=True)
     player.page.clock.set_system_time(dt.datetime(2011, 3, 4, 5, 6, tzinfo=dt.UTC))
     before = dt.datetime.fromisoformat(player.get("service")["now"])
     player.page.goto("/")
@@ -86,7 +87,7 @@ def test_a_mistyped_game_leads_to_the_real_ones(player):
     assert player.page.goto("/play/acordion?number=4").status == 404
     expect(player.page.get_by_role("heading")).to_have_text("No such game")
     player.page.get_by_role("link", name="Accordion").press("Space")
-    expect(player.page).to_have_title("Accordion · Practice 4")
+    expect(player.page).to_have_title("Accordion · Round 4")
     player.forgive_failed_requests()
 
 
@@ -110,6 +111,42 @@ def test_a_near_miss_leads_to_the_page_that_it_means_and_any_other_address_gets_
 def test_an_address_that_names_a_game_opens_the_front_page_at_that_game(phone):
     phone.page.goto("/#accordion")
     expect(phone.page.get_by_role("heading", name="Accordion")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("address", ["/", "/#accordion"])
+def test_coming_back_from_a_game_finds_the_front_page_as_it_was_left(phone, address):
+    phone.page.goto(address)
+    panel = phone.page.locator(f"#{ACCORDION}")
+    for fold in panel.locator("summary").all():
+        fold.click()
+    link = panel.get_by_role("group", name="Earlier dailies").get_by_role("link").first
+    link.scroll_into_view_if_needed()
+    top = link.bounding_box()["y"]
+    for come_back in (phone.page.go_back, phone.page.get_by_role("link", name="All games").click):
+        link.dispatch_event("click")
+        phone.score.wait_for()
+        come_back()
+        expect(panel).to_contain_text("Par")
+        assert link.bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
+def test_a_daily_that_hangs_or_fails_leaves_the_other_panels_and_is_asked_for_again(new_player, service):
+    player, held = new_player(service, clock=True), []
+    player.page.route(f"**/{PILE}/daily/*", lambda route: held.append(route), times=1)
+    troubled = player.panel(PILE)
+    expect(player.page.locator(f"#{ACCORDION}")).to_contain_text("Par")
+    expect(troubled.get_by_role("link", name="Gentle 1")).to_be_visible()
+    held[0].abort()
+    expect(troubled).to_contain_text("The cards did not arrive")
+    player.page.clock.fast_forward(5000)
+    expect(troubled).to_contain_text("Par")
+    player.forgive_failed_requests()
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION, PEAKS])
+def test_the_focus_ring_shows_on_arrival_except_on_a_phone(player, phone, game):
+    expect(player.open(game, 1).page.locator(".table :focus")).to_have_css("outline-style", "solid")
+    expect(phone.open(game, 1).page.locator(".table :focus")).to_have_css("outline-style", "none")
 
 
 def test_how_to_play_gives_the_stock_rule_in_force(player):
@@ -143,7 +180,7 @@ def test_a_move_in_another_tab_leaves_a_half_typed_number_alone(player, game):
     field.fill("43")
     other = player.other_tab().open(game, 2)
     other.play(other.solution()[:1])
-    expect(player.page.get_by_role("link", name="Practice 2")).to_be_visible()
+    expect(player.page.get_by_role("group", name="Unfinished")).to_be_visible()
     expect(field).to_have_value("43")
     expect(field).to_be_focused()
 
@@ -152,22 +189,21 @@ def test_there_is_no_support_link_without_an_address(player):
     expect(player.open(PILE, 3).page.get_by_text("Something not working?")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("preference", "is_animated"), [("no-preference", True), ("reduce", False)])
-def test_cards_slide_unless_motion_is_reduced(new_player, service, preference, is_animated):
-    page = new_player(service, reduced_motion=preference).open(PILE, 3).page
+@pytest.mark.parametrize("is_animated", [True, False])
+def test_cards_slide_unless_motion_is_reduced(new_player, service, is_animated):
+    page = new_player(service, motion=is_animated).open(PILE, 3).page
     move = "column => (column.click(), document.querySelector('[data-pile]').lastChild.getAnimations().length)"
     assert bool(page.locator('[data-column="3"]').evaluate(move)) == is_animated
 
 
 def test_the_page_asks_nothing_of_another_host_and_forbids_inline_code(player):
-    asked = []
-    player.page.on("request", lambda request: asked.append(request.url))
+    asked = player.requests()
     policy = player.page.goto("/").headers["content-security-policy"]
     player.open(ACCORDION, 1)
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy
     assert asked
-    assert [url for url in asked if not url.startswith(player.service.url)] == []
+    assert [each.url for each in asked if not each.url.startswith(player.service.url)] == []
 
 
 @pytest.mark.parametrize(("path", "name"), [("/", "Patience"), ("/play/tripeaks?seed=256", "TriPeaks")])

@@ -11,7 +11,7 @@ def test_the_client_stays_under_a_prefix_that_nginx_strips(new_player, start, tm
     service = start(Service(tmp_path, ROOT_PATH="/deals", WORKERS="0"))
     nginx = start(Nginx(tmp_path, service.settings["PORT"], prefixed=True))
     player, addresses = new_player(nginx), []
-    player.page.on("request", lambda request: addresses.append(request.url))
+    player.listen("request", lambda request: addresses.append(request.url))
 
     def note_links():
         addresses.extend(player.page.locator("a").evaluate_all("links => links.map(link => link.href)"))

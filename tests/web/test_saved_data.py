@@ -22,6 +22,8 @@ FIRST_RELEASE = json.loads(Path(__file__).with_name("first-release.json").read_t
 SECOND_RELEASE = json.loads(Path(__file__).with_name("second-release.json").read_text())
 # The same from commit 95747e2. Golf's practice 1 came to a dead end, and then its rule was changed.
 THIRD_RELEASE = json.loads(Path(__file__).with_name("third-release.json").read_text())
+# The same from commit 8495b39. Practice 27 came to a dead end, and then its rule was changed.
+FOURTH_RELEASE = json.loads(Path(__file__).with_name("fourth-release.json").read_text())
 
 
 @pytest.mark.parametrize("game", [PILE, ACCORDION, PEAKS])
@@ -47,18 +49,19 @@ def test_play_goes_on_where_storage_is_refused(new_player, service, refusal):
 
 
 def test_format_1_is_read(player):
-    player.open(PILE, 3).store({f"save/{PILE}/3": SAVE, f"result/{PILE}/j2": RESULT})
+    player.store({f"save/{PILE}/3": SAVE, f"result/{PILE}/j2": RESULT}).open(PILE, 3)
     expect(player.score).to_have_text("10")
     expect(player.figure("Best")).to_have_text("1230")
 
 
 def expect_tables_of(player, release):
-    player.panel(PILE)
-    player.page.evaluate("entries => Object.assign(localStorage, entries)", release["storage"])
+    player.store({key.removeprefix("dealproof/1/"): text for key, text in release["storage"].items()})
     for link, shown in release["tables"].items():
         player.page.goto(link)
         expect(player.score).to_have_text(shown["score"])
-        assert (player.figure("Par").inner_text(), "; ".join(player.table()[0])) == (shown["par"], shown["cards"])
+        cards = [label.split(", under ")[0] for label in player.table()[0]]
+        assert player.figure("Par").inner_text() == shown["par"]
+        assert sorted(cards) == sorted(shown["cards"].split("; "))
     expect(player.page.locator("html")).to_have_class(re.compile("four-colours"))
 
 
@@ -108,18 +111,41 @@ def test_all_that_the_third_release_stored_opens_whole_and_can_be_played_on(play
     assert "Score -11, par -11" in player.shared_text()
 
 
-def test_unfinished_games_are_all_listed_and_never_dropped(player):
+def test_all_that_the_fourth_release_stored_opens_whole_and_can_be_played_on(player):
+    expect_tables_of(player, FOURTH_RELEASE)
+    player.panel(PILE)
+    assert player.page.locator("dd").all_inner_texts() == FOURTH_RELEASE["home"]
+
+    player.open(PEAKS, 2).play(player.solution()[12:])
+    assert ", 1 hint\n" in player.shared_text()
+    player.open(PILE, 27).press("Escape")
+    player.toggle("at any time")
+    player.click("Result")
+    expect(player.dialog).not_to_contain_text("other stock rule")
+
+
+def test_unfinished_games_are_never_dropped_and_the_list_shows_the_latest_and_lets_them_be_dismissed(player):
     unfinished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "at": n} for n in range(10, 130)}
     finished = {f"save/{PILE}/{n}": SAVE | {"source": {"number": n}, "over": True} for n in range(200, 310)}
-    player.open(PILE, 3).store(unfinished | finished)
-    player.score.wait_for()
-    player.play("3")
-    expect(player.panel(PILE).get_by_role("group", name="Unfinished").get_by_role("link")).to_have_count(121)
+    player.store(unfinished | finished).open(PILE, 3).play("3")
     assert len(player.saved("save")) == 121 + 100
+    listed = player.panel(PILE).get_by_role("group", name="Unfinished").get_by_role("link")
+    expect(listed).to_have_text(["Practice 3", "Practice 129", "Practice 128", "Practice 127"])
+    player.page.get_by_text("117 more").click()
+    player.click("Dismiss Practice 3")
+    expect(listed).to_have_count(120)
+    expect(player.button("Dismiss Practice 129")).to_be_focused()
+    player.click("Dismiss all")
+    expect(player.page.get_by_text("Unfinished")).to_have_count(0)
+
+    expect(player.open(PILE, 3).score).to_have_text("10")
+    player.press("c")
+    player.play("7")
+    player.panel(PILE)
+    expect(listed).to_have_text(["Practice 3"])
 
 
 def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
-    player.open(PILE, 3)
     for save, score in [
         ('{"id": "k', "0"),
         ("null", "0"),
@@ -129,18 +155,20 @@ def test_a_damaged_save_is_kept_as_far_as_it_is_legal(player):
         (SAVE | {"seed": 5}, "0"),
         (SAVE | {"moves": [["3", None, "4"]]}, "10"),
         (SAVE | {"finish": ["3"], "finishHelp": {"hints": "x"}, "pending": {"rule": "<b>"}, "begun": 7}, "10"),
-        (SAVE | {"finish": 7, "hinted": "x", "par": "<b>", "bests": [None, {}, SAVE | {"par": 1}]}, "10"),
+        (
+            SAVE | {"finish": 7, "hinted": "x", "par": "<b>", "aside": SAVE, "bests": [None, {}, SAVE | {"par": 1}]},
+            "10",
+        ),
     ]:
-        player.store({f"save/{PILE}/3": save})
+        player.store({f"save/{PILE}/3": save}).open(PILE, 3)
         expect(player.score).to_have_text(score)
 
 
 def test_damaged_results_and_settings_do_not_hide_sound_ones(player):
-    player.page.goto("/")
     damaged = ["{", "7", RESULT | {"scores": ["9999"]}, RESULT | {"source": {"date": "<img src=x>"}}]
     damaged += [RESULT | {"at": 2**53 - 1}, RESULT | {"source": {"seeds": ["<b>"]}}]
     entries = {f"result/{PILE}/{index}": each for index, each in enumerate([*damaged, RESULT])}
-    player.store(entries | {"setting/stock-rule": '"sometimes"', f"save/{ACCORDION}/1": "[]"})
+    player.store(entries | {"setting/stock-rule": '"sometimes"', f"save/{ACCORDION}/1": "[]"}).panel(PILE)
     expect(player.page.locator(f"#{PILE} dd")).to_have_text(["1230", "1", "1"])
 
 
@@ -152,6 +180,21 @@ def test_two_tabs_keep_each_others_records(player):
     other.page.goto("/")
     expect(other.figure("Played")).to_have_text("2")
     expect(other.figure("Best", f"#{PILE}")).to_have_text("10")
+
+
+@pytest.mark.parametrize("game", [PILE, ACCORDION])
+def test_best_follows_a_game_that_is_finished_in_another_tab(player, game):
+    def finish(tab):
+        tab.end_round() if game == ACCORDION else tab.end()
+
+    other = player.open(game, 3).other_tab().open(game, 4)
+    finish(player)
+    expect(other.figure("Best")).to_have_text("156" if game == ACCORDION else "0")
+    other.play(other.solution()[:5])
+    finish(other)
+    best = other.figure("Best").inner_text()
+    assert best not in ("156", "0")
+    expect(player.figure("Best", "dialog")).to_have_text(best)
 
 
 def test_two_tabs_on_one_deal_play_one_game(player):

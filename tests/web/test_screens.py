@@ -24,27 +24,27 @@ OUT_OF_REACH = """() => {
     // A face-down card lies under others, and is not for tapping.
     return [...document.querySelectorAll(".play main button:not([tabindex='-1'])")].filter((each) => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
-        const isThere = (y) => document.elementsFromPoint((left + right) / 2, y)
-            .find((hit) => !hit.matches(".shield"))?.closest("button") === each;
+        const isThere = (y) => document.elementFromPoint((left + right) / 2, y)?.closest("button") === each;
         return !isThere(top + 2) || !isThere(bottom - 2);
     }).map((each) => each.ariaLabel ?? each.textContent);
 }"""
 
-SET_TEXT = """(percent) => {
-    document.documentElement.style.fontSize = `${percent}%`;
-    document.documentElement.classList.remove("taps-held");
-}"""
+SMALL_TARGETS = """() => [...document.querySelectorAll(".play > header .icon-button")]
+    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44).map((each) => `small: ${each.ariaLabel}`)"""
+
+SET_TEXT = "(percent) => { document.documentElement.style.fontSize = `${percent}%`; }"
 
 
 def test_every_screen_fits_small_phones_and_large_text(player):
     faults = []
     for name in every_screen(player):
-        for width, height, text in [(390, 720, 200), (568, 320, 100), (320, 568, 100)]:
+        for width, height, text in [(390, 720, 200), (568, 320, 100), (320, 480, 100)]:
             player.page.set_viewport_size({"width": width, "height": height})
             player.page.evaluate(SET_TEXT, text)
             found = player.page.evaluate(SPILLS) + ["sideways"] * player.scrolls_sideways()
             # Large text may make the page scroll.
             found += player.page.evaluate(OUT_OF_REACH) if text == 100 else []
+            found += player.page.evaluate(SMALL_TARGETS)
             faults += [(name, width, each) for each in found]
     assert faults == []
 

@@ -1,4 +1,4 @@
-"""Dailies cleared on consecutive days. Midnight itself is in test_service_events.py."""
+"""Dailies cleared on consecutive days. Midnight itself is in test_midnight.py."""
 
 import datetime as dt
 
@@ -17,7 +17,6 @@ def remember(player, days_ago, game=PILE, **changes):
     result = {"rule": "when-stuck", "scores": [1500]} if game == PILE else {"scores": [9, 9, 9], "cleared": 0}
     dates = [day(player, ago) for ago in days_ago]
     records = [{"id": date, "source": {"date": date}, "begun": date, "at": 1, "cleared": 1} for date in dates]
-    player.panel(game)
     player.store({f"result/{game}/{record['id']}": record | result | changes for record in records})
 
 
@@ -47,10 +46,14 @@ def test_only_a_clear_adds_today_and_the_result_and_the_shared_text_say_so(playe
     assert "\nStreak: 3 days · Longest: 3\n" in player.shared_text()
 
 
-def test_an_accordion_daily_counts_once_its_round_is_finished(player):
+def test_an_accordion_daily_counts_once_its_round_is_finished_with_a_move_made(player):
     remember(player, [1], ACCORDION)
     remember(player, [2], ACCORDION, scores=[1, 1], cleared=2)
     player.open(ACCORDION).end_round()
+    expect(player.dialog).to_contain_text("Streak: 1 day · Longest: 1. A round without a move does not count.")
+    player.click("Play again")
+    player.play(player.solution()[:1])
+    player.end_round()
     expect(player.dialog).to_contain_text("Streak: 2 days")
 
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.player import PEAKS, hook
+from tests.web.player import PEAKS, PILE, hook
 
 PHONE = {"width": 360, "height": 640}
 RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
@@ -33,7 +33,7 @@ def test_the_table_is_three_peaks_whose_ten_free_cards_fit_a_small_phone(new_pla
 
 
 def test_taps_on_a_phone_clear_a_deal_at_par_and_it_is_shared(new_player, service):
-    player = new_player(service, viewport=PHONE, has_touch=True, reduced_motion="no-preference")
+    player = new_player(service, viewport=PHONE, touch=True, motion=True)
     par = player.open(PEAKS, 1, difficulty="gentle").deal["par"]
     for move in player.solution():
         box = player.page.locator(hook(move)).bounding_box()
@@ -72,8 +72,22 @@ def test_a_covered_card_is_nowhere_in_the_page_until_it_is_freed_nor_after_an_un
     player.press(*"c" * 15)
     expect_only_free_cards_after(solution[:5])
     player.play([0])
-    expect(player.message).to_have_text("That card is still covered.")
+    expect(player.message).to_have_text("That card is still covered. What covers it is marked.")
     player.expect_score_of(solution[:5])
+
+
+def test_a_screen_reader_hears_where_a_covered_card_lies_and_what_a_move_frees(player):
+    table = player.open(PEAKS, 1, difficulty="gentle").deal["layout"]["table"]
+    news = player.page.locator("[aria-live]")
+    expect(player.page.locator(hook(11))).to_have_accessible_name("Place 11: face down, under places 20 and 21")
+    player.play([-1, 18, 23, 20])
+    expect(player.page.locator(hook(11))).to_have_accessible_name("Place 11: face down, under place 21")
+    expect(news).not_to_contain_text("face up")
+    player.play([21])
+    expect(news).to_contain_text(f"on the pile. The {spoken(table[11])} is face up at place 11. Score 24.")
+    column = player.open(PILE, 3).deal["layout"]["columns"][2]
+    player.play("3")
+    expect(news).to_contain_text(f"The {spoken(column[-2])} is free in column 3.")
 
 
 def test_the_keyboard_alone_clears_a_deal_and_never_stops_on_a_covered_card(player):

@@ -25,19 +25,17 @@ def losing_move(player, solution):
     raise AssertionError("this deal cannot be lost")
 
 
-def requests_to_solve(player):
-    asked = []
-    player.page.on("request", lambda request: request.url.endswith("/solve") and asked.append(request))
-    return asked
+def to_solve(requests):
+    return [request for request in requests if request.url.endswith("/solve")]
 
 
 def test_the_warning_is_off_by_default_and_is_not_offered_in_accordion(player):
-    asked = requests_to_solve(player)
+    asked = player.requests()
     player.open(PILE, 12).play(DEAD_END_12)
     assert "warning" not in player.shared_text()
     player.open(ACCORDION, 1).click("Pause and settings")
     expect(player.page.get_by_role("switch")).to_have_count(2)
-    assert asked == []
+    assert to_solve(asked) == []
 
 
 @pytest.mark.parametrize("game", [PILE, "golf", PEAKS])
@@ -77,25 +75,35 @@ def test_a_change_of_rule_is_judged_afresh(new_player, service):
     expect(player.message).not_to_contain_text("lost")
 
 
-def test_the_warning_is_silent_and_sparing_while_the_service_is_away(new_player, service):
-    player = new_player(service, WARNING_ON)
-    asked = requests_to_solve(player)
-    player.page.clock.install(time=0)
+def test_the_warning_says_that_it_has_stopped_while_the_service_is_away_and_comes_back_unasked(new_player, service):
+    player = new_player(service, WARNING_ON, clock=True)
     player.page.route("**/solve", lambda route: route.abort())
-    with player.page.expect_event("requestfailed"):
-        player.open(PILE, 12)
-    player.page.clock.pause_at(3600)
-    with player.page.expect_event("requestfailed"):
-        player.play(DEAD_END_12[0])
-    for move in DEAD_END_12[1:10]:
+    player.stop_clock()
+    asked = player.requests()
+    expect(player.open(PILE, 12).message).to_contain_text("Warnings have stopped")
+    for move in DEAD_END_12[:10]:
         player.play(move)
         player.page.clock.run_for(400)
-    expect(player.message).to_have_class("plain")
-    assert len(asked) == 2
+    expect(player.message).to_contain_text("Warnings have stopped")
+    assert len(to_solve(asked)) == 1
     player.page.unroute("**/solve")
-    player.page.clock.run_for(5000)
+    player.page.clock.run_for(1000)
     expect(player.message).to_contain_text("lost 10 moves ago")
     player.forgive_failed_requests()
+
+
+def test_an_answer_that_hangs_or_proves_nothing_is_not_taken_for_a_safe_deal(new_player, service):
+    player = new_player(service, WARNING_ON, clock=True)
+    player.stop_clock()
+    with player.delaying("**/solve"):
+        player.open(PEAKS, 1).page.clock.run_for(3000)
+        expect(player.message).to_contain_text("Warnings have stopped")
+    expect(player.message).to_have_class("plain")
+    unknown = {"verdict": "unknown", "solution": None, "undo": None, "safe": None}
+    player.page.route("**/solve", lambda route: route.fulfill(json=unknown))
+    player.play(player.solution()[:1])
+    player.page.clock.run_for(400)
+    expect(player.message).to_contain_text("can still be cleared was not worked out")
 
 
 def test_a_fast_player_stays_within_the_limit_of_nginx_even_with_a_small_burst(new_player, service, tmp_path):
@@ -105,11 +113,12 @@ def test_a_fast_player_stays_within_the_limit_of_nginx_even_with_a_small_burst(n
 
     with Nginx(tmp_path, service.settings["PORT"], with_little_burst) as nginx:
         player = new_player(nginx, WARNING_ON)
-        asked = requests_to_solve(player)
-        for move in player.open(PILE, 3).solution()[:-1]:
+        asked = player.requests()
+        # nginx counts in real time, so this test has to as well.
+        for move in player.open(PILE, 3).solution()[:24]:
             player.play(move)
-            player.page.wait_for_timeout(120)
+            player.page.wait_for_timeout(100)
         player.click("Hint")
         expect(player.message).to_contain_text("Hint:")
-        assert len(asked) > 5
-        assert {request.response().status for request in asked} == {200}
+        assert len(to_solve(asked)) > 5
+        assert {request.response().status for request in to_solve(asked)} == {200}
