@@ -10,6 +10,7 @@ from typing import Annotated, TypeAlias
 from cyclopts import Parameter
 
 from dealproof.arguments import as_game
+from dealproof.cards import DECK
 from dealproof.commands.arguments import parse_game, parse_jobs, parse_span, read_files
 from dealproof.commands.designer import FormatFlag, Outputs, PlayerFlags, ReportFlag, Text
 from dealproof.commands.flags import GameFlags, Span
@@ -21,11 +22,13 @@ from dealproof.files.input_files import InputFile, list_files
 from dealproof.files.level_files import MAX_LEVELS, LevelFiles
 from dealproof.games.fields import ITEMS, Layout
 from dealproof.games.patience import Patience
+from dealproof.games.pile import columns
 from dealproof.games.pile.tripeaks import TriPeaks, with_shape
 from dealproof.parallel import in_order, spread
 from dealproof.parsing import parse_share, parse_whole
 from dealproof.rows import OwnLayout, Task
 
+_BLANK_COLUMNS = columns.lay_out([""] * len(DECK))
 Shapes: TypeAlias = list[Patience]
 """Each as the game whose seeds deal it."""
 
@@ -68,7 +71,7 @@ def playtest(
             tables: Iterable[Layout] = (_layout(levels, item) for item in levels.items)
         else:
             parts = spread(partial(_play_shape, played, player, aim), levels, processes, bar.update)
-            tables = (game.shape if isinstance(game, TriPeaks) else game.lay_out("seeds", 0) for game in levels)
+            tables = (game.shape if isinstance(game, TriPeaks) else _BLANK_COLUMNS for game in levels)
         with closing(parts):
             for rows in parts:
                 outputs.write(rows)
