@@ -47,7 +47,7 @@ def measure(options: argparse.Namespace) -> Iterator[Row]:
         deals = round(1_000_000 * scale)
         with batches.idle_service(workers=2) as service:
             yield from batches.size_rows(service, deals)
-            yield from throughput.rows(service, deals, min(seconds, 3))
+            yield from throughput.rows(service, deals, min(seconds, 3), options.baseline)
     if "waits" in options.only:
         with batches.idle_service(workers=1) as service:
             yield from latency.rows(service, seconds)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -42,12 +43,25 @@ def _start(program: Path | str, cache: str) -> Start:
             return Start(seconds, proportional_megabytes(service.process.pid))
 
 
-def _compared(what: str, unit: str, figures: list[float]) -> Row:
-    ours, *theirs = (f"{figure:.{0 if figure > 99 else 1}f} {unit}" for figure in figures)
+def _seconds_to_first_deal(program: Path | str) -> float:
+    """With the default games and the solvers in their cache. It waits for the service's own word, not by polling."""
+    with TemporaryDirectory() as folder:
+        service, began = Service(Path(folder), program), time.perf_counter()
+        with subprocess.Popen(service.command, env=service.env, stdout=PIPE, stderr=DEVNULL) as process:
+            try:
+                assert process.stdout and b"is serving" in process.stdout.readline()
+                service.http.get("/v1/neighbour-pile/daily").raise_for_status()
+                return time.perf_counter() - began
+            finally:
+                process.terminate()
+
+
+def _compared(what: str, unit: str, figures: list[float], most: float = 1.1) -> Row:
+    ours, *theirs = (f"{figure:.{0 if figure > 99 else 2}f} {unit}" for figure in figures)
     if not theirs:
         return Row(what, ours)
     beside, ratio = f"the baseline, {theirs[0]}", figures[0] / figures[1]
-    return at_most(what, ours, beside, ratio, 1.1)
+    return at_most(what, ours, beside, ratio, most)
 
 
 def start_rows(baseline: Path | None) -> Iterator[Row]:
@@ -66,6 +80,8 @@ def start_rows(baseline: Path | None) -> Iterator[Row]:
     until, memory = "until every game has dealt and hinted", "Summed PSS of `serve` with one worker"
     yield _compared(f"A first start, which compiles, {until}", "s", [each.seconds for each in first])
     yield _compared(f"A later start, {until}", "s", [each.seconds for each in later])
+    turns = [[_seconds_to_first_deal(program) for program in programs] for _ in range(3 * ROUNDS)]
+    yield _compared("A later start, until the daily is dealt", "s", [*map(median, zip(*turns, strict=True))], 1.0)
     yield _compared(f"{memory}, after a first start", "MB", [each.megabytes for each in first])
     yield _compared(f"{memory}, after a later start", "MB", [each.megabytes for each in later])
 

@@ -11,6 +11,7 @@ from statistics import median
 
 import httpx
 
+from benchmarks.batches import idle_service
 from benchmarks.table import Row, at_least
 from dealproof.games.catalogue import GAMES
 from tests.harness import ROOT, Running, Service, free_port
@@ -57,8 +58,16 @@ def _row(what: str, ours: float, beside: str, theirs: float, target: float) -> R
     return at_least(what, f"{ours:,.0f} requests/s", f"{beside}, {theirs:,.0f}", ours / theirs, target)
 
 
-def rows(service: Service, deals: int, seconds: int) -> Iterator[Row]:
-    """The service must hold practice deals 1 to `deals`."""
+def _baseline_row(baseline: Path, service: Service, deals: int, seconds: int) -> Row:
+    with idle_service(2, program=baseline.resolve() / ".venv/bin/dealproof") as other:
+        other.wait_until_ended(other.submit(kind="practice", range={"first": 1, "count": deals}))
+        script = ["-s", f"{service.folder.parent}/spread.lua"]
+        ours, theirs = _in_turns(seconds, [*script, service.url], [*script, other.url])
+    return _row("Those practice numbers again", ours, "the baseline", theirs, 1.0)
+
+
+def rows(service: Service, deals: int, seconds: int, baseline: Path | None) -> Iterator[Row]:
+    """The service must hold practice deals 1 to `deals`. `baseline` is a checkout with its own .venv."""
     folder, body = service.folder.parent, service.http.get(DAILY).content
     (folder / "spread.lua").write_text(SPREAD % deals)
     (folder / "popular.lua").write_text(POPULAR)
@@ -75,7 +84,9 @@ def rows(service: Service, deals: int, seconds: int) -> Iterator[Row]:
     assert service.metric("dealproof_answers_total", source="solver") == solved
     yield _row("`GET /daily`, one API process", daily, "a bare Litestar route", constant, 0.6)
     yield _row(f"Practice numbers spread over {deals:,}, from Redis", practice, "the same", constant, 0.2)
-    yield _row("The first hundred practice deals of each band", popular, "the same", constant, 0.5)
+    if baseline:
+        yield _baseline_row(baseline, service, deals, seconds)
+    yield _row("The first hundred practice deals of each band", popular, "a bare Litestar route", constant, 0.5)
 
     (folder / "daily.json").write_bytes(body)
     port = free_port()

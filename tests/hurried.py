@@ -1,6 +1,7 @@
 """`dealproof`, with the waits of its recovery cut to a second or two. All that recovers is the service's own code.
 
-It works on Linux, where every process of the service is a fork of the first.
+The forks of tests/sites.py start faster, but keep the real leases. This works on Linux, where the service's processes
+are forks of the first.
 """
 
 import sys

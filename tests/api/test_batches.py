@@ -12,9 +12,10 @@ from service.settings import Settings
 from service.store import keys
 from service.store.batches.stored import StoredBatch
 from service.store.maintenance import audit_batch
-from tests.harness import ADMIN, Service, wait_for
+from tests.harness import ADMIN, wait_for
 from tests.own_layouts import own_layout, own_table
 from tests.reference import DATA, SECRET
+from tests.sites import Machine
 
 NP = "/v1/neighbour-pile"
 SLOW_ACCORDION = DATA / "boards/slow-accordion.json"
@@ -257,7 +258,7 @@ def test_the_list_of_seeds_rises_pages_filters_and_hides_dailies(tmp_path):
     today = datetime.now(UTC).date()
     dailies = [daily_seed(SECRET, "neighbour-pile", today + timedelta(days), 0) for days in (0, 1, 30)]
     scattered = [2**53 - 1, 2**48 - 1, 2**49, 0, *range(10**6, 10**9, 10**7)]
-    with Service(tmp_path) as service:
+    with Machine(tmp_path, WORKERS=1, PRACTICE_AHEAD=40) as service:
         service.wait_until_prepared()
         service.wait_until_ended(service.submit(kind="practice", items=[500]))
         assert listed(service, f"{NP}/seeds") == []
@@ -284,7 +285,7 @@ def test_too_many_batches_and_one_too_big_for_redis_are_refused_before_the_202(t
     def post(**more):
         return service.http.post("/v1/batches", json={"game": "neighbour-pile", "kind": "seeds", **more}, headers=ADMIN)
 
-    with Service(tmp_path, WORKERS=0, REDIS_MEMORY_MB=32) as service:
+    with Machine(tmp_path, REDIS_MEMORY_MB=32) as service:
         half = {"first": 0, "count": 120_000}
         assert post(range=half).status_code == 202
         second = post(range=half)

@@ -5,9 +5,9 @@ import pytest
 
 from dealproof.numbering import daily_seed
 from tests.clock import Clock
-from tests.harness import Service, wait_for
-from tests.hurried import hurried
+from tests.harness import wait_for
 from tests.reference import SECRET, VECTORS
+from tests.sites import Machine
 
 NP = "/v1/neighbour-pile"
 GAMES = ["neighbour-pile", "accordion"]
@@ -127,7 +127,7 @@ def test_a_prepared_later_daily_shows_through_no_route(service):
 @pytest.mark.slow
 def test_at_midnight_the_day_turns_caches_let_go_and_the_workers_roll_forward(tmp_path):
     clock = Clock(tmp_path)
-    with hurried(Service(tmp_path, **clock.settings, DAYS_AHEAD=1, PRACTICE_AHEAD=0)) as service:
+    with Machine(tmp_path, **clock.settings, WORKERS=1, DAYS_AHEAD=1) as service:
         wait_for(lambda: service.http.get("/readyz").json()["dailies_ready"] == dict.fromkeys(GAMES, 2))
         asked = clock.now()
         before = service.http.get(f"{NP}/daily")

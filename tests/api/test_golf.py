@@ -6,9 +6,8 @@ import pytest
 
 import dealproof
 from dealproof.numbering import DAILY_SEEDS
-from tests import harness
-from tests.harness import ADMIN, Service, wait_for
-from tests.hurried import hurried
+from tests.harness import ADMIN, assert_refused, wait_for
+from tests.sites import Machine, command
 
 pytestmark = pytest.mark.slow
 
@@ -17,7 +16,8 @@ NAMES = "golf", "dead-king-golf", "relaxed-golf"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with hurried(Service(tmp_path_factory.mktemp("golf"), GAMES="Dead-King-Golf, golf")) as running:
+    folder = tmp_path_factory.mktemp("golf")
+    with Machine(folder, GAMES="Dead-King-Golf, golf", WORKERS=1, PRACTICE_AHEAD=40) as running:
         yield running.wait_until_prepared()
 
 
@@ -29,7 +29,7 @@ def test_only_the_named_games_are_listed_and_prepared_but_all_are_dealt(site):
 
 
 def test_an_unknown_game_is_refused_with_the_choices(tmp_path):
-    harness.assert_refused(harness.dealproof("serve", DATA_DIR=tmp_path, GAMES="golf,pyramid"), "relaxed-golf")
+    assert_refused(command("serve", DATA_DIR=tmp_path, GAMES="golf,pyramid"), "relaxed-golf")
 
 
 def test_a_rare_deal_comes_back_from_redis_as_it_was_proved(site):
@@ -56,7 +56,7 @@ def test_a_random_gentle_deal_is_fetched_again_by_its_number(site, name):
 @pytest.mark.parametrize(("name", "kind"), [*zip(NAMES, ["seeds", "practice", "pysol"], strict=True)])
 def test_a_batch_gives_the_commands_rows(site, name, kind):
     rows = site.results(site.submit(name, kind, range={"first": 1, "count": 30}))
-    assert rows == harness.dealproof("verify", "--game", name, f"--{kind}", "1..30").stdout
+    assert rows == command("verify", "--game", name, f"--{kind}", "1..30").stdout
 
 
 def test_the_list_of_seeds_leaves_off_the_whole_range_of_dailies(site):

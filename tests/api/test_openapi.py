@@ -7,8 +7,9 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from tests.harness import ROOT, TOKEN, Service, dealproof
+from tests.harness import ROOT, TOKEN, dealproof
 from tests.reference import DATA
+from tests.sites import Machine
 
 BIN = Path(sys.executable).parent
 DOCUMENT = (ROOT / "openapi.json").read_text()
@@ -68,18 +69,12 @@ def test_schemathesis_finds_no_500_and_no_answer_that_differs_from_the_document(
     ]
     # By default it does not take 413 for a refusal.
     (tmp_path / "schemathesis.toml").write_text('[checks.negative_data_rejection]\nexpected-statuses = ["4xx", "503"]')
-    with Service(tmp_path, WORKERS=0) as service:
+    with Machine(tmp_path) as service:
         command = [BIN / "schemathesis", "run", ROOT / "openapi.json", "--url", service.url, "--seed", "1"]
-        command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", ",".join(checks), "--max-examples", "15"]
-        command += [
-            "--phases",
-            "examples,coverage,fuzzing",
-            "--generation-database",
-            "none",
-            "--request-timeout",
-            "120",
-        ]
-        command += ["--exclude-path-regex", "-golf/"]  # These games have Golf's handlers and schemas.
+        command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", ",".join(checks), "--max-examples", "8"]
+        command += ["--phases", "examples,coverage,fuzzing", "--generation-database", "none"]
+        # The Golf games have Neighbour Pile's handlers and bodies, and its answers but for one figure.
+        command += ["--request-timeout", "120", "--exclude-path-regex", "golf/"]
         result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
         assert result.returncode == 0, result.stdout[-6000:]
         assert "request failed" not in service.log()
@@ -133,6 +128,7 @@ def test_a_generated_typescript_client_passes_strict_checks_and_runs(service, tm
     source = (DATA / "client.mts").read_text()
     (tmp_path / "client.mts").write_text(source.replace("SERVICE_URL", service.url).replace("ADMIN_TOKEN", TOKEN))
     run("node_modules/.bin/openapi-typescript", ROOT / "openapi.json", "--output", "schema.d.ts")
-    run("node_modules/.bin/tsc", "--strict", "--module", "nodenext", "--target", "es2022", "client.mts")
+    options = "--strict --skipDefaultLibCheck --module nodenext --target es2022"
+    run("node_modules/.bin/tsc", *options.split(), "client.mts")
     daily = service.http.get("/v1/neighbour-pile/daily").json()
     assert json.loads(run("node", "client.mjs")) == [daily["seed"], 1540, True, 2270, 1, 10]

@@ -1,11 +1,12 @@
 import pytest
 
-from tests.harness import ADMIN, Service, assert_refused, dealproof
+from tests.harness import ADMIN, assert_refused
+from tests.sites import Machine, command
 
 
 @pytest.mark.slow
 def test_links_and_pages_carry_the_prefix_that_a_proxy_takes_off(tmp_path):
-    with Service(tmp_path, ROOT_PATH="/deals/", WORKERS=0) as service:
+    with Machine(tmp_path, ROOT_PATH="/deals/") as service:
         get = service.http.get
         assert get("/v1/accordion/practice?count=1").json()["next"] == "/deals/v1/accordion/practice?first=2&count=1"
         request = {"game": "accordion", "kind": "seeds", "items": [1]}
@@ -19,4 +20,4 @@ def test_links_and_pages_carry_the_prefix_that_a_proxy_takes_off(tmp_path):
 
 @pytest.mark.parametrize("prefix", ["deals", "//elsewhere.example", '/"><script>', "/a/../b"])
 def test_a_prefix_must_be_a_plain_path(prefix):
-    assert_refused(dealproof("status", ROOT_PATH=prefix), "ROOT_PATH must be a plain path")
+    assert_refused(command("status", ROOT_PATH=prefix), "ROOT_PATH must be a plain path")

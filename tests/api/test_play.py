@@ -4,8 +4,9 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 import pytest
 
-from tests.harness import Service, wait_for
+from tests.harness import wait_for
 from tests.reference import VECTORS
+from tests.sites import Machine
 
 NP = "/v1/neighbour-pile"
 LOST = VECTORS["neighbour_pile_replays"][0]
@@ -88,7 +89,7 @@ def test_an_accordion_line_without_a_move_is_a_normal_answer(service):
 
 @pytest.mark.slow
 def test_full_solvers_refuse_at_once_while_prepared_deals_are_served_and_a_killed_one_is_replaced(tmp_path):
-    with Service(tmp_path, SOLVER_QUEUE=2) as service, ThreadPoolExecutor(8) as threads:
+    with Machine(tmp_path, SOLVER_QUEUE=2, WORKERS=1, PRACTICE_AHEAD=40) as service, ThreadPoolExecutor(8) as threads:
         service.wait_until_prepared()
         solvers = service.processes("child solver")
         for solver in solvers:

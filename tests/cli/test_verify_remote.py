@@ -11,8 +11,9 @@ import pytest
 
 from dealproof.errors import CannotRun
 from service.cli import remote
-from tests.harness import ADMIN, DEALPROOF, Running, Service, Workers, assert_refused, dealproof, rows, wait_for
+from tests.harness import ADMIN, DEALPROOF, Running, assert_refused, dealproof, rows, wait_for
 from tests.own_layouts import ndjson, own_deals, own_layout
+from tests.sites import Machine, WorkerMachine, command
 
 pytestmark = pytest.mark.slow
 
@@ -43,14 +44,18 @@ def proxy(service, bytes_to_pass):
             server.shutdown()
 
 
+def verify(service, *args):
+    return command("verify", *args, **service.settings)
+
+
 def batch_ids(service):
     return {batch["id"] for batch in service.http.get("/v1/batches", headers=ADMIN).json()["batches"]}
 
 
 def test_a_download_that_keeps_breaking_resumes_after_its_last_whole_row(service):
     with proxy(service, lambda method, path: 10_000 if "/results" in path else None) as (url, asked):
-        there = service.run("verify", "--seeds", "1..400", "--url", url)
-    assert there.stdout == dealproof("verify", "--seeds", "1..400").stdout
+        there = verify(service, "--seeds", "1..400", "--url", url)
+    assert there.stdout == command("verify", "--seeds", "1..400").stdout
     offsets = [int(path.rpartition("=")[2]) for _, path in asked if "/results" in path]
     assert len(offsets) > 5 and offsets == sorted(set(offsets)) and offsets[1] == there.stdout[:10_000].count("\n")
 
@@ -58,7 +63,7 @@ def test_a_download_that_keeps_breaking_resumes_after_its_last_whole_row(service
 def test_a_request_whose_answer_is_lost_is_repeated_and_makes_one_batch(service):
     before, cuts = batch_ids(service), [0, 0]
     with proxy(service, lambda method, path: cuts.pop() if method == "POST" and cuts else None) as (url, asked):
-        there = service.run("verify", "--seeds", "1..3", "--url", url)
+        there = verify(service, "--seeds", "1..3", "--url", url)
     assert len(there.stdout.splitlines()) == 3 and there.stderr.count("trying again") == 1
     assert asked.count(("POST", "/v1/batches")) == 3 and len(batch_ids(service) - before) == 1
 
@@ -82,20 +87,20 @@ def test_layouts_that_are_too_many_or_too_large_for_one_batch_go_as_several(serv
     ],
 )
 def test_it_says_first_whether_the_seeds_will_be_listed(service, seed, options, said):
-    assert said in service.run("verify", "--seeds", seed, "--url", service.url, *options).stderr.splitlines()[0]
+    assert said in verify(service, "--seeds", seed, "--url", service.url, *options).stderr.splitlines()[0]
     listed = service.http.get(f"/v1/neighbour-pile/seeds?first={seed}&verdict=any").json()["seeds"]
     assert (seed in [each["seed"] for each in listed]) == (options == ["--cache"])
 
 
 def test_it_says_once_that_there_is_no_worker_and_finishes_when_one_comes(tmp_path):
-    with Service(tmp_path, WORKERS=0) as service:
-        command = [DEALPROOF, "verify", "--seeds", "1..3", "--url", service.url]
-        with Running(command, service.env, tmp_path / "verify.log") as verify:
-            wait_for(lambda: "no worker is running" in verify.log())
-            assert "public list" in verify.log()
-            with Workers(tmp_path, PRACTICE_AHEAD=0, DAYS_AHEAD=0):
-                assert verify.process.wait() == 0
-            assert verify.log().count("no worker") == 1 and verify.log().count('"verdict"') == 3
+    with Machine(tmp_path) as service:
+        line = [DEALPROOF, "verify", "--seeds", "1..3", "--url", service.url]
+        with Running(line, service.env, tmp_path / "verify.log") as waiting:
+            wait_for(lambda: "no worker is running" in waiting.log())
+            assert "public list" in waiting.log()
+            with WorkerMachine(tmp_path / "workers", REDIS_URL=service.redis_url, DAYS_AHEAD=0):
+                assert waiting.process.wait() == 0
+            assert waiting.log().count("no worker") == 1 and waiting.log().count('"verdict"') == 3
 
 
 def test_special_cards_are_refused_there_and_proved_here(service):

@@ -5,8 +5,9 @@ from base64 import b64decode
 
 import pytest
 
-from tests.harness import RedisServer, Service, Workers
+from tests.harness import RedisServer
 from tests.reference import DATA
+from tests.sites import Machine, WorkerMachine
 
 SAVED = json.loads((DATA / "store-format-1.json").read_text())
 
@@ -23,12 +24,12 @@ def test_a_redis_in_format_1_opens_whole(tmp_path):
         for name, members in SAVED["lists"].items():
             redis.client.rpush(name, *members)
 
-        with Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service:
+        with Machine(tmp_path, REDIS_URL=redis.url) as service:
             for path, saved in SAVED["answers"].items():
                 answer = service.http.get(path + "?verdict=any" * path.endswith("/seeds"))  # That was the default then.
                 assert answer.headers["dealproof-source"] == "redis" and answer.json().items() >= saved.items(), path
             assert service.results(SAVED["finished"]) == SAVED["rows"]
             assert service.run("audit").returncode == 0
-            with Workers(tmp_path, REDIS_URL=redis.url, PRACTICE_AHEAD=0, DAYS_AHEAD=0) as workers:
+            with WorkerMachine(tmp_path / "workers", REDIS_URL=redis.url, DAYS_AHEAD=0) as workers:
                 assert [json.loads(row)["par"] for row in service.results(SAVED["queued"]).splitlines()] == [1540, 1870]
                 assert '"level": "error"' not in workers.log()

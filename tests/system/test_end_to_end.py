@@ -3,8 +3,9 @@ import zlib
 
 from service.settings import Settings
 from service.store import keys
-from tests.harness import Service, dealproof, wait_for
+from tests.harness import Service, wait_for
 from tests.hurried import hurried
+from tests.sites import Machine, command
 
 NP = "/v1/neighbour-pile"
 # More than one block, and more than is prepared in a band.
@@ -25,7 +26,7 @@ def test_from_an_empty_folder_to_a_batch_and_back_from_an_emptied_redis(tmp_path
         ready = [{"dailies_ready": 31, "practice_ready": AHEAD}] * 2
 
         def is_ready():
-            games = json.loads(service.run("status", "--format", "json").stdout)["games"]
+            games = json.loads(command("status", "--format", "json", **service.settings).stdout)["games"]
             return [{name: game[name] for name in ready[0]} for game in games] == ready
 
         wait_for(lambda: service.metric("dealproof_proofs_total", game="accordion") >= 3 * AHEAD)
@@ -41,7 +42,7 @@ def test_from_an_empty_folder_to_a_batch_and_back_from_an_emptied_redis(tmp_path
         assert service.source(f"{NP}/seeds/{first}") == "solver"
         batch_id = service.submit(range={"first": first, "count": 5000})
         rows = service.results(batch_id)
-        assert rows == dealproof("verify", "--seeds", f"{first}..{first + 4999}").stdout
+        assert rows == command("verify", "--seeds", f"{first}..{first + 4999}").stdout
         assert service.batch(batch_id)["clearable"] == rows.count('"clearable"')
         assert service.source(f"{NP}/seeds/{first}") == service.source(f"{NP}/seeds/{first + 4999}") == "redis"
         page = service.http.get(f"{NP}/seeds?first={first + 4000}&count=1000&verdict=any").json()
@@ -58,7 +59,7 @@ def test_from_an_empty_folder_to_a_batch_and_back_from_an_emptied_redis(tmp_path
 
 
 def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
-    with Service(tmp_path, WORKERS=0) as service:
+    with Machine(tmp_path) as service:
         for path in "daily", "daily/2020-01-01", "practice/77", "practice?first=500", "practice/random", "seeds/9":
             assert service.source(f"{NP}/{path}") == service.source(f"/v1/accordion/{path}") == "solver"
         years = 2020, service.http.get("/v1/service").json()["today"][:4]
@@ -75,7 +76,7 @@ def test_anonymous_requests_add_only_pins_to_redis_and_jobs_are_json(tmp_path):
 
 
 def test_status_audit_and_purge(tmp_path):
-    with hurried(Service(tmp_path)) as service:
+    with Machine(tmp_path, WORKERS=1, PRACTICE_AHEAD=40) as service:
         service.wait_until_prepared()
         wait_for(lambda: len(service.redis.keys("*:practice-*:0")) == 5)
         batch_id = service.submit(range={"first": 0, "count": 600})
@@ -100,7 +101,7 @@ def test_status_audit_and_purge(tmp_path):
 
 
 def test_status_shows_the_games_that_the_service_prepares_without_being_told_them(tmp_path):
-    with Service(tmp_path, GAMES="golf") as service:
+    with Machine(tmp_path, GAMES="golf", WORKERS=1, PRACTICE_AHEAD=40) as service:
         service.wait_until_prepared()
         assert service.source("/v1/relaxed-golf/daily") == "solver"
         games = json.loads(service.run("status", "--format", "json", GAMES=None).stdout)["games"]

@@ -9,8 +9,9 @@ from urllib.parse import urljoin
 import httpx
 import pytest
 
-from tests.harness import ADMIN, ROOT, Service, free_port, wait_for
+from tests.harness import ADMIN, ROOT, free_port, wait_for
 from tests.nginx import Nginx
+from tests.sites import Machine
 
 NP = "/v1/neighbour-pile"
 PROBLEM_FIELDS = {"type", "title", "status", "detail"}
@@ -59,7 +60,7 @@ def test_nginx_caches_the_daily_until_midnight_and_no_longer(nginx, service):
 
 def test_nginx_keeps_the_no_cache_of_a_daily_that_redis_has_not_confirmed(tmp_path):
     with (
-        Service(tmp_path, REDIS_URL=f"unix://{tmp_path}/no-redis.sock", WORKERS=0) as service,
+        Machine(tmp_path, REDIS_URL=f"unix://{tmp_path}/no-redis.sock") as service,
         Nginx(tmp_path, service.settings["PORT"]) as nginx,
     ):
         for path in 2 * ["daily", "daily/2026-01-01"]:
@@ -100,7 +101,7 @@ def test_nginx_keeps_a_deal_for_each_difficulty(nginx, path):
 
 def test_under_a_prefix_every_link_leads_back_through_nginx(tmp_path):
     with (
-        Service(tmp_path, ROOT_PATH="/deals", WORKERS=0) as service,
+        Machine(tmp_path, ROOT_PATH="/deals") as service,
         Nginx(tmp_path, service.settings["PORT"], prefixed=True) as nginx,
     ):
         request = {"game": "accordion", "kind": "seeds", "items": [1]}

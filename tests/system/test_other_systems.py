@@ -6,6 +6,7 @@ import pytest
 
 from service.cli.supervisor import private_redis
 from tests.harness import Service, assert_refused, dealproof, is_alive, wait_for
+from tests.sites import command
 
 NOT_LINUX = """
 import concurrent.futures.process, ctypes, multiprocessing, sys
@@ -34,18 +35,18 @@ def pretending(system, folder):
 
 
 @pytest.mark.parametrize(
-    "command",
+    "line",
     ["--help", "deal 1", "deal 2026-01-01", "solve --seed 256 --game accordion", "verify --seeds 1..600 --jobs 2"],
 )
-def test_commands_that_need_no_service_need_no_posix(tmp_path, command):
-    result = dealproof(*command.split(), DAILY_SECRET="s", **pretending(NOT_POSIX, tmp_path))
+def test_commands_that_need_no_service_need_no_posix(tmp_path, line):
+    result = dealproof(*line.split(), DAILY_SECRET="s", **pretending(NOT_POSIX, tmp_path))
     assert result.returncode == 0 and "sitecustomize" not in result.stderr, result.stderr
-    assert result.stdout == dealproof(*command.split(), DAILY_SECRET="s").stdout
+    assert result.stdout == command(*line.split(), DAILY_SECRET="s").stdout
 
 
-@pytest.mark.parametrize("command", ["serve", "worker"])
-def test_without_posix_the_service_points_to_wsl(tmp_path, command):
-    assert_refused(dealproof(command, **pretending(NOT_POSIX, tmp_path)), "WSL")
+@pytest.mark.parametrize("role", ["serve", "worker"])
+def test_without_posix_the_service_points_to_wsl(tmp_path, role):
+    assert_refused(dealproof(role, **pretending(NOT_POSIX, tmp_path)), "WSL")
 
 
 def test_without_linux_the_service_works_and_its_children_end_with_it(tmp_path):

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from service.store import server
-from tests.harness import ADMIN, ROOT, TOKEN, RedisServer, Service, assert_refused, dealproof, free_port, wait_for
-from tests.hurried import hurried
+from tests.harness import ADMIN, ROOT, TOKEN, RedisServer, assert_refused, free_port, wait_for
 from tests.reference import SECRET
 from tests.rented_redis import PASSWORD, Relay, TlsRedis, port_of, user_url, with_options
+from tests.sites import Machine, command
 
 NP = "/v1/neighbour-pile"
 BATCH = {"game": "neighbour-pile", "kind": "seeds", "items": [1, 2, 3]}
@@ -20,7 +20,7 @@ def test_deals_lists_and_readyz_work_with_redis_70_ms_away_behind_tls(tmp_path):
     with (
         TlsRedis(tmp_path) as redis,
         Relay(redis.tls_port) as relay,
-        Service(tmp_path, REDIS_URL=redis.tls_url(relay.port)) as service,
+        Machine(tmp_path, REDIS_URL=redis.tls_url(relay.port), WORKERS=1, PRACTICE_AHEAD=40) as service,
     ):
         batch_id = service.wait_until_prepared().submit(**BATCH)
         service.wait_until_ended(batch_id)
@@ -46,7 +46,7 @@ def test_each_fault_is_named_in_readyz_the_503_and_both_logs_while_deals_go_on(t
 
     with RedisServer(tmp_path) as redis, RedisServer(tmp_path / "primary") as primary:
         url = user_url(redis, "~* +@all resetpass >another")
-        with hurried(Service(tmp_path, REDIS_URL=url)) as service:
+        with Machine(tmp_path, REDIS_URL=url, WORKERS=1, PRACTICE_AHEAD=40) as service:
             assert_named(server.WRONG_PASSWORD)
             assert_refused(service.run("status"), server.WRONG_PASSWORD)
             user_url(redis, "~* +@all -@write")
@@ -68,14 +68,14 @@ def documented_rules():
 def test_the_documented_acl_allows_all_that_the_service_needs(tmp_path):
     with RedisServer(tmp_path) as redis:
         url = user_url(redis, documented_rules())
-        with hurried(Service(tmp_path, REDIS_URL=url)) as service:
+        with Machine(tmp_path, REDIS_URL=url, WORKERS=1, PRACTICE_AHEAD=40) as service:
             batch_id = service.wait_until_prepared().submit(**BATCH)
             assert len(service.results(batch_id).splitlines()) == 3
             for path in f"{NP}/seeds", f"{NP}/daily", "/v1/batches", "/metrics":
                 service.http.get(path, headers=ADMIN).raise_for_status()
             purges = ["purge", "--seeds", "1..3"], ["purge", "--batch", batch_id]
-            for command in ["status"], ["audit"], ["calendar", "new-secret"], ["calendar", "accept"], *purges:
-                assert service.run(*command).returncode == 0
+            for args in ["status"], ["audit"], ["calendar", "new-secret"], ["calendar", "accept"], *purges:
+                assert service.run(*args).returncode == 0
             assert service.http.get("/readyz").json()["status"] == "ready"
         refused = {entry["object"].partition("|")[0] for entry in redis.client.acl_log(128)}
         assert refused <= {"client"} and "CLIENT" not in service.log()
@@ -84,7 +84,7 @@ def test_the_documented_acl_allows_all_that_the_service_needs(tmp_path):
 def test_an_eviction_policy_is_a_warning(tmp_path):
     with (
         with_options(RedisServer(tmp_path), "--maxmemory-policy", "allkeys-lru") as redis,
-        Service(tmp_path, REDIS_URL=redis.url, WORKERS=0) as service,
+        Machine(tmp_path, REDIS_URL=redis.url) as service,
     ):
         ready = service.http.get("/readyz").json()
         assert ready["status"] == "ready" and "allkeys-lru" in ready["warning"]
@@ -103,5 +103,5 @@ def test_a_sentinel_and_a_cluster_are_refused_by_name(tmp_path, mode):
     with redis:
         settings = {"REDIS_URL": redis.url, "DAILY_SECRET": SECRET, "DATA_DIR": tmp_path / "data", "PORT": free_port()}
         settings["ADMIN_TOKEN"] = TOKEN
-        for command in "serve", "worker":
-            assert_refused(dealproof(command, **settings), f"{mode} mode, which is not supported")
+        for role in "serve", "worker":
+            assert_refused(command(role, **settings), f"{mode} mode, which is not supported")
