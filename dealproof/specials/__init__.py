@@ -3,6 +3,6 @@
 from dealproof.cards import RANKS
 from dealproof.specials.built_in import Bomb, Changing, Lock, Plus, Wild, Zap
 from dealproof.specials.position import Position
-from dealproof.specials.special import Place, Special
+from dealproof.specials.special import Place, Rank, Special
 
-__all__ = ["RANKS", "Bomb", "Changing", "Lock", "Place", "Plus", "Position", "Special", "Wild", "Zap"]
+__all__ = ["RANKS", "Bomb", "Changing", "Lock", "Place", "Plus", "Position", "Rank", "Special", "Wild", "Zap"]

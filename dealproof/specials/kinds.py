@@ -58,8 +58,8 @@ def showing_errors(source: object) -> Iterator[None]:
         raise
     except Exception as error:
         report = traceback.TracebackException.from_exception(error)
-        frames = starmap(_frame, traceback.walk_tb(error.__traceback__))
-        report.stack[:] = list(dropwhile(lambda frame: frame.filename.startswith(_OURS), frames))
+        frames = list(starmap(_frame, traceback.walk_tb(error.__traceback__)))
+        report.stack[:] = list(dropwhile(lambda frame: frame.filename.startswith(_OURS), frames)) or frames[-2:]
         raise BadInput(f"a card's code failed\n{source}\n{''.join(report.format()).rstrip()}") from error
 
 

@@ -38,7 +38,7 @@ def play(position: Position, skill: float, luck: Random, after: After = Position
 def _best(position: Position, plays: list[int], after: After) -> list[int]:
     """It tries the cards on the table as it is seen, so no card that is face down can sway it."""
     seen = position.as_seen()
-    priority = {place: seen.specials[place].priority if place in seen.specials else 0 for place in seen.free}
+    priority = {place: seen.priority(place) for place in seen.free}
     ideal = tuple(sorted(priority.values(), reverse=True))
 
     def foremost(places: list[int]) -> list[int]:

@@ -145,6 +145,9 @@ class Position:
         """The cards left on the table, and after a win, minus those left in the stock."""
         return len(self.left) or (1 if self.is_lost else -len(self.stock))
 
+    def priority(self, move: int) -> int:
+        return self.specials[move].priority if move in self.specials else 0
+
     def key(self) -> Hashable:
         if not self._cards_key:
             specials = [vars(card) for card in self.specials.values()]
@@ -152,9 +155,9 @@ class Position:
         return self._gone, self._pile, self._discards, self.is_lost, self._cards_key
 
     def as_seen(self) -> "Position":
-        """With one and the same plain card for all that are face down, so that nothing can be learnt of them."""
+        """With one and the same plain card for all that are not in sight, so that nothing can be learnt of them."""
         twin = _copy(self)
-        twin.table = [_FACE_DOWN if at in self.left and at not in self.free else c for at, c in enumerate(self.table)]
+        twin.table = [card if place in self.free else _FACE_DOWN for place, card in enumerate(self.table)]
         twin.stock, twin.reserve = [_FACE_DOWN] * len(self.stock), [_FACE_DOWN] * len(self.reserve)
         twin.specials = {place: card for place, card in self.specials.items() if place in self.free}
         return twin
@@ -168,8 +171,12 @@ class Position:
         """Call that method of each card that is still on the table, from the lowest place up."""
         for place in sorted(places):
             if place in self.specials and (event == "play" or _overrides(type(self.specials[place]), event)):
-                card, stock = self._own()[place], len(self.stock)
+                card, stock, attributes = self._own()[place], len(self.stock), len(vars(self))
                 getattr(card, event)(self, *details)
+                if len(vars(self)) > attributes:  # It would not be in the key.
+                    raise BadInput(
+                        f"place {place}: a {card.kind} may add attributes to itself, but not to the position"
+                    )
                 if len(self.stock) > stock or (event == "play" and place in self.left):
                     self._staller = card
 

@@ -64,7 +64,13 @@ class Search:
                 self._note(*player.play(self.start, _SKILL, luck, self._after))
 
     def _try_every_move(self, share: float) -> bool:
-        return bool(self._walk(lambda position: dict.fromkeys(position.legal_moves(self.any_time), 0.0), 0, share))
+        def choices(position: Position) -> dict[int, float]:
+            moves = position.legal_moves(self.any_time)
+            if self.any_time:  # Otherwise the order is that of `chance`, so that both passes come to the same wins.
+                moves.sort(key=position.priority, reverse=True)  # To turn before spending a wild card wins sooner.
+            return dict.fromkeys(moves, 0.0)
+
+        return self._walk(choices, 0, share) is not None
 
     def _walk(
         self, choices: Callable[[Position], dict[int, float]], close_by: int, share: float

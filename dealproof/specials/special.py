@@ -3,11 +3,12 @@
 import inspect
 import sys
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias, dataclass_transform
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias, dataclass_transform
 
 if TYPE_CHECKING:
     from dealproof.specials.position import Position
 
+Rank: TypeAlias = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "T", "J", "Q", "K"]
 Place: TypeAlias = Annotated[int, "place"]
 """A field of this type, or a list or set of them, may name only places that the level has."""
 

@@ -79,6 +79,20 @@ def test_what_a_card_remembers_keeps_positions_apart(order):
     assert (proof.solution, proof.chance, proof.layout.specials) == ([*order, 2], 0.5, layout["specials"])
 
 
+def test_a_card_may_not_keep_notes_on_the_position():
+    class Tally(Special, kind="tally"):
+        def on_turn(self, position):
+            position.turns = 1
+
+    with pytest.raises(BadInput, match="place 0: a tally may add attributes to itself"):
+        solution([Tally], level("6", "K", "5", (0, "tally")))
+
+
+def test_a_rank_that_does_not_exist_is_refused(four):
+    with pytest.raises(BadInput, match=r"place 0: .*'10' - at `other`"):
+        solution(four, level("6", "5", "", (0, "two-ranks", {"other": "10"})))
+
+
 def test_a_card_that_loses_the_game_as_the_last_to_go_does_not_clear_it():
     class Curse(Special, kind="curse"):
         def on_gone(self, position):
