@@ -9,6 +9,7 @@ from dealproof.errors import BadInput
 from dealproof.games.fields import Layout
 from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame, fits_bytes, rounded
+from dealproof.games.pile.rules import Position
 from dealproof.games.pile.table import MAX_PLACES
 from dealproof.games.pile.tripeaks import TriPeaks, has_specials
 from dealproof.parsing import parse_share, whole
@@ -56,13 +57,13 @@ class Figures(NamedTuple):
         return cls(rounded(wins / games), rounded(close / games), rounded(margin), games)
 
 
-def _board(game: PileGame, layout: Layout | None) -> "Board":
+def _board(game: PileGame, start: Position, is_dealt: bool = False) -> "Board":
+    """If it is dealt, seeds give all the cards that the shape does not fix."""
     from dealproof.games.pile.player import DEALT, Board
 
-    start = game.start(layout or game.lay_out("seeds", 0), None)
     shape = game.shape if isinstance(game, TriPeaks) else None
     cards: list[Card | None] = [*start.table, start.pile, *start.stock]
-    if layout is None:
+    if is_dealt:
         fixed = shape.table if shape else []
         cards = fixed + [None] * (len(cards) - len(fixed))
     ranks = bytes([RANK[card] if card else DEALT for card in cards])
@@ -76,9 +77,9 @@ def play(
     """That many games for each seed: of this layout, or else of the seed's deal. Another stream gives fresh luck."""
     from dealproof.games.pile.player import play
 
-    if has_specials(game.start(layout or game.lay_out("seeds", 0), None)):
+    if has_specials(start := game.start(layout or game.lay_out("seeds", 0), None)):
         return _play_specials(game, layout, seeds, games, player, stream)
-    return play(_board(game, layout), seeds, games, player.skill, player.close_by, stream)
+    return play(_board(game, start, layout is None), seeds, games, player.skill, player.close_by, stream)
 
 
 def _play_specials(
@@ -106,7 +107,7 @@ def exact(game: PileGame, layout: Layout, player: Player) -> Figures | None:
     else:
         from dealproof.games.pile.player import exact
 
-        found = exact(_board(game, layout), player.skill, player.close_by, game.effort or 1)
+        found = exact(_board(game, start), player.skill, player.close_by, game.effort or 1)
     return found and Figures(rounded(found[0]), rounded(found[1]))
 
 
