@@ -60,12 +60,12 @@ class Dealer:
         return (await self._prove({entry: record}))[entry], "solver"
 
     async def practice(self, number: int, rule: StockRule | None, band: str | None) -> tuple[bytes, Source]:
-        key = self.game, number, rule, band
-        if body := self.backend.memory.get(key):
+        key, is_popular = (self.game, number, rule, band), number <= POPULAR_NUMBERS
+        if is_popular and (body := self.backend.memory.get(key)):
             return body, "memory"
         deal, source = await self.one(item_entry(self.game, "practice", number, rule, band))
         body = msgspec.json.encode(deal)
-        if source == "redis" and number <= POPULAR_NUMBERS:
+        if source == "redis" and is_popular:
             self.backend.memory[key] = body
         return body, source
 

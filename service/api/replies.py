@@ -39,6 +39,8 @@ def cacheable(
     headers = {"etag": etag, "cache-control": cache_control, **headers}
     if _client_has(request, etag):
         return Response(cast(T, b""), headers=headers, status_code=304)
+    if media_type == JSON:  # Litestar would add these two itself, at a fortieth of a practice deal's time.
+        headers |= {"content-type": JSON, "content-length": str(len(content))}
     return Response(cast(T, content), headers=headers, media_type=media_type)
 
 
