@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import ssl
-import struct
 import subprocess
 import sys
 import time
@@ -82,16 +81,6 @@ def ignoring_the_dead(action):
 @ignoring_the_dead
 def is_alive(process):
     return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-
-
-def midnight_in(seconds, folder):
-    """Settings for a made-up time zone whose next midnight is this many seconds away."""
-    offset = (43200 - int(time.time() + seconds)) % 86400 - 43200
-    zone = Path(folder) / "zones" / "Test" / "Midnight"
-    zone.parent.mkdir(parents=True, exist_ok=True)
-    counts = struct.pack(">6l", 0, 0, 0, 0, 1, 4)
-    zone.write_bytes(b"TZif" + bytes(16) + counts + struct.pack(">lbb", offset, 0, 0) + b"MID\0")
-    return {"TIMEZONE": "Test/Midnight", "PYTHONTZPATH": str(zone.parents[1])}
 
 
 class Running:

@@ -127,8 +127,8 @@ def test_a_batch_of_layouts_labels_its_rows_and_adds_nothing_to_the_public_list(
         (2, None, '="verdict":"unknown"'),
         (3, 90_000_000, "90000000"),
     ]
-    table = csv.DictReader(service.results(batch_id, format="csv").splitlines())
-    assert [row["label"] for row in table] == ["", '\'="verdict":"unknown"', "90000000"]
+    sheet = csv.DictReader(service.results(batch_id, format="csv").splitlines())
+    assert [row["label"] for row in sheet] == ["", '\'="verdict":"unknown"', "90000000"]
     assert service.results(batch_id, verdict="unknown") == ""
     assert service.source(f"{NP}/seeds/90000000") == "solver"
     assert list(audit_batch(StoredBatch(service.redis, batch_id))) == [("sound", "")]

@@ -66,7 +66,7 @@ def finished_batch(service):
     return batch_id
 
 
-RECORDED = [json.loads(line) for line in (DATA / "released-answers.ndjson").read_text().splitlines()]
+CASES = [json.loads(line) for line in (DATA / "released-answers.ndjson").read_text().splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def batch_id(service):
     return finished_batch(service)
 
 
-@pytest.mark.parametrize("case", RECORDED, ids=lambda case: "{method} {path}".format(**case["request"])[:70])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: "{method} {path}".format(**case["request"])[:70])
 def test_a_request_gets_what_each_release_answered(service, batch_id, case):
     now = observe(service, case["request"], batch_id)
     for released in case["answers"]:

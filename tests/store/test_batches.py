@@ -248,6 +248,11 @@ def test_a_key_for_layouts_that_0_4_0_stored_still_gives_their_batch_and_no_othe
         create(redis, decoded(LAYOUTS | {"layouts": LAYOUTS["layouts"][::-1]}), "key")
 
 
+def test_a_list_in_more_chunks_than_lua_can_unpack_is_stored(redis):
+    batch = batches.StoredBatch(redis, create(redis, decoded({"kind": "seeds", "items": [7] * 5000}), chunk_size=1).id)
+    assert batch.items(batch.read()[0], 4999) == [7]
+
+
 def test_a_key_is_free_again_once_its_batch_has_gone(redis):
     batches.StoredBatch(redis, create(redis, seeds(1), "key").id).forget()
     assert create(redis, seeds(2), "key").total == 2

@@ -29,7 +29,7 @@ from service.store.records import seal
 CREATE_SECONDS = 10
 # Batches may fill this share of Redis's memory limit. The rest is for dailies, queues and buffers.
 MEMORY_SHARE = 0.9
-# Users' own layouts may all be slow ones, and workers share a batch by whole chunks.
+# The least that a user's own layout counts as: they may all be slow ones, and workers share a batch by whole chunks.
 _LAYOUT_COST = 16
 # What Redis spends on a bucket beyond its records: the key, and a member in some of the seed indexes.
 _BUCKET_BYTES = 700
@@ -107,7 +107,7 @@ def create(client: Redis, spec: Spec, items: Items, began: int, key: str | None 
                 case b"late":
                     raise RedisError("the batch reached Redis too late, and was not stored")
                 case b"full":
-                    raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait for one or cancel one")
+                    raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait, or cancel one")
                 case b"made":
                     log.info("batch started", batch=stored.id, game=spec.game, kind=spec.kind, rows=spec.rows)
     held, batch = stored.read()

@@ -42,7 +42,7 @@ if redis.call('SCARD', unfinished) >= {MAX_UNFINISHED} then return 'full' end
 -- A full Redis refuses only a script's first write, so that write is one that takes memory.
 redis.call('HSET', state, 'status', 'queued', 'created', time[1], 'plan', ARGV[3], 'chunks', ARGV[4])
 redis.call('UNLINK', items, results, leases)
-if #ARGV > 4 then redis.call('HSET', items, unpack(ARGV, 5)) end
+for i = 5, #ARGV, 2 do redis.call('HSET', items, ARGV[i], ARGV[i + 1]) end
 redis.call('SADD', unfinished, id)
 redis.call('ZADD', batches, now, id)
 return 'made'

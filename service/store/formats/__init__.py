@@ -1,4 +1,4 @@
-"""How each game's proof is stored. docs/storage.md has the same in a table."""
+"""How each game's proof is stored. docs/storage.md lists the same."""
 
 from typing import Any, Protocol
 
