@@ -19,7 +19,7 @@ changes which one is published.
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
+from dealproof.compiling.intrinsics import as_real, as_word, load, lowest, ones, pick, scatter, signed, store, unsigned
 from dealproof.compiling.kernels import helper, kernel
 from dealproof.games.pile.golf_solver.encoding import (
     CLEARED,
@@ -36,40 +36,51 @@ from dealproof.games.pile.golf_solver.encoding import (
 from dealproof.games.pile.golf_solver.slack import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
+# Stores limit the hot loop, so it copies a trail and a probability as one value of this many words.
+_LANE_WORDS = unsigned(2)
 _LINK = (1 << 32) - 1
 # The scratch opens with small lookups, so that the hot loop needs one pointer. By a card's place: the places that go
 # on it, and what playing it takes from the feet. By the number of moves: the probability of each.
 _FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 # Few ways meet within a run, so merging at every card costs more than it saves.
 _MERGE_EVERY = 3
+# A slot holds a node's address, and above it the first six columns of the node's key. The seventh is shifted to the top
+# before hashing, so keys that differ only there never share one of 64 or more slots.
+_ADDRESS_BITS = 64 - 6 * 6
 # In a trail, this outweighs any score.
 _SPARED_TURN = 1 << 44
 
 
 @helper
-def _merge(nodes: Words, slots: Words, first: int, end: int, movable: int) -> int:
-    """Merge the twins among these nodes in place and give the new end.
+def _merge(nodes: Words, slots: Words, node: int, tail: int, fitting: int, end: int, stuck: int) -> tuple[int, int]:
+    """Move nodes to a generation's `end` or, if they have no moves, to that of the stuck ones, and give the new ends.
 
-    `movable` masks their moves. It is 0 for stuck nodes, which lets the compiler leave the moves out.
+    After a turn, `fitting` gives the stuck nodes their moves. Within a run it is 0. Twins merge on the way, and are
+    recognised by their slot alone, because a look at the other node would have to wait for the stores before it.
     """
-    bits = 2
-    while 1 << bits < end - first and 2 << bits <= len(slots):
+    bits = 6
+    while 2 << bits < signed(tail - node) and 2 << bits <= len(slots):
         bits += 1
     for slot in range(unsigned(1 << bits)):
-        slots[slot] = first
-    kept = node = first
-    while node < end:
-        feet, moves = nodes[node], nodes[node + _MOVES] & movable
-        trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
+        slots[slot] = 0
+    while node < tail:
+        feet, trail = nodes[node], nodes[node + _TRAIL]
+        moves = feet & fitting if fitting else nodes[node + _MOVES]
+        share = as_real(nodes[node + _CHANCE]) * as_real(nodes[_SHARES + unsigned(ones(feet & fitting))])
         node += _NODE
-        nodes[kept], nodes[kept + _MOVES], nodes[kept + _TRAIL], nodes[kept + _CHANCE] = feet, moves, 0, 0
-        slot = scatter(feet ^ moves << 17, bits)
-        twin = unsigned(slots[slot])
-        slots[slot] = twin = pick((nodes[twin] ^ feet) | (nodes[twin + _MOVES] & movable ^ moves) == 0, twin, kept)
+        to = pick(moves != 0, end, stuck)
+        nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL], nodes[to + _CHANCE] = feet, moves, 0, 0
+        key = feet if fitting else feet | moves >> 1
+        slot = scatter(key << _ADDRESS_BITS - 6, bits)
+        known = unsigned(slots[slot] ^ key << _ADDRESS_BITS)
+        is_new = known >= unsigned(1 << _ADDRESS_BITS)
+        twin = pick(is_new, to, known)
+        slots[slot] = key << _ADDRESS_BITS | signed(twin)
         nodes[twin + _TRAIL] = max(nodes[twin + _TRAIL], trail)
-        nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + as_real(share))
-        kept = pick(twin == kept, kept + _NODE, kept)
-    return kept
+        nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + share)
+        to = pick(is_new, to + _NODE, to)
+        end, stuck = pick(moves != 0, to, end), pick(moves != 0, stuck, to)
+    return end, stuck
 
 
 @helper
@@ -104,9 +115,9 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
     # Three lists of nodes: the stuck positions, and two generations that take turns. Then the slots and the log.
     nodes, room = scratch, len(scratch) // 17 * 4
     logged = 3 * room + room // 4
-    slots = scratch[3 * room : logged].view(np.uint32)
+    slots = scratch[3 * room : logged]
 
-    nodes[_STUCK], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, 0, as_word(1.0)
+    nodes[_STUCK], nodes[_STUCK + _MOVES], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, 0, 0, as_word(1.0)
     stuck = _STUCK + _NODE
     for turned in range(board[TURNS] + 1):
         fitting = fits[board[PILE + turned]]
@@ -114,17 +125,8 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
             stuck, hope = _prune(nodes, stuck, chains, board[PILE + turned], turned)
             if hope == 0 or hope < least:
                 return UNCLEARABLE, 0, 0, 0.0
-        waiting = _merge(nodes, slots, _STUCK, stuck, signed(0))
-        node = stuck = _STUCK
-        first = end = unsigned(room)
-        while node < waiting:
-            feet, trail, share = nodes[node], nodes[node + _TRAIL], nodes[node + _CHANCE]
-            node += _NODE
-            moves = feet & fitting
-            to = pick(moves != 0, end, stuck)
-            nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL] = feet, moves, trail
-            nodes[to + _CHANCE] = as_word(as_real(share) * as_real(scratch[_SHARES + unsigned(ones(moves))]))
-            end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
+        first = unsigned(room)
+        end, stuck = _merge(nodes, slots, _STUCK, stuck, fitting, first, _STUCK)
         run = 0 if turned else signed(board[RUN])
         while first < end:
             most = 7 * signed(end - first)
@@ -137,11 +139,11 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
             while node < tail:
                 feet, moves = nodes[node], nodes[node + _MOVES]
                 trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
-                node += _NODE
                 # A node plays one move, and joins the queue again if it has more.
                 rest = moves & (moves - 1)
                 nodes[tail], nodes[tail + _MOVES] = feet, rest
-                nodes[tail + _TRAIL], nodes[tail + _CHANCE] = trail, share
+                store(nodes, (tail + _TRAIL) // _LANE_WORDS, load(nodes, (node + _TRAIL) // _LANE_WORDS))
+                node += _NODE
                 tail = pick(rest != 0, tail + _NODE, tail)
                 played = lowest(moves)
                 scratch[unsigned(logged)] = trail << 6 | signed(played)
@@ -153,7 +155,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
                 logged += 1
                 end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
             if run % _MERGE_EVERY == 0:
-                end = _merge(nodes, slots, first, end, signed(-1))
+                end, _ = _merge(nodes, slots, first, end, signed(0), first, stuck)
 
     best, ceiling, chance, node = -1, 0, 0.0, _STUCK
     while node < stuck:
