@@ -147,9 +147,9 @@ def test_the_screen_keeps_a_seed_that_rounding_puts_on_the_edge_of_a_band():
 @pytest.mark.parametrize("any_time", [False, True])
 def test_a_board_that_outgrows_the_scratch_is_still_exact(any_time):
     # Two ranks alternate, so nearly every set of heights is reached. The buried 7 needs the stock's last card.
-    columns = [[(column + height) % 2 for height in range(5)] for column in range(7)]
-    columns[0][0] = 6
-    board = Board(columns, 0, [1, 0] * 7 + [1, 7])
+    columns = [bytes((column + height) % 2 for height in range(5)) for column in range(7)]
+    columns[0] = b"\6" + columns[0][1:]
+    board = Board(columns, 0, bytes([1, 0] * 7 + [1, 7]))
     assert golf_solver.analyse(board, any_time).par == 280 + 80 * 27 + 10 + 7 * 50
     assert golf_solver.fewest_turns(board, any_time)[0].count("S") == 16
 
@@ -157,12 +157,12 @@ def test_a_board_that_outgrows_the_scratch_is_still_exact(any_time):
 @pytest.mark.parametrize(
     "fault",
     [
-        {"columns": [[1]] * 6},
-        {"columns": [[1] * 6] * 7},
-        {"columns": [[13]] * 7},
+        {"columns": [bytes(1)] * 6},
+        {"columns": [bytes(6)] * 7},
+        {"columns": [bytes([13])] * 7},
         {"top": -1},
-        {"stock": [13]},
-        {"stock": [1] * 17},
+        {"stock": bytes([13])},
+        {"stock": bytes(17)},
         {"run": -1},
         {"fits": bytes(12)},
     ],
@@ -170,4 +170,4 @@ def test_a_board_that_outgrows_the_scratch_is_still_exact(any_time):
 def test_a_misshapen_board_never_reaches_a_kernel(fault):
     for function in golf_solver.find_solution, golf_solver.analyse, golf_solver.fewest_turns:
         with pytest.raises(ValueError):
-            function(Board([[1]] * 7, 0, [])._replace(**fault), False)
+            function(Board([bytes(1)] * 7, 0, b"")._replace(**fault), False)

@@ -1,11 +1,11 @@
 """The supply prune, which both solvers of pile games use: Hall's condition over chains of ranks.
 
 Every card of the table must land on a card that it fits, and a card is landed on once at most. So the table's cards
-whose ranks lie in a chain r, r + 2, r + 4 can all be played only if they do not outnumber their *supply*: the cards
+whose ranks lie in a chain r, r + 2, … can all be played only if they do not outnumber their *supply*: the cards
 that any of them fits on, on the table, in the stock and on top of the pile. Supply less demand is the chain's *slack*.
 A slack of -n leaves at least n cards, under either stock rule. None of this needs what fits to be symmetric.
 
-Any choice of chains is safe. The sixteen with the least slack at the start are kept, a signed byte each.
+Any choice of chains is safe. The sixteen that are tightest at the start are kept, a signed byte each.
 """
 
 from typing import Any
@@ -23,10 +23,10 @@ NO_RANK = 13
 # chain. By rank again: 1 if it supplies the chain. By turns made, up to 64: the stock's supply.
 DEMAND, SUPPLY, STOCK, ROWS = 0, 14, 27, 92
 
-# Longer chains are seldom among the tightest.
-_CHAINS = [{(first + 2 * i) % 13 for i in range(length)} for length in (1, 2, 3) for first in range(13)]
-_COUNT = len(_CHAINS)
+_CHAINS = [{(first + 2 * i) % 13 for i in range(length)} for length in range(1, 8) for first in range(13)]
 _HOLDS = np.array([[rank in chain for chain in _CHAINS] for rank in range(NO_RANK + 1)], np.int16)
+# Long chains lose slack fastest, so each rank past the third counts as one card less. A chain's number settles ties.
+_BIAS = np.array([number - 128 * max(len(chain) - 3, 0) for number, chain in enumerate(_CHAINS)], np.int16)
 
 
 @helper
@@ -42,30 +42,32 @@ def slack_of(chains: Any, rank: int) -> Lanes:
 
 
 @helper
-def choose_chains(chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int) -> None:
+def choose_chains(chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int, longest: int = 3) -> None:
     """`on_table` counts each rank, and `pile` is the top card and then the stock.
 
-    The cards that a game may leave on the table count as part of the stock's supply.
+    The cards that a game may leave on the table count as part of the stock's supply. A chain has up to `longest` ranks,
+    which is 7 at most.
     """
-    slacks = np.empty(_COUNT, np.int16)
-    for chain in range(_COUNT):
-        slacks[chain] = 64 * may_leave + chain  # A chain's number, in the low bits, settles ties.
+    count = 13 * longest
+    slacks = np.empty(count, np.int16)
+    for chain in range(count):
+        slacks[chain] = 128 * may_leave + _BIAS[chain]
     for rank in range(13):
         below, above = followers(rank, fits[rank])
-        supply = demand = 64 * on_table[rank]
+        supply = demand = 128 * on_table[rank]
         for card in pile:
-            supply += 64 * (card == rank)
-        for chain in range(_COUNT):
+            supply += 128 * (card == rank)
+        for chain in range(count):
             slacks[chain] += (_HOLDS[below, chain] | _HOLDS[above, chain]) * supply - _HOLDS[rank, chain] * demand
 
     for rank in range(NO_RANK + 1):
         store(chains, DEMAND + rank, every(0))
-    for chain in range(_COUNT):
+    for chain in range(count):
         tighter = 0
-        for other in range(_COUNT):
+        for other in range(count):
             tighter += slacks[other] < slacks[chain]
         # Slack never rises, so one that fits in a byte now always will.
-        if tighter < 16 and slacks[chain] < 64 * 128:
+        if tighter < 16 and slacks[chain] - _BIAS[chain] < 128 * 128:
             for rank in range(13):
                 chains[DEMAND + rank, unsigned(tighter)] = _HOLDS[rank, chain]
     for rank in range(13):

@@ -17,8 +17,8 @@ __all__ = ["Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"
 
 # The first pass clears over half of all deals, and the last is exhaustive.
 _WIDTHS = (6, 48, 384, any_time_search.WIDEST)
-_THRIFTY_WIDTHS = (16, 128, any_time_search.WIDEST)
-_ONE_CARD = Board([[1], [], [], [], [], [], []], 0, [])
+_THRIFTY_WIDTHS = (96, any_time_search.WIDEST)
+_ONE_CARD = Board([b"\1"] + [b""] * 6, 0, b"")
 _NO_CHAINS = np.empty((0, 16), np.int8)
 # Far more than rounding a chance to nine digits can move it, as a share of it.
 _MARGIN = 1e-7
@@ -77,7 +77,7 @@ def analyse(board: Board, any_time: bool) -> Figures:
 def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
     """A solution that turns the fewest stock cards, or None if there is none; and the chance."""
     packed = pack(board)
-    _, _, chance, best = _sweep(packed, slack.chains_of(packed))
+    _, _, chance, best = _sweep(packed, chains := slack.chains_of(packed))
     if not any_time:
         return best, chance
     # Each pass gets only as much of the stock as would beat the best so far, which is what makes the last one cheap.
@@ -87,7 +87,8 @@ def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
             if "S" not in best:
                 break
             packed = shorten(packed, best.count("S") - 1)
-        length, exhaustive = any_time_search.search(packed, slack.chains_of(packed), width, True, _scratch.search, line)
+            chains = slack.chains_of(packed)
+        length, exhaustive = any_time_search.search(packed, chains, width, True, _scratch.search, line)
         if length != UNCLEARABLE:
             best = line[:length].decode()
         if exhaustive:
@@ -133,7 +134,7 @@ def _spell_out(board: Board, runs: list[int]) -> str:
         turned, index = divmod(run, 1 << 19)
         before = [index // 6**column % 6 for column in range(7)]
         cards = [column[low:high] for column, low, high in zip(board.columns, after, before, strict=True)]
-        moves = find_solution(Board(cards, pile[turned], (), 0, board.fits), any_time=False)
+        moves = find_solution(Board(cards, pile[turned], b"", 0, board.fits), any_time=False)
         assert moves is not None
         by_turn[turned], after = moves, before
     return "S".join(by_turn)

@@ -156,7 +156,7 @@ def _narrow(scratch: Any, first: int, end: int, width: int) -> None:
     for grade in range(_GRADES):
         counts[grade] = 0
     for node in range(first, end):
-        grade = 5 * scratch.marks[node, _FEWEST] + (scratch.keys[node] >> _UNEVENNESS) + 21
+        grade = 2 * scratch.marks[node, _FEWEST] + (scratch.keys[node] >> _UNEVENNESS) + 21
         scratch.grades[node - first] = grade
         counts[unsigned(grade)] += 1
         least = min(least, grade)

@@ -41,9 +41,9 @@ class Board(NamedTuple):
     """Ranks are 0 to 12. A column's foot is last, the stock is in turning order, and `run` counts the
     cards played since the last turn. `fits` is as in `supply.py`."""
 
-    columns: Sequence[Sequence[int]]
+    columns: Sequence[bytes]
     top: int
-    stock: Sequence[int]
+    stock: bytes
     run: int = 0
     fits: bytes = bytes([DOWN | UP] * 13)
 
@@ -53,8 +53,7 @@ def pack(board: Board) -> bytes:
     columns, top, stock, run, fits = board
     if len(columns) != 7 or max(map(len, columns)) > 5 or len(stock) > 16 or run < 0:
         raise ValueError("a board has 7 columns of up to 5 cards, up to 16 in stock and a run of 0 or more")
-    places = _PLACES.pack(*map(bytes, columns))
-    pile = bytes((top, *stock))
+    places, pile = _PLACES.pack(*columns), bytes((top,)) + stock
     if (places + pile).translate(None, _RANKS):
         raise ValueError("a rank is a number from 0 to 12")
     if len(fits) != 13:

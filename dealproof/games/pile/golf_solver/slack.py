@@ -33,7 +33,7 @@ def _fill(board: bytes, chains: Words) -> None:
     for place in range(42):
         if 0 < place % 6 <= board[place - place % 6]:
             in_columns[board[place]] += 1
-    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], 0)
+    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], 0, 7)
     slack = every(0)
     for place in range(42):
         slack = add(slack, slack_of(chains, board[place])) if place % 6 else every(0)
