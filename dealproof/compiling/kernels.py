@@ -68,11 +68,12 @@ class KernelCache(caching.NullCache):
         try:
             saved = zlib.decompress(self._file(sig, target_context).read_bytes())
         except (OSError, zlib.error):
-            return _log_once(logging.INFO, "compiling the solvers, which takes some seconds; later starts reuse them")
+            return None
         rtsys.initialize(target_context)  # Compiled code needs only Numba's runtime, not its compiler of some 10 MB.
         return compiler.CompileResult._rebuild(target_context, *pickle.loads(saved))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
+        _log_once(logging.INFO, "compiling the solvers, which takes some seconds; later starts reuse them")
         if cres.library.has_dynamic_globals:  # As when it is unoptimised. An address is no use to another process.
             return
         try:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from socket import SOCK_STREAM, getaddrinfo
 from tempfile import TemporaryDirectory
@@ -81,18 +81,35 @@ def run(role: str, environment: Mapping[str, str]) -> None:
 COMPILERS = 2
 
 
-def _join_compilers(supervisor: int) -> None:
-    join_pool(supervisor, niceness=0)
-    gc.disable()  # Collecting takes a tenth of a compile, and this process ends with it.
+class _NotCached(BaseException):
+    """Not an Exception, which Numba would report as a failure to compile."""
+
+
+def _load_from_cache() -> bool:
+    """False as soon as a kernel would have to be compiled."""
+    from numba.core import event
+
+    class Refuser(event.Listener):
+        def on_start(self, event: object) -> None:
+            raise _NotCached
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    with suppress(_NotCached), event.install_listener("numba:compile", Refuser()):
+        solvers.warm_games()
+        return True
+    return False
 
 
 def preload(*modules: str) -> None:
     """Children compile what the cache lacks, side by side, so that the compiler's memory goes when they do."""
     # NumPy would otherwise start a thread for each of the host's cores, and no solver uses them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    compilers = ProcessPoolExecutor(min(COMPILERS, cores()), CHILDREN, _join_compilers, (os.getpid(),))
+    gc.disable()  # Little of this is garbage, and collecting takes a tenth of the time.
+    compilers = ProcessPoolExecutor(min(COMPILERS, cores()), CHILDREN, join_pool, (os.getpid(), 0))
     try:
-        for name in solvers.MODULES:
+        for name in () if _load_from_cache() else solvers.MODULES:
             compilers.submit(getattr(solvers, name).warm)
         for module in modules:
             importlib.import_module(module)
@@ -104,3 +121,4 @@ def preload(*modules: str) -> None:
         kill_pool(compilers)
     # A collection in a child would write to every object, and so copy the pages that it shares.
     gc.freeze()
+    gc.enable()
