@@ -19,7 +19,7 @@ from dealproof.errors import BadInput
 from dealproof.library import Deal, Game, campaign, to_dict
 
 __all__ = ["BadInput", "Game", "__version__", "campaign", "game", "to_dict", "types"]
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _TriPeaks: TypeAlias = Game[
     Deal,

@@ -124,3 +124,10 @@ def test_deal_deals_a_table_by_number_and_refuses_a_daily(run, tmp_path):
     proof = json.loads(run("solve", "--seed", dealt["seed"], "--table", table, "--format", "json").stdout)
     assert len(dealt["layout"]["table"]) == 3 and (proof["layout"], proof["verdict"]) == (dealt["layout"], "clearable")
     assert_refused(run("deal", "--table", table), "--table deals practice numbers")
+
+
+def test_a_solution_that_opens_with_a_turn_stays_text_in_a_spreadsheet(run):
+    flags = "verify", "--game", "tripeaks", "--seeds", "1..30"
+    solutions = [" ".join(map(str, row["solution"] or [])) for row in run(*flags).rows]
+    cells = [row["solution"] for row in csv.DictReader(run(*flags, "--format", "csv").stdout.splitlines())]
+    assert cells == ["'" + each if each.startswith("-1") else each for each in solutions] != solutions
