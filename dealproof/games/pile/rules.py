@@ -112,11 +112,12 @@ class Position:
                         cause = "not a neighbour" if goes_on[pile] else "nothing fits on that rank"
                         return f"{cause}: {table[place]} does not go on {pile}"
                     pile = table[place]
-                    del free[move]
                     for below in covers[place]:
-                        covering[below] -= 1
-                        if not covering[below]:
+                        covering[below] = cards_on_it = covering[below] - 1
+                        if not cards_on_it:
                             free[move_of[below]] = below
+                    if free[move] == place:  # In a column, the move passes to the next card.
+                        del free[move]
                 elif move != self.geometry.turn:
                     return self.geometry.not_free.format(move)
                 elif not stock or not free:

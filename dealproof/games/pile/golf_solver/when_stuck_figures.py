@@ -19,8 +19,9 @@ changes which one is published.
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import as_real, as_word, load, lowest, ones, pick, scatter, signed, store, unsigned
+from dealproof.compiling.intrinsics import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
+from dealproof.games.pile.golf_solver.copying import copy_four
 from dealproof.games.pile.golf_solver.encoding import (
     CLEARED,
     MOVE,
@@ -36,8 +37,6 @@ from dealproof.games.pile.golf_solver.encoding import (
 from dealproof.games.pile.golf_solver.slack import may_clear
 
 _MOVES, _TRAIL, _CHANCE, _NODE = map(unsigned, (1, 2, 3, 4))
-# Stores limit the hot loop, so it copies a trail and a probability as one value of this many words.
-_LANE_WORDS = unsigned(2)
 _LINK = (1 << 32) - 1
 # The scratch opens with small lookups, so that the hot loop needs one pointer. By a card's place: the places that go
 # on it, and what playing it takes from the feet. By the number of moves: the probability of each.
@@ -140,11 +139,9 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
                 feet, moves = nodes[node], nodes[node + _MOVES]
                 trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
                 # A node plays one move, and joins the queue again if it has more.
-                rest = moves & (moves - 1)
-                nodes[tail], nodes[tail + _MOVES] = feet, rest
-                store(nodes, (tail + _TRAIL) // _LANE_WORDS, load(nodes, (node + _TRAIL) // _LANE_WORDS))
-                node += _NODE
-                tail = pick(rest != 0, tail + _NODE, tail)
+                copy_four(nodes, tail, node)
+                nodes[tail + _MOVES] = rest = moves & (moves - 1)
+                node, tail = node + _NODE, pick(rest != 0, tail + _NODE, tail)
                 played = lowest(moves)
                 scratch[unsigned(logged)] = trail << 6 | signed(played)
                 feet -= scratch[_DROPS + played]
