@@ -5,7 +5,7 @@ whose ranks lie in a chain r, r + 2, … can all be played only if they do not o
 that any of them fits on, on the table, in the stock and on top of the pile. Supply less demand is the chain's *slack*.
 A slack of -n leaves at least n cards, under either stock rule. None of this needs what fits to be symmetric.
 
-Any choice of chains is safe. The sixteen that are tightest at the start are kept, a signed byte each.
+Any choice of chains is safe. The sixteen with the least slack are kept, a signed byte each.
 """
 
 from typing import Any
@@ -25,8 +25,6 @@ DEMAND, SUPPLY, STOCK, ROWS = 0, 14, 27, 92
 
 _CHAINS = [{(first + 2 * i) % 13 for i in range(length)} for length in range(1, 8) for first in range(13)]
 _HOLDS = np.array([[rank in chain for chain in _CHAINS] for rank in range(NO_RANK + 1)], np.int16)
-# Long chains lose slack fastest, so each rank past the third counts as one card less. A chain's number settles ties.
-_BIAS = np.array([number - 128 * max(len(chain) - 3, 0) for number, chain in enumerate(_CHAINS)], np.int16)
 
 
 @helper
@@ -42,21 +40,24 @@ def slack_of(chains: Any, rank: int) -> Lanes:
 
 
 @helper
-def choose_chains(chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int, longest: int = 3) -> None:
+def choose_chains(
+    chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int, longest: int = 3, rise: int = 0
+) -> None:
     """`on_table` counts each rank, and `pile` is the top card and then the stock.
 
     The cards that a game may leave on the table count as part of the stock's supply. A chain has up to `longest` ranks,
-    which is 7 at most.
+    7 at most. The choice may weigh cards: those of `pile` count 1 at first, and `rise` more by its end.
     """
     count = 13 * longest
     slacks = np.empty(count, np.int16)
     for chain in range(count):
-        slacks[chain] = 128 * may_leave + _BIAS[chain]
+        slacks[chain] = 128 * may_leave + chain  # A chain's number, in the low bits, settles ties.
     for rank in range(13):
         below, above = followers(rank, fits[rank])
         supply = demand = 128 * on_table[rank]
-        for card in pile:
-            supply += 128 * (card == rank)
+        for turned, card in enumerate(pile):
+            if card == rank:
+                supply += 128 * (1 + rise * turned // len(pile))
         for chain in range(count):
             slacks[chain] += (_HOLDS[below, chain] | _HOLDS[above, chain]) * supply - _HOLDS[rank, chain] * demand
 
@@ -67,7 +68,7 @@ def choose_chains(chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leav
         for other in range(count):
             tighter += slacks[other] < slacks[chain]
         # Slack never rises, so one that fits in a byte now always will.
-        if tighter < 16 and slacks[chain] - _BIAS[chain] < 128 * 128:
+        if tighter < 16 and slacks[chain] < 128 * 128:
             for rank in range(13):
                 chains[DEMAND + rank, unsigned(tighter)] = _HOLDS[rank, chain]
     for rank in range(13):

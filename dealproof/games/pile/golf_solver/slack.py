@@ -30,10 +30,11 @@ def _fill(board: bytes, chains: Words) -> None:
     in_columns = np.empty(13, np.int16)
     for rank in range(13):
         in_columns[rank] = 0
+    # The prune matters most in mid-game, so a card weighs more if it is deep in its column or late in the stock.
     for place in range(42):
         if 0 < place % 6 <= board[place - place % 6]:
-            in_columns[board[place]] += 1
-    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], 0, 7)
+            in_columns[board[place]] += 10 - place % 6
+    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], may_leave=0, longest=7, rise=9)
     slack = every(0)
     for place in range(42):
         slack = add(slack, slack_of(chains, board[place])) if place % 6 else every(0)

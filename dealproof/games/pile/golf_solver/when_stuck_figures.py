@@ -46,6 +46,8 @@ _MERGE_EVERY = 3
 # A slot holds a node's address, and above it the first six columns of the node's key. The seventh is shifted to the top
 # before hashing, so keys that differ only there never share one of 64 or more slots.
 _ADDRESS_BITS = 64 - 6 * 6
+# Trails start from this, so that they are in the same order as floats, whose maximum is one instruction.
+_NO_TRAIL = 1 << 62
 # In a trail, this outweighs any score.
 _SPARED_TURN = 1 << 44
 
@@ -75,7 +77,7 @@ def _merge(nodes: Words, slots: Words, node: int, tail: int, fitting: int, end: 
         is_new = known >= unsigned(1 << _ADDRESS_BITS)
         twin = pick(is_new, to, known)
         slots[slot] = key << _ADDRESS_BITS | signed(twin)
-        nodes[twin + _TRAIL] = max(nodes[twin + _TRAIL], trail)
+        nodes[twin + _TRAIL] = as_word(max(as_real(nodes[twin + _TRAIL]), as_real(trail)))
         nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + share)
         to = pick(is_new, to + _NODE, to)
         end, stuck = pick(moves != 0, to, end), pick(moves != 0, stuck, to)
@@ -116,7 +118,8 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
     logged = 3 * room + room // 4
     slots = scratch[3 * room : logged]
 
-    nodes[_STUCK], nodes[_STUCK + _MOVES], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, 0, 0, as_word(1.0)
+    nodes[_STUCK], nodes[_STUCK + _MOVES] = start, 0
+    nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = _NO_TRAIL, as_word(1.0)
     stuck = _STUCK + _NODE
     for turned in range(board[TURNS] + 1):
         fitting = fits[board[PILE + turned]]
@@ -156,7 +159,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
 
     best, ceiling, chance, node = -1, 0, 0.0, _STUCK
     while node < stuck:
-        feet, trail = nodes[node], nodes[node + _TRAIL]
+        feet, trail = nodes[node], nodes[node + _TRAIL] - _NO_TRAIL
         ceiling = max(ceiling, (trail >> 32) + 50 * ones(feet & CLEARED & ~start))
         if feet == CLEARED:
             best = max(best, trail)
