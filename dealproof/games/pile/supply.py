@@ -56,8 +56,7 @@ def choose_chains(
         below, above = followers(rank, fits[rank])
         supply = demand = 128 * on_table[rank]
         for turned, card in enumerate(pile):
-            if card == rank:
-                supply += 128 * (1 + rise * turned // len(pile))
+            supply += 128 * (1 + rise * turned // len(pile)) if card == rank else 0
         for chain in range(count):
             slacks[chain] += (_HOLDS[below, chain] | _HOLDS[above, chain]) * supply - _HOLDS[rank, chain] * demand
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealproof.games.pile.golf_solver import any_time_figures, any_time_search, shuffling, slack, when_stuck_figures
-from dealproof.games.pile.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack, shorten
+from dealproof.games.pile.golf_solver.encoding import LONGEST_LINE, UNCLEARABLE, UNDECIDED, Board, Words, pack
 
 __all__ = ["Board", "analyse", "fewest_turns", "find_solution", "screen", "warm"]
 
@@ -54,7 +54,7 @@ def find_solution(board: Board, any_time: bool) -> str | None:
     if not any_time:
         return _sweep(packed, chains).solution
     for width in _WIDTHS:
-        length, exhaustive = any_time_search.search(packed, chains, width, False, _scratch.search, line)
+        length, exhaustive = any_time_search.search(packed, chains, width, _scratch.search, line)
         if exhaustive or length != UNCLEARABLE:
             break
     return None if length == UNCLEARABLE else line[:length].decode()
@@ -86,9 +86,9 @@ def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
         if best is not None:
             if "S" not in best:
                 break
-            packed = shorten(packed, best.count("S") - 1)
+            packed = pack(board._replace(stock=board.stock[: best.count("S") - 1]))
             chains = slack.chains_of(packed)
-        length, exhaustive = any_time_search.search(packed, chains, width, True, _scratch.search, line)
+        length, exhaustive = any_time_search.search(packed, chains, width, _scratch.search, line)
         if length != UNCLEARABLE:
             best = line[:length].decode()
         if exhaustive:

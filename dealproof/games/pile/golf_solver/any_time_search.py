@@ -174,10 +174,10 @@ def _narrow(scratch: Any, first: int, end: int, width: int) -> None:
 
 
 @helper
-def _retrace(board: bytes, scratch: Any, last: int, turns: int, line: bytearray) -> int:
+def _retrace(board: bytes, scratch: Any, last: int, line: bytearray) -> int:
     """Walk back from the cleared node through parents that are early enough, then write the moves out."""
-    # `later` is the play after the one being sought. The last card has none, and need only come within `turns`.
-    cards, heights, later = 0, 0, _PLAYS * turns + NO_RANK
+    # `later` is the play after the one being sought. The last card has none, and must take the fewest turns.
+    cards, heights, later = 0, 0, _PLAYS * signed(scratch.marks[last, _FEWEST]) + NO_RANK
     for node in range(last - 1, -1, -1):
         parent = scratch.keys[unsigned(node)] >> _HEIGHTS & (1 << 21) - 1
         card = parent - heights
@@ -204,10 +204,10 @@ def _retrace(board: bytes, scratch: Any, last: int, turns: int, line: bytearray)
 
 
 @kernel
-def search(board: bytes, chains: Words, width: int, thrifty: bool, memory: Words, line: bytearray) -> tuple[int, bool]:
+def search(board: bytes, chains: Words, width: int, memory: Words, line: bytearray) -> tuple[int, bool]:
     """Write a solution into `line`. Give its length or UNCLEARABLE, and whether the pass was exhaustive.
 
-    A `thrifty` solution has the fewest turns of all that the pass found. `memory` holds one SCRATCH.
+    The solution has the fewest turns of all that the pass found. `memory` holds one SCRATCH.
     """
     scratch = memory[0]
     first, end, exhaustive = unsigned(0), _ONE, True
@@ -219,5 +219,4 @@ def search(board: bytes, chains: Words, width: int, thrifty: bool, memory: Words
         if signed(end - first) > width:
             _narrow(scratch, first, end, width)
             end, exhaustive = first + unsigned(width), False
-    turns = signed(scratch.marks[first, _FEWEST]) if thrifty else 16
-    return _retrace(board, scratch, signed(first), turns, line), exhaustive
+    return _retrace(board, scratch, signed(first), line), exhaustive

@@ -54,16 +54,9 @@ def pack(board: Board) -> bytes:
     if len(columns) != 7 or max(map(len, columns)) > 5 or len(stock) > 16 or run < 0:
         raise ValueError("a board has 7 columns of up to 5 cards, up to 16 in stock and a run of 0 or more")
     places, pile = _PLACES.pack(*columns), bytes((top,)) + stock
-    if (places + pile).translate(None, _RANKS):
-        raise ValueError("a rank is a number from 0 to 12")
-    if len(fits) != 13:
-        raise ValueError("fits has a byte for each of the 13 ranks")
+    if (places + pile).translate(None, _RANKS) or len(fits) != 13:
+        raise ValueError("a rank is a number from 0 to 12, and fits has a byte for each")
     return places + bytes((min(run, 7), len(stock))) + fits + pile
-
-
-def shorten(board: bytes, turns: int) -> bytes:
-    """The packed board with only the first `turns` cards of its stock."""
-    return board[:TURNS] + bytes((turns,)) + board[FITS : PILE + 1 + turns]
 
 
 @helper

@@ -17,11 +17,14 @@ Of equally good solutions, the one logged last wins. So a change to the order of
 changes which one is published.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import extending, types
 
 from dealproof.compiling.intrinsics import as_real, as_word, lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
-from dealproof.games.pile.golf_solver.copying import copy_four
 from dealproof.games.pile.golf_solver.encoding import (
     CLEARED,
     MOVE,
@@ -50,6 +53,16 @@ _ADDRESS_BITS = 64 - 6 * 6
 _NO_TRAIL = 1 << 62
 # In a trail, this outweighs any score.
 _SPARED_TURN = 1 << 44
+
+
+@extending.intrinsic
+def _copy_node(context: Any, nodes: Any, to: Any, source: Any) -> Any:
+    def emit(context: Any, code: Any, _: Any, args: Any) -> None:
+        start, whole = context.make_array(nodes)(context, code, args[0]).data, ir.VectorType(ir.IntType(64), 4)
+        to, source = (code.bitcast(code.gep(start, [index]), whole.as_pointer()) for index in args[1:])
+        code.store(code.load(source, align=8), to, align=8)  # One store for four: stores limit the hot loop.
+
+    return types.none(nodes, types.uint64, types.uint64), emit
 
 
 @helper
@@ -110,9 +123,8 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
     start, _ = unpack(board, fits)
     for place in range(42):
         scratch[_FOLLOWS + place], scratch[_DROPS + place] = fits[board[place]], 1 << place >> 1
-    for moves in range(1, 8):
-        scratch[_SHARES + moves] = as_word(1 / moves)
-    scratch[_SHARES] = as_word(1.0)
+    for moves in range(8):
+        scratch[_SHARES + moves] = as_word(1 / max(moves, 1))
     # Three lists of nodes: the stuck positions, and two generations that take turns. Then the slots and the log.
     nodes, room = scratch, len(scratch) // 17 * 4
     logged = 3 * room + room // 4
@@ -142,7 +154,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
                 feet, moves = nodes[node], nodes[node + _MOVES]
                 trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
                 # A node plays one move, and joins the queue again if it has more.
-                copy_four(nodes, tail, node)
+                _copy_node(nodes, tail, node)  # type: ignore[call-arg]  # Numba supplies `context`.
                 nodes[tail + _MOVES] = rest = moves & (moves - 1)
                 node, tail = node + _NODE, pick(rest != 0, tail + _NODE, tail)
                 played = lowest(moves)
