@@ -33,6 +33,22 @@ export function refresh(element, ...children) {
   arrange(element, children.flat(Infinity).filter(Boolean).map((child) => old.find((each) => each.isEqualNode(child)) ?? child));
 }
 
+export function setVariables(element, values) {
+  for (const [name, value] of Object.entries(values)) element.style.setProperty(`--${name}`, value);
+}
+
+/**
+ * Keeps the element's size in --room-width and --room-height, and tells `onResize`. Container units would say the same,
+ * but with them Chromium styles every card again at each move.
+ */
+export function measureRoom(element, onResize) {
+  new ResizeObserver(() => {
+    const [width, height] = [element.offsetWidth, element.offsetHeight];
+    setVariables(element, { "room-width": `${width}px`, "room-height": `${height}px` });
+    onResize?.(width, height);
+  }).observe(element, { box: "border-box" });
+}
+
 /** A labelled number, for a `<dl class="figures">`. */
 export const figure = (label, value, attributes = {}) =>
   h("div", {}, h("dt", {}, label), h("dd", attributes, value ?? "–"));

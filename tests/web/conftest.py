@@ -5,12 +5,13 @@ import os
 import re
 import shutil
 from contextlib import ExitStack
+from functools import cache, partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.nginx import Nginx
-from tests.web.player import PATIENCE_MS, Player
+from tests.web.player import PATIENCE_MS, UNGUARDED, UNPAINTED, Player
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1100, "height": 760}
@@ -18,12 +19,7 @@ DESKTOP = {"width": 1100, "height": 760}
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
     (event) => console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`))"""
 
-# A test can click far sooner than a person, and would have to wait out the guards against stray taps.
-UNGUARDED = """{
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(":root.taps-held :is(body, dialog)::after, .shield { display: none; }");
-    document.adoptedStyleSheets = [sheet];
-}"""
+ADD_STYLE = "document.adoptedStyleSheets = [new CSSStyleSheet()]; document.adoptedStyleSheets[0].replaceSync('%s')"
 
 KEEPING_FILES = """server {
     %s
@@ -52,21 +48,29 @@ def browser():
 
 @pytest.fixture(scope="session")
 def shared_tabs(browser, service, tmp_path_factory):
-    """For the shared service, without and with touch. They reach it through a proxy that lets them keep its files."""
+    """Gives the tab of each kind. It reaches the shared service through a proxy that lets it keep the files."""
 
     def site(shipped):
         return KEEPING_FILES % re.search(r"listen .*;", shipped)[0]
 
     with Nginx(tmp_path_factory.mktemp("proxy"), service.settings["PORT"], site) as proxy:
-        options = {"base_url": service.url, "proxy": {"server": proxy.url}}
-        yield {touch: browser.new_context(has_touch=touch, **options).new_page() for touch in (False, True)}
+        yield cache(partial(open_tab, browser, base_url=service.url, proxy={"server": proxy.url}))
+
+
+def open_tab(browser, touch, clock, **options):
+    context = browser.new_context(has_touch=touch, **options)
+    context.set_default_timeout(PATIENCE_MS)
+    if clock:
+        context.clock.install()
+    return context.new_page()
 
 
 def wipe(page):
     """Leaves nothing of one test for the next."""
     for other in page.context.pages[1:]:
         other.close()
-    page.unroute_all(behavior="ignoreErrors")
+    for routed in (page, page.context):
+        routed.unroute_all(behavior="ignoreErrors")
     page.goto("/static/icon.svg")
     page.evaluate("localStorage.clear(), sessionStorage.clear()")
 
@@ -82,23 +86,27 @@ def start():
 def new_player(browser, service, shared_tabs, start):
     """Makes players with empty browsers. Any console error or CSP violation of theirs fails the test.
 
-    With `clock`, the page's time is Playwright's to set. With `guarded`, stray taps are ignored as they are for people.
+    With `clock`, the page's time is Playwright's to set. `style` is added to every page.
     """
-    errors, unused, shared = [], dict(shared_tabs), service
+    errors, taken, shared = [], set(), service
 
-    def make(service, script="", viewport=DESKTOP, motion=False, touch=False, clock=False, guarded=False, **options):
-        # Neither a clock nor a context's options can be taken back, and the proxy leads only to the shared service.
-        if service is shared and touch in unused and not (clock or options):
-            page = unused.pop(touch)
-            undo.callback(wipe, page)
+    def make(
+        service,
+        script="",
+        viewport=DESKTOP,
+        motion=False,
+        touch=False,
+        clock=False,
+        style=UNGUARDED + UNPAINTED,
+        **options,
+    ):
+        if service is shared and not options and (touch, clock) not in taken:
+            taken.add((touch, clock))
+            undo.callback(wipe, page := shared_tabs(touch, clock))
         else:
-            options = {"base_url": service.url, "has_touch": touch} | options
-            page = undo.enter_context(browser.new_context(**options)).new_page()
-        page.context.set_default_timeout(PATIENCE_MS)
-        scripts = [REPORT_VIOLATIONS, "" if guarded else UNGUARDED, script]
-        undo.enter_context(page.context.add_init_script(";".join(scripts)))
-        if clock:
-            page.clock.install()
+            page = open_tab(browser, touch, clock, **{"base_url": service.url} | options)
+            undo.callback(page.context.close)
+        undo.enter_context(page.context.add_init_script(f"{REPORT_VIOLATIONS};{ADD_STYLE % style};{script}"))
         return Player(page, service, errors, undo, viewport, motion)
 
     with ExitStack() as undo:

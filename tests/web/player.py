@@ -16,6 +16,11 @@ GOLF_GAMES = ["golf", "dead-king-golf", "relaxed-golf"]
 DEAD_END_12 = "4SS5S1SSS34S2SSSS5S134S4477SSS"
 DEAD_END_27 = "S3615S14243S42S3S616266S3S7S77S554SS5127134S52SSSS"
 
+# A test can click far sooner than a person, and would have to wait out the guards against stray taps.
+UNGUARDED = ":root.taps-held :is(body, dialog)::after, .shield { display: none; }"
+# The page is laid out and takes clicks as ever, but is spared the work of painting without a GPU.
+UNPAINTED = "html, dialog, ::backdrop { opacity: 0 !important; }"
+
 CLICK_ALL = "hooks => hooks.forEach(hook => document.querySelector(hook).click())"
 
 # Each poll takes the next state from a queue, so no press is missed or repeated however slow the frames are.
@@ -88,6 +93,7 @@ class Player:
 
     def stop_clock(self):
         self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 60)
+        self.undo.callback(self.page.clock.resume)
 
     def forgive_failed_requests(self):
         """Chromium logs each failed request itself, which no page can prevent."""

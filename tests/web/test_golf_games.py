@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import Service
 from tests.web.player import ACCORDION, GOLF_GAMES, PEAKS, PILE
 
 TITLES = {"golf": "Golf", "dead-king-golf": "Dead King Golf", "relaxed-golf": "Relaxed Golf"}
@@ -90,9 +89,9 @@ def test_each_game_has_its_own_stock_rule(player):
 
 
 @pytest.mark.parametrize("games", [["golf"], [*GOLF_GAMES, PEAKS, ACCORDION, PILE]], ids=["one", "six"])
-def test_the_front_page_shows_the_served_games_in_their_order(new_player, start, tmp_path, games):
-    service = start(Service(tmp_path, GAMES=",".join(games), WORKERS="0"))
+def test_the_front_page_shows_the_served_games_in_their_order(new_player, service, games):
     player = new_player(service, viewport={"width": 320, "height": 568})
+    player.page.route("**/v1/service", lambda route: route.fulfill(json=player.get("service") | {"games": games}))
     par = player.open("golf").deal["par"]
     player.play(player.solution())
     panel = player.panel("golf")

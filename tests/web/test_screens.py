@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import ROOT
-from tests.web.player import ACCORDION, PILE
+from tests.web.player import ACCORDION, PILE, UNGUARDED
 from tests.web.screens import every_screen
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -64,6 +64,6 @@ def test_failures_to_save_and_to_share_are_on_the_screen_of_a_phone_on_its_side(
 
 
 def test_axe_finds_nothing_serious_on_any_screen(new_player, service):
-    player = new_player(service, AXE.read_text())
+    player = new_player(service, AXE.read_text(), style=UNGUARDED)
     found = [f"{name}: {each}" for name in every_screen(player) for each in player.page.evaluate(SERIOUS_FINDINGS)]
     assert not found, "\n".join(found)

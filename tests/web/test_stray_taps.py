@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.player import ACCORDION, DEAD_END_12, PEAKS, PILE, hook
+from tests.web.player import ACCORDION, DEAD_END_12, PEAKS, PILE, UNPAINTED, hook
 
 RECORD_CLICKS = """window.reached = [];
     addEventListener("click", ({target}) => target.closest("button, a") && reached.push(target.textContent), true)"""
@@ -13,7 +13,7 @@ RECORD_CLICKS = """window.reached = [];
 
 @pytest.fixture
 def phone(new_player, service):
-    return new_player(service, RECORD_CLICKS, {"width": 390, "height": 720}, touch=True, clock=True, guarded=True)
+    return new_player(service, RECORD_CLICKS, {"width": 390, "height": 720}, touch=True, clock=True, style=UNPAINTED)
 
 
 def centre(locator):

@@ -1,7 +1,7 @@
 // The frame round a table: heading, figures, message line and the row of buttons.
 
 import { icon, iconButton } from "../buttons.js";
-import { fill, h } from "../dom.js";
+import { fill, h, measureRoom } from "../dom.js";
 import { shield } from "../input/taps.js";
 import { showPage } from "../page.js";
 import { setSetting, setting } from "../settings.js";
@@ -31,6 +31,7 @@ export function createScreen(game, { back, footer, onGuide, onPause }) {
 
   // Another offer may take this one's place under a double tap.
   parts.offer.addEventListener("click", shield, true);
+  measureRoom(parts.table);
   drawMute();
   showPage("play",
     h("header", {},

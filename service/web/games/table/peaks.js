@@ -3,7 +3,7 @@
 
 import { drawCard } from "../../cards/card.js";
 import { cardName } from "../../cards/names.js";
-import { arrange, h } from "../../dom.js";
+import { arrange, h, measureRoom, setVariables } from "../../dom.js";
 import { turnUp } from "../../motion.js";
 import { listOf } from "../../words.js";
 import { picturesOf } from "./picture/picture.js";
@@ -13,10 +13,6 @@ const API_TURN = -1;
 const SUMMITS = [0, 1, 2];
 /** A table whose cards would be narrower than the first is scrolled instead. Nothing is gained past the second. */
 const [SMALLEST_PX, LARGEST_PX] = [20, 64];
-
-function setLengths(element, lengths) {
-  for (const [name, length] of Object.entries(lengths)) element.style.setProperty(`--${name}`, length);
-}
 
 const placeNames = (places) => `${places.length > 1 ? "places" : "place"} ${listOf(places.map(String))}`;
 
@@ -31,13 +27,13 @@ function createView(start, deck) {
 
   function paint() {
     const { spots, width, height, cardHeight, gap } = picture;
-    setLengths(places, { width, height, tall: cardHeight, gap });
-    spots.forEach(({ x, y, angle, layer }, place) => setLengths(buttons[place], { x, y, angle: `${angle}deg`, layer }));
+    setVariables(places, { width, height, tall: cardHeight, gap });
+    spots.forEach(({ x, y, angle, layer }, place) => setVariables(buttons[place], { x, y, angle: `${angle}deg`, layer }));
   }
 
   /** Takes the picture that gives the largest cards. peaks.css does the scaling. */
-  function fit() {
-    const size = ({ width, height }) => Math.min(room.offsetWidth / width, room.offsetHeight / height, LARGEST_PX);
+  function fit(across, down) {
+    const size = ({ width, height }) => Math.min(across / width, down / height, LARGEST_PX);
     picture = pictures.reduce((best, each) => (size(each) > size(best) ? each : best));
     room.classList.toggle("scrolls", size(picture) < SMALLEST_PX);
     paint();
@@ -46,7 +42,7 @@ function createView(start, deck) {
   const inOrder = (some, order) => some.toSorted((a, b) => order(picture.spots[a], picture.spots[b]));
 
   paint();
-  new ResizeObserver(fit).observe(room, { box: "border-box" });
+  measureRoom(room, fit);
   return {
     element: h("div", { class: picture.height < picture.width / 2 ? "scene low" : "scene" },
       room,
