@@ -125,6 +125,7 @@ def test_a_finished_game_changes_its_rule_at_once_and_its_score_stays_with_the_o
     player.click("Earlier result")
     assert player.shared_text() == text
     player.click("Watch the solver")
+    expect(player.dialog).to_be_hidden()
     expect(player.figure("Par")).to_have_text(str(player.deal["par"]))
     expect(banner).not_to_contain_text("Any-time")
     player.click("Done", "Play again")

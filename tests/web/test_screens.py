@@ -39,8 +39,8 @@ def test_every_screen_fits_small_phones_and_large_text(player):
     faults = []
     for name in every_screen(player):
         for width, height, text in [(390, 720, 200), (568, 320, 100), (320, 480, 100)]:
-            player.page.set_viewport_size({"width": width, "height": height})
             player.page.evaluate(SET_TEXT, text)
+            player.resize(width, height)
             found = player.page.evaluate(SPILLS) + ["sideways"] * player.scrolls_sideways()
             # Large text may make the page scroll.
             found += player.page.evaluate(OUT_OF_REACH) if text == 100 else []

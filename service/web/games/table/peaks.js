@@ -1,4 +1,4 @@
-// TriPeaks's tableau, and any other shape that `covered_by` describes. A place's number is the move that plays it.
+// TriPeaks's tableau, and that of any level with `covered_by`. A place's number is the move that plays it.
 // A covered card is not in the page at all: its place holds a back.
 
 import { drawCard } from "../../cards/card.js";

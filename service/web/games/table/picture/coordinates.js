@@ -1,7 +1,9 @@
 // The picture of a layout that has `at`.
 
 /** Cards that can be free together may lie on each other. One that shows less of itself than this is slid out. */
-const [LEAST_SHOWN, SLIDE, MOST_SLIDES] = [0.3, 0.1, 640];
+const [LEAST_SHOWN, SLIDE] = [0.3, 0.1];
+/** Enough to pass 64 cards. A huge coordinate would not change by a slide, and so slide for ever. */
+const MOST_SLIDES = 640;
 /** Points spread evenly over a card, in parts of its width and height from its centre. */
 const FIFTHS = [-0.4, -0.2, 0, 0.2, 0.4];
 const POINTS = FIFTHS.flatMap((x) => FIFTHS.map((y) => [x, y]));

@@ -2,16 +2,13 @@
 // and keeps the first that is true. If none is, the cards lie apart, so that nothing seems to cover what it does not.
 
 import { sum } from "../../../play/attempt.js";
+import { CARD_HEIGHT, isKept, limitsOf, nudge } from "./overlaps.js";
 
-export const CARD_HEIGHT = 1.4;
-/** How far a row shows above the next. */
-const ROW_STEP = 0.72;
-/** Distances at which the lower of two cards shows, at which they still plainly overlap, and at which they no longer do. */
-const [SHOWING, PLAINLY, BARELY, SLACK] = [0.2, 0.85, 0.95, 0.05];
-const RING_STEP = 0.72;
+/** How far a row shows above the next, and a card of a ring beside the next. */
+const STEP = 0.72;
 const SWEEPS = 6;
-/** Nudging is slow, so only this many plans get it, each for this many rounds. */
-const [PLANS_NUDGED, NUDGES] = [12, 300];
+/** Nudging is slow, so only this many plans get it. */
+const PLANS_NUDGED = 12;
 /** For cards that lie apart. A phone has room for this many in a row. */
 const [APART_ACROSS, APART_STEP] = [10, 1.5];
 
@@ -23,36 +20,6 @@ export function reachedFrom(first, next = linksOf) {
   const reached = new Map([[first, 0]]);
   for (const [spot, steps] of reached) next(spot).forEach((other) => reached.has(other) || reached.set(other, steps + 1));
   return reached;
-}
-
-/** In cards: two that are less than 1 apart overlap. */
-const distance = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y) / CARD_HEIGHT);
-
-/** For each pair of cards, the least and the most distance that tell the truth. No card may hide the whole of another. */
-function limitsOf(hill) {
-  return hill.flatMap((a, index) => hill.slice(0, index).map((b) => ({
-    a, b,
-    least: a.under.has(b) || b.under.has(a) ? SHOWING : BARELY,
-    most: linksOf(a).includes(b) ? PLAINLY : Infinity,
-  })));
-}
-
-const isKept = ({ a, b, least, most }) => least <= distance(a, b) && distance(a, b) <= most;
-
-/** Moves the cards of each pair that is out of its limits to a little within them, again and again. */
-function nudge(limits) {
-  for (let round = 0; round < NUDGES && !limits.every(isKept); round++) {
-    for (const { a, b, least, most } of limits) {
-      const apart = distance(a, b);
-      const wanted = Math.min(Math.max(apart, least + SLACK), most - SLACK);
-      if (apart === 0) a.x += SLACK;
-      else for (const axis of apart === wanted ? "" : "xy") {
-        const move = ((a[axis] - b[axis]) * (wanted / apart - 1)) / 2;
-        a[axis] += move;
-        b[axis] -= move;
-      }
-    }
-  }
 }
 
 // A plan is a Map from each spot to its row, counted downwards. Each row starts out in the Map's order.
@@ -124,7 +91,7 @@ function settle(plan) {
     }
   }
 
-  lineUp(rows, ROW_STEP);
+  lineUp(rows, STEP);
   pull(rows.toReversed(), 1);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     pull(rows, -1);
@@ -136,7 +103,7 @@ function settle(plan) {
 function layRing(hill) {
   const ring = [hill[0]];
   while (ring.length < hill.length) ring.push(linksOf(ring.at(-1)).find((spot) => !ring.includes(spot)));
-  const radius = RING_STEP / 2 / Math.sin(Math.PI / ring.length);
+  const radius = STEP / 2 / Math.sin(Math.PI / ring.length);
   ring.forEach((spot, index) => {
     const angle = (2 * Math.PI * index) / ring.length;
     Object.assign(spot, { x: radius * Math.sin(angle), y: -radius * Math.cos(angle) * CARD_HEIGHT });

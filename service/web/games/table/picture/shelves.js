@@ -1,7 +1,8 @@
 // The pictures of a layout that has only `covered_by`. Cards that hang together make a hill, which is never cut.
 // Hills stand side by side on as many shelves as suit the screen.
 
-import { CARD_HEIGHT, layHill, reachedFrom } from "./hill.js";
+import { layHill, reachedFrom } from "./hill.js";
+import { CARD_HEIGHT } from "./overlaps.js";
 
 const SHELF_GAP = 0.15;
 const CARD_GAP = 0.06;
