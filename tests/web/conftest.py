@@ -14,7 +14,8 @@ from tests.nginx import Nginx
 from tests.web.player import PATIENCE_MS, UNGUARDED, UNPAINTED, Player
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-DESKTOP = {"width": 1100, "height": 760}
+FLAGS += ["--disable-audio-output", "--enable-features=NetworkServiceInProcess2"]
+DESKTOP = {"width": 760, "height": 600}
 
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
     (event) => console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`))"""
