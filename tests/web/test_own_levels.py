@@ -184,12 +184,17 @@ def test_a_files_win_rate_and_close_are_shown_and_an_estimate_has_its_margin(pla
         player.page.go_back()
 
 
-def test_a_pack_of_as_many_levels_as_can_be_made_opens_at_its_last(player):
+def test_a_pack_of_as_many_levels_as_can_be_made_opens_and_its_list_keeps_its_place(player):
     player.open_file(f"{json.dumps(SMALL)}\n" * 20_000)
     # Playwright's own selectors are slow on so long a page.
     player.page.wait_for_function("() => document.querySelector('h2')?.textContent === 'pack.ndjson: 20000 levels'")
     player.page.evaluate("document.querySelector('ol:last-child li:last-child a').click()")
     expect(player.page).to_have_title("TriPeaks · Level 20000")
+    player.page.get_by_role("link", name="All levels").click()
+    player.page.wait_for_function("""() => {
+        const {top, bottom} = document.activeElement.getBoundingClientRect();
+        return document.activeElement.hash === "#20000" && top >= 0 && bottom <= innerHeight + 1;
+    }""")
 
 
 def test_a_label_stays_text_and_what_was_not_used_is_named(player):

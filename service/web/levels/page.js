@@ -59,7 +59,8 @@ export function createLevelsPage(service) {
         list),
       h("footer", {}, "A level’s cards go to the service to be proved, and it keeps none of them.", supportLink(service)));
     if (trouble) scrollTo(0, 0);
-    else list?.querySelectorAll("a")[lastPlayed].focus();
+    // The browser is about to scroll to the top for the address's bare #.
+    else requestAnimationFrame(() => list?.querySelectorAll("a")[lastPlayed].focus());
   }
 
   /** Shows what `load` gives, or else what was wrong with the file or level of this name. */
