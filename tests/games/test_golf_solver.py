@@ -65,6 +65,11 @@ def test_neighbour_piles_when_stuck_figures_equal_an_exhaustive_search():
         assert proof.chance == pytest.approx(truth.chance, rel=1e-8, abs=0)
 
 
+def test_a_chance_that_lies_halfway_between_two_roundings_keeps_its_last_digit():
+    released = {5000726: 0.00708007812, 5003331: 0.0112304687, 5010107: 0.0737304687}
+    assert {seed: dealproof.game("golf").prove(seed).chance for seed in released} == released
+
+
 @pytest.mark.parametrize("rule", RULES)
 def test_verdicts_equal_the_reference(rule):
     rows = list(NEIGHBOUR_PILE.verify((pysol(int(row["deal"])) for row in GOLF_VERDICTS), stock_rule=rule))

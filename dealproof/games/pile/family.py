@@ -56,7 +56,7 @@ def band(chance: float | None) -> Difficulty | None:
 
 
 def rounded(chance: float) -> float:
-    """Nine digits hide the order in which a solver happens to add, so the figure outlives its tuning."""
+    """Nine digits hide the order in which a solver happens to add, unless the figure lies halfway between two."""
     return float(f"{chance:.9g}")
 
 

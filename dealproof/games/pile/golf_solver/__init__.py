@@ -50,7 +50,7 @@ _scratch = _Scratch()
 def find_solution(board: Board, any_time: bool) -> str | None:
     """Moves that clear the board, or None if there are none."""
     packed, line = pack(board), bytearray(LONGEST_LINE)
-    chains = slack.chains_of(packed)
+    chains = slack.chains_of(packed, any_time)
     if not any_time:
         return _sweep(packed, chains).solution
     for width in _WIDTHS:
@@ -77,7 +77,7 @@ def analyse(board: Board, any_time: bool) -> Figures:
 def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
     """A solution that turns the fewest stock cards, or None if there is none; and the chance."""
     packed = pack(board)
-    _, _, chance, best = _sweep(packed, chains := slack.chains_of(packed))
+    _, _, chance, best = _sweep(packed, slack.chains_of(packed))
     if not any_time:
         return best, chance
     # Each pass gets only as much of the stock as would beat the best so far, which is what makes the last one cheap.
@@ -87,8 +87,7 @@ def fewest_turns(board: Board, any_time: bool) -> tuple[str | None, float]:
             if "S" not in best:
                 break
             packed = pack(board._replace(stock=board.stock[: best.count("S") - 1]))
-            chains = slack.chains_of(packed)
-        length, exhaustive = any_time_search.search(packed, chains, width, _scratch.search, line)
+        length, exhaustive = any_time_search.search(packed, slack.chains_of(packed, True), width, _scratch.search, line)
         if length != UNCLEARABLE:
             best = line[:length].decode()
         if exhaustive:

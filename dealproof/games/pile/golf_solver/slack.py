@@ -19,22 +19,24 @@ def may_clear(chains: Words, feet: int, top: int, turned: int) -> bool:
     return none_negative(slack)
 
 
-def chains_of(board: bytes) -> Words:
+def chains_of(board: bytes, any_time: bool = False) -> Words:
     chains = np.empty((BY_FOOT + 42, 16), np.int8)
-    _fill(board, chains)
+    _fill(board, chains, any_time)
     return chains
 
 
 @kernel
-def _fill(board: bytes, chains: Words) -> None:
+def _fill(board: bytes, chains: Words, any_time: bool) -> None:
     in_columns = np.empty(13, np.int16)
     for rank in range(13):
         in_columns[rank] = 0
-    # The prune matters most in mid-game, so a card weighs more if it is deep in its column or late in the stock.
+    # An `any-time` search is widest in mid-game, so deep cards and those late in the stock weigh more in its chains.
     for place in range(42):
         if 0 < place % 6 <= board[place - place % 6]:
-            in_columns[board[place]] += 10 - place % 6
-    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], may_leave=0, longest=7, rise=9)
+            in_columns[board[place]] += 10 - place % 6 if any_time else 1
+    choose_chains(
+        chains, in_columns, board[FITS:PILE], board[PILE:], 0, longest=7 if any_time else 3, rise=9 * any_time
+    )
     slack = every(0)
     for place in range(42):
         slack = add(slack, slack_of(chains, board[place])) if place % 6 else every(0)

@@ -14,7 +14,7 @@ the positions that fail the supply prune, and it gives up once the rest are toge
 also rewards a cleared position for each stock card that it leaves, so the solution is one with the fewest turns.
 
 Of equally good solutions, the one logged last wins. So a change to the order of work, the hash or the number of slots
-changes which one is published.
+changes which one is published. It also changes the last digit of the rare chance that lies halfway between two.
 """
 
 from typing import Any
@@ -46,9 +46,8 @@ _LINK = (1 << 32) - 1
 _FOLLOWS, _DROPS, _SHARES, _STUCK = map(unsigned, (0, 42, 84, 96))
 # Few ways meet within a run, so merging at every card costs more than it saves.
 _MERGE_EVERY = 3
-# A slot holds a node's address, and above it the first six columns of the node's key. The seventh is shifted to the top
-# before hashing, so keys that differ only there never share one of 64 or more slots.
-_ADDRESS_BITS = 64 - 6 * 6
+# A key takes 42 bits of a slot, which leaves room to tell this many addresses apart.
+_SPAN = unsigned(1 << 22)
 # Trails start from this, so that they are in the same order as floats, whose maximum is one instruction.
 _NO_TRAIL = 1 << 62
 # In a trail, this outweighs any score.
@@ -66,35 +65,35 @@ def _copy_node(context: Any, nodes: Any, to: Any, source: Any) -> Any:
 
 
 @helper
-def _merge(nodes: Words, slots: Words, node: int, tail: int, fitting: int, end: int, stuck: int) -> tuple[int, int]:
-    """Move nodes to a generation's `end` or, if they have no moves, to that of the stuck ones, and give the new ends.
+def _merge(nodes: Words, slots: Words, first: int, end: int, movable: int) -> int:
+    """Merge the twins among these nodes in place and give the new end.
 
-    After a turn, `fitting` gives the stuck nodes their moves. Within a run it is 0. Twins merge on the way, and are
-    recognised by their slot alone, because a look at the other node would have to wait for the stores before it.
+    `movable` masks their moves. It is 0 for stuck nodes, which lets the compiler leave the moves out. A slot holds the
+    sum of a node's key and address, because a look at the node itself would have to wait for the stores before it.
     """
-    bits = 6
-    while 2 << bits < signed(tail - node) and 2 << bits <= len(slots):
+    if end - first > _SPAN:
+        return end
+    bits = 2
+    while 1 << bits < signed(end - first) and 2 << bits <= len(slots):
         bits += 1
     for slot in range(unsigned(1 << bits)):
         slots[slot] = 0
-    while node < tail:
-        feet, trail = nodes[node], nodes[node + _TRAIL]
-        moves = feet & fitting if fitting else nodes[node + _MOVES]
-        share = as_real(nodes[node + _CHANCE]) * as_real(nodes[_SHARES + unsigned(ones(feet & fitting))])
+    kept = node = first
+    while node < end:
+        feet, moves = nodes[node], nodes[node + _MOVES] & movable
+        trail, share = nodes[node + _TRAIL], nodes[node + _CHANCE]
         node += _NODE
-        to = pick(moves != 0, end, stuck)
-        nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL], nodes[to + _CHANCE] = feet, moves, 0, 0
-        key = feet if fitting else feet | moves >> 1
-        slot = scatter(key << _ADDRESS_BITS - 6, bits)
-        known = unsigned(slots[slot] ^ key << _ADDRESS_BITS)
-        is_new = known >= unsigned(1 << _ADDRESS_BITS)
-        twin = pick(is_new, to, known)
-        slots[slot] = key << _ADDRESS_BITS | signed(twin)
+        nodes[kept], nodes[kept + _TRAIL], nodes[kept + _CHANCE] = feet, 0, 0
+        if movable:
+            nodes[kept + _MOVES] = moves
+        key, slot = unsigned(feet | moves >> 1) * _SPAN, scatter(feet ^ moves << 17, bits)
+        is_new = unsigned(slots[slot]) - key - first >= _SPAN
+        twin = pick(is_new, kept, unsigned(slots[slot]) - key)
+        slots[slot] = key + twin
         nodes[twin + _TRAIL] = as_word(max(as_real(nodes[twin + _TRAIL]), as_real(trail)))
-        nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + share)
-        to = pick(is_new, to + _NODE, to)
-        end, stuck = pick(moves != 0, to, end), pick(moves != 0, stuck, to)
-    return end, stuck
+        nodes[twin + _CHANCE] = as_word(as_real(nodes[twin + _CHANCE]) + as_real(share))
+        kept = pick(is_new, kept + _NODE, kept)
+    return kept
 
 
 @helper
@@ -127,11 +126,10 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
         scratch[_SHARES + moves] = as_word(1 / max(moves, 1))
     # Three lists of nodes: the stuck positions, and two generations that take turns. Then the slots and the log.
     nodes, room = scratch, len(scratch) // 17 * 4
-    logged = 3 * room + room // 4
+    logged = 3 * room + room * 2 // 7
     slots = scratch[3 * room : logged]
 
-    nodes[_STUCK], nodes[_STUCK + _MOVES] = start, 0
-    nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = _NO_TRAIL, as_word(1.0)
+    nodes[_STUCK], nodes[_STUCK + _TRAIL], nodes[_STUCK + _CHANCE] = start, _NO_TRAIL, as_word(1.0)
     stuck = _STUCK + _NODE
     for turned in range(board[TURNS] + 1):
         fitting = fits[board[PILE + turned]]
@@ -139,8 +137,17 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
             stuck, hope = _prune(nodes, stuck, chains, board[PILE + turned], turned)
             if hope == 0 or hope < least:
                 return UNCLEARABLE, 0, 0, 0.0
-        first = unsigned(room)
-        end, stuck = _merge(nodes, slots, _STUCK, stuck, fitting, first, _STUCK)
+        waiting = _merge(nodes, slots, _STUCK, stuck, signed(0))
+        node = stuck = _STUCK
+        first = end = unsigned(room)
+        while node < waiting:
+            feet, trail, share = nodes[node], nodes[node + _TRAIL], nodes[node + _CHANCE]
+            node += _NODE
+            moves = feet & fitting
+            to = pick(moves != 0, end, stuck)
+            nodes[to], nodes[to + _MOVES], nodes[to + _TRAIL] = feet, moves, trail
+            nodes[to + _CHANCE] = as_word(as_real(share) * as_real(scratch[_SHARES + unsigned(ones(moves))]))
+            end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
         run = 0 if turned else signed(board[RUN])
         while first < end:
             most = 7 * signed(end - first)
@@ -167,7 +174,7 @@ def sweep(board: bytes, chains: Words, least: float, scratch: Words, line: bytea
                 logged += 1
                 end, stuck = pick(moves != 0, to + _NODE, end), pick(moves != 0, stuck, to + _NODE)
             if run % _MERGE_EVERY == 0:
-                end, _ = _merge(nodes, slots, first, end, signed(0), first, stuck)
+                end = _merge(nodes, slots, first, end, signed(-1))
 
     best, ceiling, chance, node = -1, 0, 0.0, _STUCK
     while node < stuck:
