@@ -40,15 +40,13 @@ def slack_of(chains: Any, rank: int) -> Lanes:
 
 
 @helper
-def choose_chains(
-    chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int, longest: int = 3, rise: int = 0
-) -> None:
+def choose_chains(chains: Any, on_table: Any, fits: bytes, pile: bytes, may_leave: int, ahead: bool = False) -> None:
     """`on_table` counts each rank, and `pile` is the top card and then the stock.
 
-    The cards that a game may leave on the table count as part of the stock's supply. A chain has up to `longest` ranks,
-    7 at most. The choice may weigh cards: those of `pile` count 1 at first, and `rise` more by its end.
+    The cards that a game may leave on the table count as part of the stock's supply. A choice that looks `ahead` to
+    mid-game may take chains of over three ranks, and weighs the cards of `pile` from 1 at its top to 9 at its end.
     """
-    count = 13 * longest
+    count = 13 * (7 if ahead else 3)
     slacks = np.empty(count, np.int16)
     for chain in range(count):
         slacks[chain] = 128 * may_leave + chain  # A chain's number, in the low bits, settles ties.
@@ -56,7 +54,7 @@ def choose_chains(
         below, above = followers(rank, fits[rank])
         supply = demand = 128 * on_table[rank]
         for turned, card in enumerate(pile):
-            supply += 128 * (1 + rise * turned // len(pile)) if card == rank else 0
+            supply += 128 * (1 + 9 * ahead * turned // len(pile)) if card == rank else 0
         for chain in range(count):
             slacks[chain] += (_HOLDS[below, chain] | _HOLDS[above, chain]) * supply - _HOLDS[rank, chain] * demand
 

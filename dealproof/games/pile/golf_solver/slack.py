@@ -34,9 +34,7 @@ def _fill(board: bytes, chains: Words, any_time: bool) -> None:
     for place in range(42):
         if 0 < place % 6 <= board[place - place % 6]:
             in_columns[board[place]] += 10 - place % 6 if any_time else 1
-    choose_chains(
-        chains, in_columns, board[FITS:PILE], board[PILE:], 0, longest=7 if any_time else 3, rise=9 * any_time
-    )
+    choose_chains(chains, in_columns, board[FITS:PILE], board[PILE:], 0, any_time)
     slack = every(0)
     for place in range(42):
         slack = add(slack, slack_of(chains, board[place])) if place % 6 else every(0)

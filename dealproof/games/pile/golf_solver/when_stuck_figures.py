@@ -17,6 +17,7 @@ Of equally good solutions, the one logged last wins. So a change to the order of
 changes which one is published. It also changes the last digit of the rare chance that lies halfway between two.
 """
 
+from math import frexp
 from typing import Any
 
 import numpy as np
@@ -73,9 +74,7 @@ def _merge(nodes: Words, slots: Words, first: int, end: int, movable: int) -> in
     """
     if end - first > _SPAN:
         return end
-    bits = 2
-    while 1 << bits < signed(end - first) and 2 << bits <= len(slots):
-        bits += 1
+    _, bits = frexp(min(max(signed(end - first), 4) - 1, len(slots) // 2))  # Its bit length, with no branch.
     for slot in range(unsigned(1 << bits)):
         slots[slot] = 0
     kept = node = first
