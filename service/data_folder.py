@@ -14,6 +14,7 @@ from dealproof.errors import BadInput, CannotRun
 DAILY_SECRET = "daily-secret"
 ADMIN_TOKEN = "admin-token"
 REDIS = "redis"
+HANDED_OUT = "handed-out"
 SITE = "site.json"
 # Releases up to 0.4 had a file for each of the site's first three fields.
 _OLDER_FILES = "timezone", "calendar-path", "address"

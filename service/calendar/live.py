@@ -4,6 +4,7 @@ Files that contradict a pin, or lack a secret that Redis has seen, choose no dea
 """
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
@@ -68,10 +69,6 @@ class Standing(NamedTuple):
         return self.files.calendar.recipe(self.files.secret, *daily) if daily.day < self.conflict.day else None
 
 
-def _fault_of(files: Files) -> Conflict:
-    return Conflict(FIRST_DAY, files.fault) if files.fault else Conflict()
-
-
 @lru_cache(maxsize=128)
 def _first_contradicted(client: Redis, files: Files, year: int, version: object) -> date:
     """A year's pins are read again only when `version` says that they have changed."""
@@ -83,10 +80,9 @@ class LiveCalendar:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        files = read_files(settings)
+        files, self.handed_out = read_files(settings), HandedOut(settings.data_dir)
         # No `calendar accept` from before this process began can have been meant for what it deals.
-        self.standing = Standing(files, _fault_of(files), Identity("", accepted=time.time_ns()))
-        self.handed_out = HandedOut()
+        self.standing = Standing(files, self._conflict(files), Identity("", accepted=time.time_ns()))
         self.disagreeing: dict[str, str] = {}
         """The other running machines that would deal some day differently, and how."""
         self._next_exchange = 0.0
@@ -133,9 +129,9 @@ class LiveCalendar:
     def sync(self, client: Redis | None, *, write: bool = True) -> None:
         """Look at the files and at Redis, which is None while it is away. Without `write` it changes nothing."""
         files = read_files(self.settings)
-        standing = self._compare(client, files) if client else self._without_redis(files)
+        standing = self._compare(client, files, write) if client else self._without_redis(files)
         if client and write and standing.compared_on and self._tell_redis(client, standing):
-            standing = self._compare(client, files)
+            standing = self._compare(client, files, write)
         self.standing = standing
         if client and (self.calendar != self._logged_calendar or time.monotonic() >= self._next_exchange):
             self._next_exchange = time.monotonic() + machines.EVERY_SECONDS
@@ -144,7 +140,7 @@ class LiveCalendar:
             self._has_run = True
             self._log()
 
-    def _compare(self, client: Redis, files: Files) -> Standing:
+    def _compare(self, client: Redis, files: Files, write: bool) -> Standing:
         old, today = self.standing, self.today()
         if (held := identity.read(client, today)) is None:
             if old.conflict.reason and (files is old.files or files.fault):
@@ -153,20 +149,24 @@ class LiveCalendar:
             # A process that outlives Redis's contents knows by which calendar the days so far were dealt.
             has_dealt = self._has_run and not old.conflict.reason
             held = Identity.of(old.files, today) if has_dealt else Identity.of(files)
-        self.handed_out.check(client, held, has_other_secret=held.secret != fingerprint(files.secret))
-        new, kept = (self._conflict(client, each, held) for each in (files, old.files))
+        self.handed_out.check(client, held, has_other_secret=held.secret != fingerprint(files.secret), write=write)
+        new, kept = (self._conflict_with_redis(client, each, held) for each in (files, old.files))
         if new.day < kept.day:
             return Standing(old.files, kept, held, new.reason, today)
         return Standing(files, new, held, None, today)
 
-    def _conflict(self, client: Redis, files: Files, held: Identity) -> Conflict:
+    def _conflict_with_redis(self, client: Redis, files: Files, held: Identity) -> Conflict:
         if held.secret != fingerprint(files.secret):
             return Conflict(FIRST_DAY, OTHER_SECRET)
+        pinned = (_first_contradicted(client, files, year, (held.accepted, each)) for year, each in held.pin_versions)
+        return self._conflict(files, min([held.first_contradicted(files), *pinned]), held.secrets_lacking(files))
+
+    def _conflict(self, files: Files, dealt: date = date.max, secrets_lacking: Sequence[date] = ()) -> Conflict:
+        """With what this machine has handed out, and with the days that Redis holds against the files, if given."""
         if files.fault:
             return Conflict(FIRST_DAY, files.fault)
-        pinned = (_first_contradicted(client, files, year, (held.accepted, each)) for year, each in held.pin_versions)
-        dealt = min([held.first_contradicted(files), self.handed_out.first_contradicted(files), *pinned])
-        if (day := min([dealt, *held.secrets_lacking(files)])) == date.max:
+        dealt = min([dealt, *(daily.day for daily in self.handed_out.contradicted(files))])
+        if (day := min([dealt, *secrets_lacking])) == date.max:
             return Conflict()
         path = self.settings.calendar_path
         ours = f"{path.name} does not agree" if path.exists() else "there is no calendar file"
@@ -176,8 +176,9 @@ class LiveCalendar:
     def _without_redis(self, files: Files) -> Standing:
         """An edit is taken only if no pin and no secret that Redis may hold could contradict it."""
         old = self.standing._replace(wrong_edit=None, compared_on=None)
-        if old.files.fault:
-            return old._replace(files=files, conflict=_fault_of(files))
+        if old.files.fault or (old.conflict.reason and not old.identity.secret):
+            # These files were wrong from the start, so there is no good calendar to keep.
+            return old._replace(files=files, conflict=self._conflict(files))
         known = Identity.of(old.files, begun=self.today())
         day = min([known.first_contradicted(files), *known.secrets_lacking(files)])
         if not files.fault and day == date.max:

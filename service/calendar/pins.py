@@ -38,6 +38,12 @@ class Daily(NamedTuple):
     day: date
     difficulty: str | None = None
 
+    @classmethod
+    def named(cls, name: str) -> "Daily":
+        """From the name of its field."""
+        day, game, band = name.split()
+        return cls(GAMES[game], date.fromisoformat(day), None if band == "any" else band)
+
     @property
     def field(self) -> HashField:
         return HashField(keys.pins(self.day.year), f"{self.day} {self.game.name} {self.difficulty or 'any'}")
@@ -96,8 +102,5 @@ def contradicted(client: Redis, files: Files, year: int) -> Iterator[Daily]:
     held: Any = client.hgetall(key := keys.pins(year))
     for name, record in held.items():
         field = HashField(key, name.decode(errors="replace"))
-        if pin := _load(field, record):
-            day, game, band = field.name.split()
-            daily = Daily(GAMES[game], date.fromisoformat(day), None if band == "any" else band)
-            if pin.contradicts(files, daily):
-                yield daily
+        if (pin := _load(field, record)) and pin.contradicts(files, daily := Daily.named(field.name)):
+            yield daily

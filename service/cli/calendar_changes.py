@@ -12,6 +12,7 @@ from dealproof.commands.display import warn
 from dealproof.errors import BadInput, CannotRun
 from service import clock, data_folder
 from service.calendar import editing, identity, pins
+from service.calendar.handed_out import HandedOut
 from service.cli import site, startup
 from service.cli.daily_source import DailySource
 from service.cli.flags import SiteFlags
@@ -110,20 +111,25 @@ def _accept(source: DailySource, yes: bool) -> str:
     if settings.redis_url and not client:
         raise CannotRun("Redis is not answering, and it holds what there is to drop: try again when it is back")
     dropped = [daily for year, _ in held.pin_versions if client for daily in pins.contradicted(client, files, year)]
-    days = sorted({str(daily.day) for daily in dropped})
+    handed_out = HandedOut(settings.data_dir)
+    forgotten = handed_out.contradicted(files)
+    days = sorted({str(daily.day) for daily in (*dropped, *forgotten)})
     named = days if len(days) <= 10 else [f"{len(days):,} days from {days[0]} to {days[-1]}"]
     if (unpinned := held.first_contradicted(files)) < date.max:
         named.append(f"days from {unpinned} to {held.begun}")
     named += [f"{day} on (a secret)" for day in held.secrets_lacking(files)]
-    changed = f"the dailies of {', '.join(named)}" if named else ""
-    if site.has_other_secret(settings, source.site):
-        changed = "every daily"
-    elif not (client and held.accepted):
-        changed = changed or "any daily that was dealt by other files (there is no Redis that remembers which)"
+    changes = [f"the dailies of {', '.join(named)}"] if named else []
+    if not (client and held.accepted):
+        changes.append("any daily that was dealt by other files (there is no Redis that remembers which)")
+    changed = "every daily" if site.has_other_secret(settings, source.site) else ", and ".join(changes)
     if changed and not yes:
         raise CannotRun(f"this would change {changed}: add --yes to go on")
     if client:
         identity.accept(client, held, files, (daily.field for daily in dropped))
+    for daily in forgotten:
+        handed_out.forget(daily)
+    if forgotten and not client:
+        warn("there is no Redis to tell a running service of this, so restart it")
     if (settings.data_dir / SITE).exists():
         data_folder.write_site(settings.data_dir, replace(source.site, fingerprint=fingerprint(files.secret)))
     return changed

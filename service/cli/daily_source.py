@@ -53,6 +53,8 @@ class DailySource:
     def deal(self, game: Patience, day: date, rule: StockRule | None, difficulty: str | None = None) -> Deal:
         """What the service deals, or will."""
         daily = Daily(game, day, difficulty)
+        if self.live.problem() and (handout := self.live.handed_out.get(daily)):
+            return handout.pin.deal(daily, rule)
         with suppress(RedisError):
             if self.redis and self.live.problem() and (pin := pins.find(self.redis, [daily])[0]):
                 return pin.deal(daily, rule)

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from service.cli.supervisor import private_redis
-from tests.harness import RedisServer, assert_refused, free_port
+from tests.harness import RedisServer, assert_refused, free_port, wait_for
 from tests.reference import SECRET
 from tests.sites import Machine, command
 
@@ -42,7 +42,10 @@ def test_restarts_and_commands_follow_the_calendar_redis_and_time_zone_that_serv
         assert_refused(command("calendar", "accept", **bare), f"{today['date']}: add --yes")
 
         service.restart("--timezone", "UTC", "--redis-url", "private", **FORGOTTEN)
-        assert service.restart(**FORGOTTEN).dealt(DAILY)["difficulty"] == "hard" and zone(service) == "UTC"
+        assert zone(service.restart(**FORGOTTEN)) == "UTC" and f"{today['date']} were dealt" in service.problem()
+        assert command("calendar", "accept", "--yes", **bare).returncode == 0
+        wait_for(lambda: not service.problem())
+        assert service.dealt(DAILY)["difficulty"] == "hard" and (service.folder / "redis").exists()
 
 
 @pytest.mark.parametrize("url", ["redis://:hunter2@127.0.0.1:{}", "redis://127.0.0.1:{}?pass%77ord=hunter2"])
@@ -53,7 +56,8 @@ def test_a_password_is_not_kept_and_whatever_lacks_it_is_refused_by_the_settings
             today = service.dealt(DAILY)
             assert service.run("backup", tmp_path / "site.zip").returncode == 0
         with ZipFile(tmp_path / "site.zip") as archive:
-            kept = [*map(archive.read, archive.namelist()), *(path.read_bytes() for path in service.folder.iterdir())]
+            kept = [*map(archive.read, archive.namelist())]
+        kept += [path.read_bytes() for path in service.folder.rglob("*") if path.is_file()]
         assert "hunter" not in str(kept) + service.log()
         for args in "serve", "worker", "status", "deal", "calendar", "calendar week", "calendar accept --yes":
             assert_refused(service.run(*args.split(), REDIS_URL=None), "set DEALPROOF_REDIS_URL")

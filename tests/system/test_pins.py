@@ -217,6 +217,32 @@ def test_what_was_dealt_is_pinned_once_redis_is_back_or_lacks_it_and_an_edit_of_
         assert service.restart().dealt(f"{NP}/daily") == first
 
 
+@pytest.mark.parametrize("fault", ["away", "an older snapshot"])
+def test_what_redis_lacks_outlasts_a_killed_service_and_an_edit_of_today_is_refused(tmp_path, redis, fault):
+    with Machine(tmp_path, REDIS_URL=redis.url) as service:
+        if fault == "away":
+            redis.stop()
+        first = service.http.get(f"{NP}/daily").json()
+        service.stop(signal.SIGKILL)
+        wait_for(lambda: not service.is_up())
+        if fault == "an older snapshot":
+            redis.client.delete(keys.pins(TODAY.year))
+            redis.stop()
+        (service.folder / "handed-out" / "2026-01-01 golf any").touch()
+        service.calendar.write_text(f"[day.neighbour-pile]\n{TODAY} = 256")
+        assert json.loads(service.run("deal", "--format", "json").stdout) == first
+        assert service.start().http.get(f"{NP}/daily").json() == first and f"{TODAY} were dealt" in service.problem()
+
+        redis.start()
+        assert service.dealt(f"{NP}/daily") == first and pinned(redis, TODAY)
+        service.stop()
+        redis.client.delete(keys.pins(TODAY.year))
+        assert_refused(service.run("calendar", "accept"), f"the dailies of {TODAY}: add --yes")
+        assert service.run("calendar", "accept", "--yes").returncode == 0
+        redis.client.flushall()
+        assert service.start().dealt(f"{NP}/daily")["seed"] == 256 and not service.problem()
+
+
 def test_a_machine_that_dealt_alone_follows_the_pin_that_redis_turns_out_to_have(tmp_path, redis):
     with Machine(tmp_path / "a", WEEK, REDIS_URL=redis.url) as service:
         first = service.dealt(f"{NP}/daily")
@@ -225,6 +251,10 @@ def test_a_machine_that_dealt_alone_follows_the_pin_that_redis_turns_out_to_have
         assert alone.http.get(f"{NP}/daily").json() != first
         redis.start()
         assert alone.dealt(f"{NP}/daily") == first
+        redis.stop()
+        assert alone.restart().http.get(f"{NP}/daily").json() == first
+        shutil.copy(service.calendar, alone.calendar)
+        wait_for(lambda: not alone.problem())
 
 
 def test_a_process_that_is_asked_for_too_many_days_still_pins_the_latest_again(tmp_path, redis):
