@@ -21,12 +21,12 @@ from service.api.requests import AnyRequest
 # To ignore a parameter with one of these words would be to answer another question than the one that was asked.
 # Each leads to the right form, or if that is empty, to the route's own parameters. Others, like cache busters, pass.
 _FORMS = {
-    "date day": "a day's deal is at /v1/{game}/daily/{date}",
+    "date day month year yesterday tomorrow": "a day's deal is at /v1/{game}/daily/{date}",
     "number num no n id deal practice level index": "a practice deal is at /v1/{game}/practice/{number}",
     "seed": "a seed's proof is at /v1/{game}/seeds/{seed}",
     "game variant": "the game is in the path, as in /v1/golf/daily",
-    "first count offset limit page size skip start from to end last after cursor sort order": "",
-    "stock_rule rule difficulty band verdict status kind figures moves layout pysol wrap timezone tz": "",
+    "first count offset limit page size skip start from to end last after before min max cursor sort order": "",
+    "stock_rule rule difficulty band verdict clearable status kind figures moves layout pysol wrap timezone tz": "",
 }
 _FORM_OF = {word: form for words, form in _FORMS.items() for word in words.split()}
 
