@@ -109,6 +109,7 @@ def test_a_restored_folder_deals_as_the_old_one_did_with_no_flag(tmp_path):
 def test_a_file_that_is_no_whole_backup_fills_nothing_and_a_folder_with_no_secret_gives_none(tmp_path):
     file, folder = tmp_path / "site.zip", tmp_path / "new"
     assert_refused(command("backup", file), "has none")
+    assert_refused(command("backup", folder / "site.zip", DAILY_SECRET=SECRET), f"there is no folder {folder}:")
     assert command("backup", file, DAILY_SECRET=SECRET).returncode == 0
     whole = file.read_bytes()
     for content in b"text", whole[:-30], whole[:45] + bytes(8) + whole[53:], whole.replace(b"site.json", b"else.json"):

@@ -41,6 +41,8 @@ def backup(file: Path, /, **flags: Unpack[SiteFlags]) -> None:
     """
     if file.exists() and not is_zipfile(file):
         raise BadInput(f"{file} is not an earlier backup, so it is not replaced: give another name")
+    if not file.parent.is_dir():
+        raise BadInput(f"there is no folder {file.parent}: make it, or give another name")
     source = DailySource(*site.join(flags))
     settings, folder = source.settings, source.settings.data_dir
     site.check_secret(settings)
