@@ -54,6 +54,7 @@ def test_special_cards_are_refused_with_the_commands_that_take_them(service, rou
         body = batch if route == "batches" else {"layout": layout}
         return service.http.post(f"/v1/{route}", json=body, headers=ADMIN)
 
-    refused = post([{"place": 0, "kind": "wild"}])
-    assert refused.status_code == 422 and "`dealproof solve`, `verify` or `playtest`" in refused.json()["detail"]
+    for special in {"place": 0, "kind": "wild"}, {"place": 0, "kind": "my-own"}, {"place": 99}:
+        refused = post([special])
+        assert refused.status_code == 422 and "`dealproof solve`, `verify` or `playtest`" in refused.json()["detail"]
     assert post([]).is_success

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from dealproof.errors import BadInput, blaming
-from dealproof.files.entries import Reader, own_layout
+from dealproof.files.entries import Reader, our_names, own_layout
 from dealproof.files.json_file import MAX_VALUE
 from dealproof.games.catalogue import GAMES, find_game
 from dealproof.games.fields import ITEM_NAMES, ITEMS, Kind
@@ -37,7 +37,7 @@ Layouts: TypeAlias = Annotated[
 
 def refuse_specials(layout: object) -> None:
     """Their search is in Python and takes seconds, so it would hold up the service's own work."""
-    if getattr(layout, "specials", None):
+    if layout.get("specials") if isinstance(layout, dict) else getattr(layout, "specials", None):
         commands = "`dealproof solve`, `verify` or `playtest`, without --url"
         raise BadInput(f"the service does not play a layout with `specials`: use {commands}")
 
@@ -94,7 +94,10 @@ class BatchRequest(Struct, forbid_unknown_fields=True):
         reader = Reader(game, self.stock_rule or game.default_stock_rule)
         for at, raw in enumerate(self.layouts):
             with blaming(f"layout {at + 1}, at `$.layouts[{at}]`"):
-                for entry in reader.entries(_decode_layout(raw)):
+                fields = our_names(_decode_layout(raw))
+                # Before the reader, which would refuse a user's own kind of card with advice that is no use here.
+                refuse_specials(fields.get("layout", fields))
+                for entry in reader.entries(fields):
                     refuse_specials(entry.layout)
                     found.append(own_layout(game, len(found) + 1, entry))
         if len(found) > MAX_LAYOUTS:
