@@ -97,6 +97,9 @@ class Running:
     def start(self):
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(self.command, env=self.env, stdout=log, stderr=log, **self.options)
+        return self.wait_until_up()
+
+    def wait_until_up(self):
         try:
             wait_for(lambda: self.process.poll() is not None or self.is_up())
             assert self.process.poll() is None, self.log()

@@ -80,13 +80,7 @@ class Machine(Service):
         """These settings stand in for its own, for this start. None leaves one out."""
         args, env = [*self.command[1:], *flags], environment(**self.settings | settings)
         self.process = _Fork(args, env, self.log_file, self.log_file)
-        try:
-            wait_for(lambda: self.process.poll() is not None or self.is_up())
-            assert self.process.poll() is None, self.log()
-        except BaseException:
-            self.stop()
-            raise
-        return self
+        return self.wait_until_up()
 
     def restart(self, *flags, **settings):
         self.stop()
