@@ -4,11 +4,12 @@ import gc
 from functools import cache
 
 from litestar import Litestar, Router
+from litestar.di import Provide
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 
 from dealproof.games.catalogue import GAMES
-from service.api.backend import Backend, provide
+from service.api.backend import Backend
 from service.api.batch_routes import batch_router
 from service.api.game_routes import routes_of
 from service.api.middleware import with_cors_and_metrics
@@ -28,7 +29,7 @@ def _api(backend: Backend) -> Router:
     return Router(
         "/",
         route_handlers=[*games, batch_router(backend.settings.admin_token), service_router()],
-        dependencies={"backend": provide(backend), "settings": provide(backend.settings)},
+        dependencies={"backend": Provide(lambda: backend, use_cache=True, sync_to_thread=False)},
         before_request=check_parameters,
         request_class=StrictRequest,
         request_max_body_size=BODY_LIMIT,

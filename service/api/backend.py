@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from typing import Any
 
 from cachetools import LRUCache
-from litestar.di import Provide
 
 from service.api.redis_link import RedisLink, RedisUnavailable
 from service.api.solver_pool import SolverPool
@@ -67,8 +66,3 @@ class Backend:
                 if self.calendar.standing.compared_on != self.calendar.today():
                     await self._sync()
         return self.calendar.standing
-
-
-def provide(value: object) -> Provide:
-    """A dependency that is the same for every request."""
-    return Provide(lambda: value, use_cache=True, sync_to_thread=False)

@@ -12,8 +12,6 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from dealproof.games.answers import Advice, Proof
 from service.store.overview import Overview
 
-FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-
 disable_created_metrics()  # type: ignore[no-untyped-call]
 _OWN = CollectorRegistry()
 _REQUESTS = Counter("dealproof_requests", "Requests.", ["route", "method", "status"], registry=_OWN)
@@ -60,7 +58,7 @@ class _Scrape:
         self.store = store
 
     def collect(self) -> Iterator[Metric]:
-        is_shared = FOLDER_VARIABLE in os.environ
+        is_shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
         counters = MultiProcessCollector(None) if is_shared else _OWN  # type: ignore[no-untyped-call]
         families = {family.name: family for family in counters.collect()}
         proofs = families.setdefault("dealproof_proofs", CounterMetricFamily("dealproof_proofs", "Proofs made."))

@@ -15,7 +15,6 @@ from service.api.backend import Backend
 from service.api.redis_link import RedisUnavailable
 from service.api.replies import NO_STORE, uncached
 from service.calendar.live import CalendarState
-from service.settings import Settings
 from service.store.overview import Overview, survey
 from service.store.server import UnsupportedRedis
 
@@ -67,9 +66,9 @@ async def _survey(backend: Backend) -> tuple[Overview | None, str]:
 
 
 @get("/v1/service", operation_id="about", summary="Version, time zone, today and the games")
-async def about(settings: NamedDependency[Settings]) -> Response[About]:
+async def about(backend: NamedDependency[Backend]) -> Response[About]:
     """Count down to `next_daily_at` from `now`, since a device's clock may be wrong."""
-    now = clock.now()
+    now, settings = clock.now(), backend.settings
     today, games = clock.day_at(now, settings.zone), list(settings.served_games)
     midnight = clock.start_of(today + clock.DAY, settings.zone)
     return uncached(About(__version__, settings.timezone, today, now, games, settings.support_url or None, midnight))

@@ -20,7 +20,7 @@ from service.cli.supervisor import private_redis
 from service.cli.supervisor.supervisor import Supervisor
 from service.data_folder import DAILY_SECRET, REDIS, SITE
 from service.logs import configure_logging
-from service.settings import Settings
+from service.settings import CALENDAR, Settings
 from service.store import server
 from service.store.keys import fingerprint
 
@@ -73,7 +73,7 @@ def check_can_change(source: DailySource, day: date) -> date:
 def _share(source: DailySource) -> None:
     """Redis hears of a new secret at once, unless the calendar is not the service's, and so may be a draft."""
     settings, live = source.settings, source.live
-    served = Path(source.site.calendar or Settings(data_dir=settings.data_dir).calendar_path)
+    served = Path(source.site.calendar or settings.data_dir / CALENDAR)
     with suppress(RedisError):
         if source.redis:
             live.sync(source.redis, write=served.resolve() == settings.calendar_path.resolve())

@@ -93,8 +93,7 @@ def show(
     for day in (first + n * clock.DAY for n in range(min(days, (LAST_DAY - first).days + 1))):
         dealt = source.deal(chosen, day, chosen.default_stock_rule)
         _, _, redeals, seed = calendar.recipe("", chosen, day)
-        weekday = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")[day.weekday()]
-        rows.append({"date": day, "weekday": weekday, **_preview(source, dealt, redeals, site)})
+        rows.append({"date": day, "weekday": f"{day:%a}", **_preview(source, dealt, redeals, site)})
         facts = {
             "today": day == source.today,
             "new week": day in calendar.weeks_of(chosen.name),
