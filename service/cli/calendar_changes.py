@@ -107,7 +107,7 @@ def accept_files(flags: SiteFlags, yes: bool) -> str:
 
 
 def _accept(source: DailySource, yes: bool) -> str:
-    client, settings, (files, _, held, *_) = source.redis, source.settings, source.live.standing
+    client, settings, (files, _, held, _, compared_on) = source.redis, source.settings, source.live.standing
     if settings.redis_url and not client:
         raise CannotRun("Redis is not answering, and it holds what there is to drop: try again when it is back")
     dropped = [daily for year, _ in held.pin_versions if client for daily in pins.contradicted(client, files, year)]
@@ -119,7 +119,7 @@ def _accept(source: DailySource, yes: bool) -> str:
         named.append(f"days from {unpinned} to {held.begun}")
     named += [f"{day} on (a secret)" for day in held.secrets_lacking(files)]
     changes = [f"the dailies of {', '.join(named)}"] if named else []
-    if not (client and held.accepted):
+    if not (client and compared_on and held.accepted):
         changes.append("any daily that was dealt by other files (there is no Redis that remembers which)")
     changed = "every daily" if site.has_other_secret(settings, source.site) else ", and ".join(changes)
     if changed and not yes:
