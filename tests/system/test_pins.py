@@ -80,7 +80,8 @@ def test_a_new_secret_is_missed_at_once_if_the_calendar_is_deleted_or_an_older_o
         service.calendar.write_text(leaked)
         if not is_running:
             service.start()
-        assert str(LATER) in wait_for(lambda: service.problem()) and "calendar refused" in service.log()
+        wait_for(lambda: str(LATER) in service.problem(), 30)  # It may first see the file half written.
+        assert "calendar refused" in service.log()
         assert service.run("status").returncode == 1 and service.dealt(f"{NP}/daily") == today
         assert service.dealt("/v1/golf/daily")
         assert_refused(service.run("deal", LATER, "--ahead"), f"a new secret holds from {LATER}")
