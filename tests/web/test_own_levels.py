@@ -83,6 +83,7 @@ def test_a_pack_opens_however_it_was_saved(player, pack):
         ),
         saved("\t", header, *rows).encode("utf-16"),
         saved(",", header[::-1], *(row[::-1] for row in rows), quoting=csv.QUOTE_ALL).rstrip(),
+        saved(",", ["My\npack"], ["Best\ntime", *header, "Any\nremark"], *(["", *row] for row in rows)),
         json.dumps(pack, indent=2).encode("utf-8-sig"),
         "\r\n\r\n".join(map(json.dumps, pack)) + "\r\n\r\n",
     ]
@@ -199,19 +200,32 @@ def test_a_pack_of_as_many_levels_as_can_be_made_opens_and_its_list_keeps_its_pl
 
 def test_a_label_stays_text_and_what_was_not_used_is_named(player):
     label = '<img src=x onerror="console.error(1)">'
-    open_level(player, SMALL | {"name": label, "wild": [1], "solution": [1, 2, 0]})
+    open_level(player, SMALL | {"name": label, "music": [1], "solution": [1, 2, 0]})
     expect(player.page.get_by_role("banner")).to_contain_text(label)
-    expect(player.message).to_contain_text("which were not read: wild. The file’s solution does not clear it.")
+    expect(player.message).to_contain_text("which were not read: music. The file’s solution does not clear it.")
     player.page.go_back()
     expect(player.page.get_by_role("listitem")).to_have_text(label)
     expect(player.page.locator("img")).to_have_count(0)
+
+
+def test_the_apostrophe_that_keeps_a_cell_from_being_a_formula_is_not_part_of_it(player):
+    layout = json.dumps(SMALL | {"pile": "9D", "stock": ["5D", "5C"]}).replace('"', '""')
+    player.open_file(f"label,solution,layout\n'=Brook,'-1 1 -1 2 0,\"{layout}\"", "pack.csv")
+    expect(player.page).to_have_title("TriPeaks · =Brook")
+    expect(player.message).to_have_text("This level can be cleared.")
+
+
+def test_fields_are_read_as_the_commands_read_them(player):
+    others = {"jokers": 0, "bombs": [], "hasLocks": False, "clock": 60}
+    open_level(player, {"Layout": SMALL, "name": "Cave", "id": "c1", "stockRule": "when-stuck"} | others)
+    expect(player.page.get_by_role("banner")).to_contain_text("c1 · Gentle · When-stuck")
 
 
 def test_a_bad_file_is_explained(player, tmp_path):
     def refusal(layout):
         return player.service.http.post(f"/v1/{PEAKS}/prove", json={"layout": layout}).json()["detail"]
 
-    bad_layouts = [SMALL | {"covered_by": [[1], [0], []]}, SMALL | {"pile": "1X"}, SMALL | {"locks": [1]}, [1]]
+    bad_layouts = [SMALL | {"covered_by": [[1], [0], []]}, SMALL | {"pile": "1X"}, SMALL | {"music": [1]}, [1]]
     for content, words in [
         *((json.dumps({"layout": layout}), refusal(layout)) for layout in bad_layouts),
         (" \n", "no levels in it"),
@@ -221,7 +235,7 @@ def test_a_bad_file_is_explained(player, tmp_path):
         ('{"level": 1}\n\n{"level": 2', "Line 3 is not valid JSON"),
         ("layout\nsomething", "Its layout is not valid JSON"),
         ("level,seed\n1,256", "a “layout” column"),
-        (random.Random(1).randbytes(5000), "neither JSON nor a table"),
+        (random.Random(1).randbytes(5000), "Save it as UTF-8"),
         ('{"game": "tripeaks", "seed": 256}', "never by its seed"),
         ('{"covered_by": [[1], []], "stock": 12}', "dealproof levels --table"),
         ('{"columns": []}', "must be one of: neighbour-pile, golf"),
@@ -229,7 +243,9 @@ def test_a_bad_file_is_explained(player, tmp_path):
         ('{"at": [{"x": 0, "y": 0}], "table": [null], "stock": []}', "dealproof levels --table"),
         (json.dumps(SMALL | BOMB), "“dealproof solve”, “dealproof verify” and “dealproof playtest” take it"),
         (json.dumps({"layout": SMALL | BOMB}), "It has special cards"),
-        (json.dumps(SMALL | {"name": "Défi"}, ensure_ascii=False).encode("cp1252"), "Save it as UTF-8"),
+        (json.dumps({"layout": SMALL, "bombs": [{"at": 2, "turns": 1}]}), "Its “bombs” is not read"),
+        (json.dumps(SMALL | {"extras": {"lockedCards": [0]}}), "Its “locked_cards” is not read"),
+        (json.dumps(SMALL | {"remark": "Défi"}, ensure_ascii=False).encode("cp1252"), "Save it as UTF-8"),
         ("{}\n" * 20_001, "at most 20,000 levels"),
     ]:
         player.open_file(content, "bad.json")

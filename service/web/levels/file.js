@@ -6,9 +6,12 @@ import { GAMES, findGame } from "../games/catalogue.js";
 /** The largest pack that `dealproof levels` makes has this many levels. With 64 places and their coordinates, each may take 13 kB. */
 const [MOST_LEVELS, MOST_MB] = [20_000, 400];
 const LAYOUT_FIELDS = ["table", "covered_by", "at", "card_size", "columns", "pile", "stock", "reserve", "specials", "wrap"];
-const LABEL_FIELDS = ["label", "name", "id"];
+const LABEL_FIELDS = ["label", "id", "name"];
 /** These say where a row comes from, and change nothing in its play. */
 const ORIGIN_FIELDS = ["level", "kind", "item", "number", "date", "expires_at"];
+/** Other programs keep special cards in fields with these words. The commands refuse the same ones. */
+const SPECIAL = /(?<![a-z])(num|has|is)?(wild|joker|(time)?bomb|(pad)?lock(ed)?|zap(per)?|special|modifier|obstacle)(card|count)?s?(?![a-z])/;
+const NONE = ["", "false", "no", "none", "null", "off", "[]", "{}"];
 
 export class BadFile extends Error {}
 
@@ -16,6 +19,11 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 
 /** Undefined for a value that is empty, or is neither text nor a number. */
 const textOf = (value) => (["string", "number"].includes(typeof value) && String(value).trim()) || undefined;
+
+/** "Stock rule" and "stockRule" are "stock_rule". */
+const ourName = (name) => name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase().replace(/[-\s]+/g, "_");
+
+const withOurNames = (row) => (isObject(row) ? Object.fromEntries(Object.entries(row).map(([name, value]) => [ourName(name), value])) : row);
 
 function parseJson(text, what) {
   try {
@@ -29,29 +37,32 @@ function parseJson(text, what) {
 
 function* jsonRows(text) {
   const isNdjson = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
-  if (!isNdjson) for (const row of [parseJson(text, "The file")].flat()) yield () => row;
+  if (!isNdjson) for (const row of [parseJson(text, "The file")].flat()) yield () => withOurNames(row);
   let number = 0;
   for (const [, line] of isNdjson ? text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g) : []) {
     const what = `Line ${++number}`;
-    if (line.trim()) yield () => parseJson(line, what);
+    if (line.trim()) yield () => withOurNames(parseJson(line, what));
   }
 }
 
-/** The header is the first line that has a cell called "layout", and it shows which separator is in use. */
+/** The commands put an apostrophe before a cell that a spreadsheet would run as a formula, such as a solution that starts with -1. */
+const unescaped = (cell) => cell.replaceAll('""', '"').replace(/^'(?=\s*[-=+@])/, "");
+
+/** The header is the first row that has a cell called "layout", and that cell shows which separator is in use. */
 function* csvRows(text) {
-  const header = /^(?:.*([,;\t]))? *"?layout"? *([,;\t]|$)/im.exec(text);
-  if (!header) throw new BadFile("The file is neither JSON nor a table with a “layout” column. A level is played by its cards, never by its seed.");
-  const separator = header[1] || header[2] || ",";
+  const heading = /(?:^|([,;\t])) *"?layout"? *([,;\t]|$)/im.exec(text);
+  if (!heading) throw new BadFile("The file is neither JSON nor a table with a “layout” column. A level is played by its cards, never by its seed.");
+  const separator = heading[1] || heading[2] || ",";
   const cell = new RegExp(`(?: *"([^"]*(?:""[^"]*)*)" *|([^${separator}\r\n]*))(${separator}|\r\n?|\n|$)`, "gy");
   let [names, cells] = [null, []];
   const rowOf = (record) => () => Object.fromEntries(record
-    .map((each, index) => [names[index] || `column ${index + 1}`, each.replaceAll('""', '"')])
+    .map((each, index) => [names[index] || `column ${index + 1}`, unescaped(each)])
     .filter(([, each]) => each));
-  for (const [, quoted, plain, end] of text.slice(header.index).matchAll(cell)) {
+  for (const [, quoted, plain, end] of text.matchAll(cell)) {
     cells.push((quoted ?? plain).trim());
     if (end === separator) continue;
-    if (!names) names = cells.map((name) => name.toLowerCase().replaceAll(" ", "_"));
-    else if (cells.some(Boolean)) yield rowOf(cells);
+    if (names && cells.some(Boolean)) yield rowOf(cells);
+    else if (cells.map(ourName).includes("layout")) names = cells.map(ourName);
     cells = [];
   }
 }
@@ -80,6 +91,7 @@ export async function readLevels(file) {
     reader.onerror = () => reject(new BadFile("It could not be read as a file."));
     reader.readAsText(file);
   });
+  if (text.includes("\uFFFD")) throw new BadFile("Some of its letters could not be read. Save it as UTF-8.");
   const rows = [];
   for (const getRow of !text.trim() ? [] : /^\s*[[{]/.test(text) ? jsonRows(text) : csvRows(text)) {
     if (rows.push(getRow) > MOST_LEVELS) throw new BadFile(`A file may have at most ${MOST_LEVELS.toLocaleString("en-GB")} levels. Open a part of the pack.`);
@@ -88,7 +100,6 @@ export async function readLevels(file) {
   return rows.map((getRow, index) => {
     const row = getRow();
     const label = labelOf(row) || (rows.length > 1 ? `Level ${index + 1}` : file.name);
-    if (label.includes("\uFFFD")) throw new BadFile("Some of its letters could not be read. Save it as UTF-8.");
     return { getRow, label, chance: numberOf(row?.chance), difficulty: textOf(row?.difficulty), playtest: playtestOf(row) };
   });
 }
@@ -105,7 +116,15 @@ function gameOf(row, layout) {
 const movesOf = (game, solution) =>
   (game.name === "tripeaks" && textOf(solution) ? textOf(solution).split(/\s+/).map(Number) : (textOf(solution) ?? solution));
 
-const hasSpecials = (holder) => holder.specials?.length > 0;
+/** The name of a field, at any depth, that says that there are special cards. `"jokers": 0` says that there are none, but `"locks": [0]` names a place. */
+function specialField(value, path = []) {
+  if (typeof value === "object" && value !== null) {
+    return Object.entries(value).map(([name, each]) => specialField(each, [...path, ourName(name)])).find(Boolean);
+  }
+  const [name, text] = [path.findLast((each) => SPECIAL.test(each)), String(value).trim().toLowerCase()];
+  const isCount = name && name === path.at(-1) && !/(^|_)(at|place|pos|index|slot)/.test(name);
+  return !NONE.includes(text) && !(isCount && text === "0") && name;
+}
 
 /** What one row asks to play: `{game, layout, rule}`, its `solution` if it has one, and the names of its `otherFields`. */
 export function parseLevel(row) {
@@ -115,8 +134,12 @@ export function parseLevel(row) {
   const layout = given ?? Object.fromEntries(inline.map((name) => [name, row[name]]));
   const game = gameOf(row, layout);
   if (!given && !inline.length) throw new BadFile("It has no “layout”. A level is played by its cards, never by its seed.");
-  if (hasSpecials(layout) || hasSpecials(row)) {
+  if (layout.specials?.length > 0) {
     throw new BadFile("It has special cards, which the browser cannot play. “dealproof solve”, “dealproof verify” and “dealproof playtest” take it.");
+  }
+  const special = specialField(row);
+  if (special) {
+    throw new BadFile(`Its “${special}” is not read, and special cards would change the play. Write them as the layout’s “specials”, for “dealproof solve”, or rename the field if it means something else.`);
   }
   const isUndealt = Array.isArray(layout.table) ? layout.table.includes(null) : [layout.covered_by, layout.at].some(Array.isArray);
   if (typeof layout.stock === "number" || isUndealt) {
