@@ -1,5 +1,6 @@
 """A tap never lands on something that has just appeared. The page's clock is stopped, so the gaps are exact."""
 
+import json
 import time
 
 import pytest
@@ -87,14 +88,34 @@ def test_a_double_tap_does_not_play_the_card_that_its_first_tap_turned_up(phone)
     expect(phone.score).to_have_text("19")
 
 
-@pytest.mark.parametrize(("game", "move"), [(PILE, "3"), ("golf", "S"), (PEAKS, -1)])
-def test_a_double_tap_on_a_column_or_the_stock_is_one_move_and_other_cards_answer_at_once(phone, game, move):
-    place = centre(phone.open(game, 3).page.locator(hook(move)))
-    elsewhere = centre(phone.page.locator(hook(20 if game == PEAKS else "1")))
+def test_a_second_tap_that_slips_off_the_card_does_not_play_the_one_turned_up_either(phone):
+    phone.open(PEAKS, 1, difficulty="gentle").play([-1, 18, 23, 20, 21, 22, -1, -1, 12, -1, 11])
+    card = phone.page.locator(hook(13)).bounding_box()
+    x, y = card["x"] + 8, card["y"]
+    phone.stop_clock()
+    assert taps(phone, (x, y + 3), 0) == 1
+    assert taps(phone, (x, y - 6), 120) == 0
+    assert taps(phone, (x, y - 6), 200) == 1
+    expect(phone.score).to_have_text("19")
+
+
+def test_a_double_tap_on_a_column_is_one_move_but_a_quick_player_is_not_held_up(phone):
+    place = centre(phone.open(PILE, 3).page.locator(hook("3")))
+    elsewhere = centre(phone.page.locator(hook("1")))
     phone.stop_clock()
     assert taps(phone, place, 0, 120) == 1
     assert taps(phone, elsewhere, 0) == 1
-    assert taps(phone, place, 200) == 1
+    assert taps(phone, place, 80) == 1
+
+
+def test_the_stock_turns_as_fast_as_it_is_tapped_until_a_card_fits(phone):
+    level = {"table": ["7H"], "covered_by": [[]], "pile": "2C", "stock": ["3C", "KC", "JC", "8C", "2D", "2H"]}
+    stock = phone.open_file(json.dumps(level)).page.locator(hook(-1))
+    stock.wait_for()
+    phone.stop_clock()
+    assert taps(phone, centre(stock), *[100] * 6) == 4
+    expect(phone.page.locator("[data-pile]")).to_have_attribute("data-pile", "8C")
+    assert taps(phone, centre(stock), 150) == 1
 
 
 def test_taps_that_go_on_after_a_link_do_not_land_on_the_page_that_it_opens(phone):

@@ -5,7 +5,9 @@ import { h } from "../dom.js";
 
 /** The longest gap that phones take for a double tap. A player who means two taps on one spot is seldom faster. */
 const DOUBLE_TAP_MS = 300;
-/** A little longer, since nobody can have aimed at a new screen by then. */
+/** The gap of a finger that bounces. A player who has seen the next card all along may tap for it soon after. */
+export const BOUNCE_MS = 180;
+/** A little longer than a double tap, since nobody can have aimed at a new screen by then. */
 const NEW_SCREEN_MS = 400;
 const FINGER_PX = 40;
 
@@ -21,15 +23,16 @@ export function holdTaps(milliseconds = NEW_SCREEN_MS) {
   root.classList.add("taps-held");
 }
 
-/** Ignores a second tap on the element that handles this click, because something else is about to be there. */
-export function shield({ detail, currentTarget }) {
+/** Ignores a second tap on the element that handles this click, and on `others`, because something else is about to be there. */
+export function shield({ detail, currentTarget }, others = [], milliseconds = DOUBLE_TAP_MS) {
   // Clicks from keys and scripts have a detail of 0.
   if (detail === 0) return;
-  const { x, y, width, height } = currentTarget.getBoundingClientRect();
-  const cover = h("div", { class: "shield", onmousedown: (event) => event.preventDefault() });
-  Object.assign(cover.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-  document.body.append(cover);
-  setTimeout(() => cover.remove(), DOUBLE_TAP_MS);
+  for (const { x, y, width, height } of [currentTarget, ...others].map((element) => element.getBoundingClientRect())) {
+    const cover = h("div", { class: "shield", onmousedown: (event) => event.preventDefault() });
+    Object.assign(cover.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    document.body.append(cover);
+    setTimeout(() => cover.remove(), milliseconds);
+  }
 }
 
 export function watchTaps() {

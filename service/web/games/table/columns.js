@@ -35,6 +35,7 @@ function createView(start, deck) {
 export const columns = {
   name: "golf",
   createView,
+  isFaceUp: true,
 
   read({ columns }) {
     const moves = columns.flatMap((column, index) => column.map(() => NUMBERS[index]));

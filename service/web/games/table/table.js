@@ -5,11 +5,11 @@ import { cardName, rankOf } from "../../cards/names.js";
 import { arrange, h } from "../../dom.js";
 import { makeDraggable, release } from "../../input/drag.js";
 import { nearest } from "../../input/focus.js";
-import { shield } from "../../input/taps.js";
+import { BOUNCE_MS, shield } from "../../input/taps.js";
 import { dealIn, floatText, glide, shake } from "../../motion.js";
 import { sounds } from "../../sound.js";
 import { capital, count, listOf } from "../../words.js";
-import { TURN, cardOf, coversLeft, freePlaces, top } from "./rules.js";
+import { TURN, cardOf, coversLeft, freedPlaces, top } from "./rules.js";
 
 /** How many of the pile's cards are drawn; the rest lie hidden under them. */
 const PILE_SHOWN = 3;
@@ -53,11 +53,19 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
     return place === undefined ? [] : coversLeft(position, place).map((cover) => position.moves[cover]);
   }
 
+  /** Keeps a second tap from playing, or turning past, a card that this one brings out. */
+  function guard(click, move, next) {
+    // While nothing fits, another turn is the only move there is, so it may come at once.
+    if (move === TURN) return rules.isStuck(next) || shield(click);
+    if (tableau.isFaceUp) return shield(click, [], BOUNCE_MS);
+    shield(click, freedPlaces(position, next).map((place) => controls.get(next.moves[place])));
+  }
+
   function tryMove(move, click) {
     if (!isLive()) return;
-    if (rules.play(position, move)) {
-      // A second tap would play the card that this one brings out, before the player has seen it.
-      if (click) shield(click);
+    const next = rules.play(position, move);
+    if (next) {
+      if (click) guard(click, move, next);
       return play(move);
     }
     mark("covering", coversOf(move));
@@ -124,8 +132,7 @@ export function createTable(tableau, rules, start, { play, refuse, say, isLive }
       sounds.card(next.run - 1);
       if (next.points > before.points) floatText(pileSide, `+${next.points - before.points}`);
     }
-    const wasFree = freePlaces(before ?? next);
-    const freed = freePlaces(next).filter((place) => !wasFree.includes(place)).map((place) => tableau.words.freed(cardName(next.cards[place]), next.moves[place]));
+    const freed = freedPlaces(before ?? next, next).map((place) => tableau.words.freed(cardName(next.cards[place]), next.moves[place]));
     const news = [`${cardName(top(next))} on the pile`, listOf(freed), `score ${rules.score(next)}`, `stock ${next.stock.length}`];
     return news.filter(Boolean).map((words) => `${capital(words)}.`).join(" ");
   }
