@@ -16,6 +16,7 @@
 //
 // A result is at result/{game}/{id}. Beside id, at, source, rule and begun*, it has:
 //   scores, cleared        the best score of each deal finished; how many of those deals were cleared
+//   idle*                  no move was made. A result without the field keeps its place in a streak, with moves or none
 //   also*                  [{rule, scores}], if the game was finished under the other rule too
 
 import { dateAt } from "./clock.js";

@@ -57,6 +57,12 @@ def test_an_accordion_daily_counts_once_its_round_is_finished_with_a_move_made(p
     expect(player.dialog).to_contain_text("Streak: 2 days")
 
 
+def test_a_day_that_an_earlier_release_gave_for_a_round_without_a_move_is_kept(player):
+    remember(player, [1, 3], ACCORDION)
+    remember(player, [2], ACCORDION, scores=[52, 52, 52])
+    expect(player.panel(ACCORDION).locator(".streak")).to_have_text("Streak: 3 days · Longest: 3")
+
+
 def test_a_daily_from_the_archive_does_not_mend_a_streak(player):
     remember(player, [0, 2, 3])
     player.open(PILE, date=day(player, 1)).play(player.solution())

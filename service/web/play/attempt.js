@@ -69,6 +69,7 @@ export class Attempt {
   get isCleared() { return this.game.rules.isCleared(this.position); }
   get isDealOver() { return this.ended || this.game.rules.isFinished(this.position); }
   get isOver() { return this.isDealOver && this.lines.length === this.deals.length; }
+  get idle() { return this.lines.every((line) => line.moves.length === 0); }
   get canUndo() { return !this.ended && this.moves.length > 0; }
 
   /** The game as it counts: a deal that was finished more than once stands at its best finish. */
@@ -156,7 +157,7 @@ export class Attempt {
     const scores = [...better, ...before.slice(better.length)];
     const clears = ({ lines }) => lines.map(lastOf).filter(game.rules.isCleared).length;
     const cleared = Math.max(old?.cleared ?? 0, clears(this), clears(counted));
-    return { id, source, rule, at: old?.at ?? at, scores, cleared, also: byRule.filter((each) => each.rule !== rule) };
+    return { id, source, rule, at: old?.at ?? at, scores, cleared, idle: counted.idle, also: byRule.filter((each) => each.rule !== rule) };
   }
 
   get #place() { return fingerprint([this.index, this.game.toApi(this.moves)]); }
@@ -172,8 +173,8 @@ export class Attempt {
 
   /** The game without its history. A hint asked when no move was left did not help to get there, so it is not counted. */
   #snapshot() {
-    const isIdle = this.#isHinted && this.game.rules.isFinished(this.position);
-    return this.#with({ hints: this.hints - isIdle, hinted: [], finish: null, aside: null, bests: [] });
+    const wasUseless = this.#isHinted && this.game.rules.isFinished(this.position);
+    return this.#with({ hints: this.hints - wasUseless, hinted: [], finish: null, aside: null, bests: [] });
   }
 
   #dealNext() {

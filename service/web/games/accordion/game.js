@@ -7,8 +7,6 @@ import { guide } from "./guide.js";
 import * as rules from "./rules.js";
 import { createTable } from "./table.js";
 
-const DECK = 52;
-
 export const accordion = {
   name: "accordion",
   title: "Accordion",
@@ -22,7 +20,7 @@ export const accordion = {
   fromApi: (moves) => moves,
   isBetter: (a, b) => a < b,
   sayScore: (score) => count(score, "pile"),
-  earnsDay: ({ scores }) => scores.some((piles) => piles < DECK),
+  earnsDay: ({ idle }) => !idle,
   preview: (round) => round.deals[0].layout.line.slice(0, 5),
 
   figures: (attempt, piles) => [
