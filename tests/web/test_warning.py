@@ -86,6 +86,8 @@ def test_the_warning_says_that_it_has_stopped_while_the_service_is_away_and_come
         player.page.clock.run_for(400)
     expect(player.message).to_contain_text("Warnings have stopped")
     assert len(to_solve(asked)) == 1
+    player.click("Hint")
+    expect(player.message).to_contain_text("You can play on. Warnings have stopped")
     player.page.unroute("**/solve")
     player.page.clock.run_for(1000)
     expect(player.message).to_contain_text("lost 10 moves ago")

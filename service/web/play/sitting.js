@@ -211,9 +211,10 @@ export class Sitting {
     screen.say("Thinking…");
     const { text, move, undo, failed } = await askForHint(attempt);
     if (turn !== this.turn) return;
+    // Without the warning that it replaces, "You can play on" would make a lost deal look safe.
+    if (failed) return screen.say([text, this.lookout.warning().text].filter(Boolean).join(" "), "warning");
     const offer = undo > 0 ? button(`Take back ${undo}`, () => this.undo(undo)) : null;
-    screen.say(text, failed || offer ? "warning" : "hint", offer);
-    if (failed) return;
+    screen.say(text, offer ? "warning" : "hint", offer);
     const pointed = this.table.point(move ?? null);
     if (!topDialog()) (offer ?? pointed)?.focus();
     this.save(this.attempt.takeHint());
