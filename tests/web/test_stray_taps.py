@@ -158,6 +158,13 @@ def test_a_double_tap_on_the_solvers_done_does_not_land_on_end(phone):
     expect(phone.dialog).to_be_hidden()
 
 
+def test_a_double_tap_on_solution_does_not_land_on_done(phone):
+    phone.open_file('{"table": ["7H"], "covered_by": [[]], "pile": "6C", "stock": []}').score.wait_for()
+    phone.stop_clock()
+    assert taps(phone, centre(phone.button("Solution")), 0, 120) == 1
+    expect(phone.button("Done")).to_be_visible()
+
+
 def test_a_double_tap_on_an_offer_does_not_land_on_the_next_offer(phone):
     phone.open(PILE, 12).play(DEAD_END_12)
     press(phone, "Hint")

@@ -92,6 +92,8 @@ export class Sitting {
   }
 
   newTable(start) {
+    // The buttons change with the table: Done takes the place of Solution, and End that of Done.
+    holdTaps();
     this.table = this.game.createTable({
       isLive: () => !this.watching && !this.attempt.isDealOver,
       play: (move) => this.play(move),
@@ -223,8 +225,6 @@ export class Sitting {
   /** Leaves the solver's line or a half-made move. False if there was nothing to leave. */
   cancel() {
     if (!this.watching) return this.table.cancel?.() ?? false;
-    // End takes the place of Done.
-    holdTaps();
     this.layOut(this.attempt);
     if (this.attempt.isDealOver) this.showResult();
     return true;
