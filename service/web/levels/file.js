@@ -114,7 +114,7 @@ function gameOf(row, layout) {
 
 /** In CSV, TriPeaks's moves are joined by spaces. */
 const movesOf = (game, solution) =>
-  (game.name === "tripeaks" && textOf(solution) ? textOf(solution).split(/\s+/).map(Number) : (textOf(solution) ?? solution));
+  (game.name === "tripeaks" ? textOf(solution)?.split(/\s+/).map(Number) : textOf(solution)) ?? solution;
 
 /** The name of a field, at any depth, that says that there are special cards. `"jokers": 0` says that there are none, but `"locks": [0]` names a place. */
 function specialField(value, path = []) {

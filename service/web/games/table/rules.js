@@ -26,7 +26,10 @@ export const coversLeft = ({ left, coveredBy }, place) => coveredBy[place].filte
 
 export const freePlaces = (position) => position.left.filter((place) => coversLeft(position, place).length === 0);
 
-export const freedPlaces = (before, after) => freePlaces(after).filter((place) => coversLeft(before, place).length > 0 || !before.left.includes(place));
+export function freedPlaces(before, after) {
+  const wasFree = freePlaces(before);
+  return freePlaces(after).filter((place) => !wasFree.includes(place));
+}
 
 /** The free place that a move would play, and its card. Both are undefined if there is none. */
 export const placeOf = (position, move) => freePlaces(position).find((place) => position.moves[place] === move);
