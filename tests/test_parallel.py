@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import threading
 from itertools import count, islice
 
 import psutil
@@ -124,3 +125,22 @@ def test_a_killed_worker_is_an_error_and_not_a_wait_for_ever():
     (set(workers()) - before).pop().kill()
     with pytest.raises(ChildProcessError, match="try fewer jobs"):
         list(rows)
+
+
+def test_ctrl_c_is_heard_during_a_long_pass_and_later_proofs_are_unharmed():
+    wide = dealproof.game("tripeaks", table={"covered_by": [[]] * 64, "stock": 8})
+    usual = dealproof.game("tripeaks")
+    before, threads = usual.prove(1), set(threading.enumerate())
+
+    def press():
+        wait_for(lambda: len(threading.enumerate()) > len(threads) + 1)
+        signal.raise_signal(signal.SIGINT)
+
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Thread(target=press).start()
+        for seed in range(20):
+            wide.prove(seed, effort=6)
+    signal.signal(signal.SIGINT, earlier)
+    assert usual.prove(1) == before
+    wait_for(lambda: set(threading.enumerate()) <= threads)

@@ -4,11 +4,13 @@ Answers depend on the arguments alone, and any number of threads may ask at once
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dealproof.compiling.waiting import interruptibly
 from dealproof.games.pile.player.choice import MOST, VIEW, see_places
 from dealproof.games.pile.player.every_game import NODE, SLOTS_A_NODE, follow
 from dealproof.games.pile.player.simulation import DEALT, simulate
@@ -55,7 +57,8 @@ def exact(board: Board, skill: float, close_by: int, effort: float) -> tuple[flo
     view, budget = _view(board), LARGEST_BUDGET if board.sees_all else int(min(BUDGET * effort, LARGEST_BUDGET))
     for width in (BUDGET, budget) if budget > BUDGET else (budget,):  # Large arrays are slow to get, and seldom needed.
         levels, slots = np.empty((2, width + MOST + 1), NODE), np.empty(SLOTS_A_NODE * (width + MOST), np.uint32)
-        win_rate, close, is_whole = follow(view, board.ranks, board.fits, float(skill), close_by, width, levels, slots)
+        run = partial(follow, view, board.ranks, board.fits, float(skill), close_by, width, levels, slots)
+        win_rate, close, is_whole = interruptibly(run) if width > BUDGET else run()
         if is_whole:
             return min(win_rate, 1.0), min(close, 1.0)  # A sum of floats may end a hair too high.
     return None

@@ -5,13 +5,14 @@ A figure is exact or None. Answers depend on the board and the effort alone, and
 
 import threading
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
 from dealproof.compiling.memory import zeros
+from dealproof.compiling.waiting import interruptibly
 from dealproof.games.pile.shape_solver.lookups import BATCH, LOOKUPS, MOST, fill
 from dealproof.games.pile.shape_solver.search import NODE, search
 
@@ -157,11 +158,11 @@ def _pass(
     fill(lookups, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0), backwards)
     budget = int(min(BUDGET * effort, _BACKWARDS_BUDGET if backwards else LARGEST_BUDGET))
     limit = min(budget, _KEPT)
-    while True:
-        fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)
-        if positions <= limit or limit == budget:
-            break
-        limit = min(8 * limit, budget)
+    fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)
+    while limit < min(positions, budget):
+        limit, line = min(8 * limit, budget), np.empty_like(line)
         room = zeros((limit + BATCH + 1,), NODE), zeros((limit,), np.uint32)
+        again = partial(search, lookups.copy(), any_time, width, limit, *room, line)
+        fewest, length, chance, positions, is_whole = interruptibly(again) if limit > BUDGET else again()
     score = fewest or length - left.bit_count() - len(stock)
     return _Pass(score, None if fewest else line[:length].tolist(), is_whole and positions <= limit, chance, positions)
