@@ -149,6 +149,11 @@ def _solution_cell(solution: Sequence[object]) -> str:
     return "'" + text if text.startswith("-") else text
 
 
+def cell_text(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
 def _text_cell(text: str) -> str:
     """A user's text, which no spreadsheet may run as a formula, or split at a semicolon or a tab.
 

@@ -9,6 +9,7 @@ FAN = {"at": [{"x": 60 * n, "y": 0, "layer": n % 2, "angle": n} for n in range(9
 WIDE = {"covered_by": [[place + 30, place + 31] for place in range(30)] + [[]] * 31, "stock": 9}
 # Only its pile is dealt, and only a five or a seven clears it.
 FIXED = {"covered_by": [[]], "table": ["6H"], "stock": 0}
+PLUS = {"place": 1, "kind": "plus", "cards": 1}
 
 
 @pytest.fixture(autouse=True)
@@ -122,3 +123,9 @@ def test_unread_columns_are_named():
 )
 def test_a_wrong_plan_is_refused(plan, options, cause):
     assert cause in refusal(plan, **options)
+
+
+def test_levels_that_differ_only_in_their_reserve_are_the_same():
+    table = {"covered_by": [[], []], "table": ["6H", "KS"], "stock": 0, "specials": [PLUS]}
+    pack = dealproof.campaign([{"chance": 1}] * 13, table=table)
+    assert len({level.layout.pile[0] for level in pack}) == 13

@@ -104,6 +104,6 @@ def _is_met(level: float, values: list[float], within: float) -> bool:
 
 
 def _ranks(search: Search, seed: int) -> bytes:
-    """All that a player can tell two deals apart by."""
-    start = search.game.start(search.game.lay_out("seeds", seed), None)
-    return rank_bytes([*start.table, start.pile, *start.stock])
+    """As they are dealt, before a special card can add to the stock."""
+    layout = search.game.lay_out("seeds", seed)
+    return rank_bytes([*search.game.start(layout, None).table, layout.pile, *layout.stock])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from dealproof.errors import quoted
 from dealproof.files.text_file import MAX_LINE, Line, fault
+from dealproof.rows import cell_text
 
 # The header is looked for among this many lines that are not blank.
 HEAD = 30
@@ -69,7 +70,8 @@ def find_header(head: Iterable[Line], headings: Sequence[str], others: Sequence[
     return header
 
 
-def _from_list(lines: Iterable[Line], name: str, is_first: bool) -> Iterator[tuple[int, dict[str, str]]]:
+def _from_list(lines: Iterable[Line], headings: Sequence[str], is_first: bool) -> Iterator[tuple[int, dict[str, str]]]:
+    name, any_name = headings[0], " or ".join(headings)
     # With no header, a title must speak of what is listed, as "Seeds for March" does. "seed 12" is no title.
     title = re.compile(rf"(?!.*\b{name}\W*\d)([^\W\d].*)?\b{name}s?\b", re.IGNORECASE)
     for number, line in lines:
@@ -77,11 +79,11 @@ def _from_list(lines: Iterable[Line], name: str, is_first: bool) -> Iterator[tup
         if not text or _COMMENT.match(text) or (title.match(text) and (is_first or text.isalpha())):
             continue
         if is_first and not re.match(r"[-+−.]?\d", text):
-            advice = f"under a title or over a sheet, write a header line with '{name}' in it"
-            raise fault(number, f"{quoted(text)} is not a {name}, and no column is called {name}: {advice}")
+            advice = f"under a title or over a sheet, write a header line with one of those in a cell of its own"
+            raise fault(number, f"{quoted(text)} is not a {name}, and no column is called {any_name}: {advice}")
         is_first = False
         if re.search(r"\d\s*[,;\t]", text) and not _NUMBER.fullmatch(text):
-            raise fault(number, f"{quoted(text)} is several cells, but no header names a {name} column among them")
+            raise fault(number, f"{quoted(text)} is several cells, but no header names a {any_name} column among them")
         yield number, {name: text}
 
 
@@ -98,7 +100,7 @@ def _from_sheet(lines: Iterable[Line], header: Header, headings: Sequence[str]) 
                 raise fault(number, f"it has more cells than the header; is a {header.separator!r} unquoted?")
             if _TOTAL.fullmatch(cells[0]):
                 raise fault(number, f"{quoted(cells[0])} looks like a row of totals; remove or rename it")
-            yield number, dict(zip(names, cells, strict=False))
+            yield number, dict(zip(names, map(cell_text, cells), strict=False))
     except csv.Error as error:
         raise fault(start, f"its quotes do not pair up ({error})") from None
 
@@ -116,4 +118,4 @@ def sheet_rows(
     if header and header.is_of_a_sheet():
         return _from_sheet((line for line in chain(head, lines) if line[0] > header.line), header, (*headings, *others))
     below = (line for line in chain(joined, lines) if not header or line[0] > header.line)
-    return _from_list(below, header.names[0] if header else headings[0], is_first=not header)
+    return _from_list(below, header.names[:1] if header else headings, is_first=not header)

@@ -182,3 +182,15 @@ def test_ctrl_c_leaves_an_earlier_pack_whole(tmp_path):
         assert (process.wait(30), process.stderr.read()) == (130, b"")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
     wait_for(lambda: not any(map(is_alive, workers)))
+
+
+def test_a_label_that_looks_like_a_formula_comes_back_from_a_pack_in_csv(run, tmp_path):
+    out = tmp_path / "pack.csv"
+    assert run("levels", "-", "--out", out, stdin="name,chance\n=A,0.2\n'tis,0.2\n").returncode == 0
+    assert "'=A" in out.read_text()
+    for command in "verify", "playtest":
+        assert [row["label"] for row in run(command, out).rows] == ["=A", "'tis"]
+
+
+def test_a_plan_without_a_heading_is_told_of_both_aims(run):
+    assert "no column is called chance or win_rate" in run("levels", "-", stdin="Wins (%),close\n50,20\n").stderr
