@@ -49,6 +49,11 @@ def _parts(items: Iterable[T], size: int, most: int) -> Iterator[list[T] | Excep
     yield from errors
 
 
+def part_size(usual: int, is_slow: bool) -> int:
+    """For `in_order`. Where an item may take seconds, a usual part would leave the other processes idle for minutes."""
+    return min(usual, 2) if is_slow else usual
+
+
 def in_order(work: Callable[[list[T]], R], items: Iterable[T], jobs: int, most: int) -> Generator[R]:
     """`work` on up to `most` items at a time, on `jobs` processes. It reads little ahead, so they may be endless.
 

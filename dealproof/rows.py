@@ -13,7 +13,7 @@ from dealproof import deals
 from dealproof.games.answers import Proof, Row
 from dealproof.games.fields import Kind, Layout, StockRule
 from dealproof.games.patience import Patience
-from dealproof.parallel import in_order
+from dealproof.parallel import in_order, part_size
 from dealproof.parsing import pysol_json
 
 
@@ -58,6 +58,11 @@ class Task(NamedTuple):
     """For seeds that a file gave with their layouts: the labels beside them, by place from 0."""
     unread: Sequence[str] = ()
     """The fields of its files that were not read."""
+    has_specials: bool = False
+    """Whether any of its layouts has special cards."""
+
+    def is_slow(self) -> bool:
+        return self.has_specials or self.game.is_slow
 
 
 Proved: TypeAlias = tuple[Any, dict[int, Proof]]
@@ -113,7 +118,9 @@ def verify_rows(task: Task, items: Iterable[int | OwnLayout], jobs: int) -> Gene
     """The rows of these items, a few at a time and in order. Both the library and the command verify through this."""
     # One process gains little by reading ahead, and a generator may be waiting for the last row.
     most = 256 if jobs > 1 or isinstance(items, Sized) else 1
-    return in_order(partial(prove_rows, task._replace(items=(), labels={})), items, jobs, most)
+    return in_order(
+        partial(prove_rows, task._replace(items=(), labels={})), items, jobs, part_size(most, task.is_slow())
+    )
 
 
 def header(game: Patience, format: Format, kind: Kind = "seeds") -> bytes:

@@ -24,7 +24,7 @@ from dealproof.games.fields import ITEMS, Layout
 from dealproof.games.patience import Patience
 from dealproof.games.pile import columns
 from dealproof.games.pile.tripeaks import TriPeaks, with_shape
-from dealproof.parallel import in_order, spread
+from dealproof.parallel import in_order, part_size, spread
 from dealproof.parsing import parse_share, parse_whole
 from dealproof.rows import OwnLayout, Task
 
@@ -67,7 +67,7 @@ def playtest(
     with outputs, progress("Playing", total, not outputs.scroll_past()) as bar:
         if isinstance(levels, Task):
             work = partial(_play_deals, levels._replace(items=()), player)
-            parts = in_order(work, enumerate(levels.items), processes, 16)
+            parts = in_order(work, enumerate(levels.items), processes, part_size(16, levels.is_slow()))
             tables: Iterable[Layout] = (_layout(levels, item) for item in levels.items)
         else:
             parts = spread(partial(_play_shape, played, player, aim), levels, processes, bar.update)

@@ -42,13 +42,11 @@ def stock(
     first, last = sorted(parse_whole(end.strip(), "a stock's size", range(MAX_STOCK + 1)) for end in split_range(sizes))
     games = [with_stock(game, size) for size in range(first, last + 1)]
     seeds, player, processes = range(whole(count, "--count", range(1, 100_001))), simulated.parse(), parse_jobs(jobs)
-    path, rows = None if out is None else parse_out(out, filter(None, [rules.table, rules.cards])), []
+    path = None if out is None else parse_out(out, filter(None, [rules.table, rules.cards]))
     format = format or (format_for(path) if path else "text")
     with writing(path) as stream:
-        with progress("Proving", len(games)) as bar:
-            for each in games:
-                rows.append(stock_row(each, rule, seeds, player, processes))
-                bar.update()
+        with progress("Proving", len(games) * (2 * len(seeds) + player.games)) as bar:
+            rows = [stock_row(each, rule, seeds, player, processes, bar.update) for each in games]
         stream.write(
             _chart(rows, path is None).encode() if format == "text" else encode_rows(format, rows, with_header=True)
         )

@@ -15,7 +15,7 @@ from dealproof.games.fields import StockRule
 from dealproof.games.pile.levels import Level
 from dealproof.games.pile.tripeaks import TriPeaks
 from dealproof.numbering import MAX_SEED
-from dealproof.parallel import in_order, spread, unwatched
+from dealproof.parallel import in_order, part_size, spread, unwatched
 from dealproof.parsing import parse_share
 
 WITHIN = 0.02
@@ -49,8 +49,11 @@ def make_pack(
         raise BadInput("\n".join([*heading, *map(refused.__getitem__, sorted(refused))]))
     is_played = any(each.aim == "win_rate" or each.close is not None for each in wanted)
     finish = partial(_levels, wanted, player if is_played else None, any(each.label for each in wanted), rule)
-    pack = list[Level]()
-    with closing(in_order(finish, sorted(seeds.items()), jobs, 32 if len(seeds) > 64 * jobs else 4)) as parts:
+    pack, most = (
+        list[Level](),
+        part_size(32 if len(seeds) > 64 * jobs else 4, any(each.game.is_slow for each in wanted)),
+    )
+    with closing(in_order(finish, sorted(seeds.items()), jobs, most)) as parts:
         for levels in parts:
             pack += levels
             advance(len(levels))

@@ -15,7 +15,7 @@ from dealproof.design.screening import Search, Tried, try_seeds
 from dealproof.errors import BadInput
 from dealproof.games.pile.family import rank_bytes
 from dealproof.numbering import MAX_SEED
-from dealproof.parallel import in_order
+from dealproof.parallel import in_order, part_size
 
 # Seeds are tried in rounds of some seconds, and a level that a whole round misses is refused. A round has this many
 # seeds, or on a slow table as many as cost this much between them, times the effort.
@@ -73,9 +73,10 @@ def find_seeds(
 def _tried(search: Search, waiting: list[float], seeds: range, jobs: int) -> Generator[Tried]:
     """Win rates are screened in ever longer runs of seeds, each for the levels that were waiting when it began."""
     size = len(seeds) if search.aim == "chance" else 16
+    most = part_size(_PART[search.aim], search.game.is_slow)
     while run := seeds[:size]:
         work = partial(try_seeds, search, np.array(waiting))
-        with closing(in_order(work, run, jobs_for(search.game, 32 * size, jobs), _PART[search.aim])) as parts:
+        with closing(in_order(work, run, jobs_for(search.game, 32 * size, jobs), most)) as parts:
             yield from chain.from_iterable(parts)
         seeds, size = seeds[size:], min(2 * size, ROUND_SEEDS)
     raise BadInput(f"the seeds end at {MAX_SEED}: give a lower first seed")

@@ -124,7 +124,7 @@ def figures(game: PileGame, layout: Layout, player: Player, stream: int = 0) -> 
 
 def game_cost(game: PileGame) -> int:
     """About how much work one simulated game is, in positions of a compiled solver."""
-    return 20_000 if isinstance(game, TriPeaks) and game.shape.specials else 100
+    return 20_000 if game.is_slow else 100
 
 
 def jobs_for(game: PileGame, games: int, jobs: int) -> int:

@@ -17,7 +17,7 @@ from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order, unwatched
 
 # Games that a process takes at once: enough to hide the cost of passing them, and few enough to stop soon.
-_PIECE = 1000
+_PIECE, _SLOW_PIECE = 1000, 100
 
 
 class Playtest(Struct):
@@ -91,7 +91,8 @@ def _totals(
     game: PileGame[Any], seeds: range, player: Player, jobs: int, advance: Callable[[int], object] = unwatched
 ) -> tuple[int, int, list[int]]:
     """The wins, the close games, and the wins by how many turns of the stock they took."""
-    pieces = (seeds[start : start + _PIECE] for start in range(0, len(seeds), _PIECE))
+    size = _SLOW_PIECE if game.is_slow else _PIECE
+    pieces = (seeds[start : start + size] for start in range(0, len(seeds), size))
     wins = close = 0
     turns: Any = 0
     for games, *counts in in_order(partial(_play_piece, game, player), pieces, jobs_for(game, len(seeds), jobs), 1):

@@ -1,6 +1,8 @@
 """What one size of stock does to a shape."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from math import fsum
 from typing import Any
@@ -11,7 +13,7 @@ from dealproof.design.player import Player
 from dealproof.design.playtest import of_shape
 from dealproof.games.fields import StockRule, Verdict
 from dealproof.games.pile.family import PileGame, rounded
-from dealproof.parallel import in_order
+from dealproof.parallel import in_order, part_size
 
 
 class StockRow(Struct):
@@ -29,22 +31,39 @@ class StockRow(Struct):
     games: int | None
 
 
-def _judge(game: PileGame[Any], rule: StockRule | None, seeds: list[int]) -> tuple[list[Verdict], list[float] | None]:
+def _verdicts(game: PileGame[Any], rule: StockRule | None, seeds: list[int]) -> list[Verdict]:
+    return [game.verdict(game.lay_out("seeds", seed), rule) for seed in seeds]
+
+
+def _chances(game: PileGame[Any], seeds: list[int]) -> list[float] | None:
     """Once one chance is past the budget there is no mean, so no more are tried."""
-    layouts = [game.lay_out("seeds", seed) for seed in seeds]
-    verdicts, chances = [game.verdict(layout, rule) for layout in layouts], []
-    for layout in layouts:
-        if (chance := game.chance(layout)[0]) is None:
-            return verdicts, None
+    chances = []
+    for seed in seeds:
+        if (chance := game.chance(game.lay_out("seeds", seed))[0]) is None:
+            return None
         chances.append(rounded(chance))
-    return verdicts, chances
+    return chances
 
 
-def stock_row(game: PileGame[Any], rule: StockRule | None, seeds: range, player: Player, jobs: int) -> StockRow:
-    parts = list(in_order(partial(_judge, game, rule), seeds, jobs, 128))
-    verdicts = Counter(verdict for some, _ in parts for verdict in some)
-    chances = [chance for _, some in parts for chance in some or ()]
-    played = of_shape(game, None, range(player.games), player, jobs=jobs)
+def stock_row(
+    game: PileGame[Any],
+    rule: StockRule | None,
+    seeds: range,
+    player: Player,
+    jobs: int,
+    advance: Callable[[int], object],
+) -> StockRow:
+    """`advance` counts each seed twice, for its verdict and for its chance, and each game once."""
+    verdicts, chances, most = Counter[Verdict](), list[float](), part_size(128, game.is_slow)
+    for found in in_order(partial(_verdicts, game, rule), seeds, jobs, most):
+        verdicts.update(found)
+        advance(len(found))
+    with closing(in_order(partial(_chances, game), seeds, jobs, most)) as parts:
+        while known := next(parts, None):
+            chances += known
+            advance(len(known))
+    advance(len(seeds) - len(chances))
+    played = of_shape(game, None, range(player.games), player, jobs=jobs, advance=advance)
     return StockRow(
         stock=played.stock,
         seeds=len(seeds),

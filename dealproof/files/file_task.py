@@ -44,7 +44,7 @@ class FileTask:
     """The entries so far, both as seeds and as layouts, for as long as every one of them can be had in that form."""
 
     def __init__(self, reader: Reader, files: Iterable[InputFile]) -> None:
-        self.reader, self.count = reader, 0
+        self.reader, self.count, self.has_specials = reader, 0, False
         self.seeds, self.labels, self.layouts = array("Q"), dict[int, str](), OwnLayouts()
         self.fits = set[str]()
         """What fits on what in each of the layouts, in words."""
@@ -56,7 +56,7 @@ class FileTask:
         task = Task(self.reader.game, "seeds", self.seeds, self.reader.rule, unread=list(self.reader.unread))
         if len(self.seeds) == self.count:
             return task._replace(labels=self.labels)
-        return task._replace(kind="layouts", items=self.layouts)
+        return task._replace(kind="layouts", items=self.layouts, has_specials=self.has_specials)
 
     def unread_notes(self) -> list[str]:
         names = ", ".join(map(quoted, self.reader.unread)) + (" and more" * (len(self.reader.unread) == MAX_UNREAD))
@@ -86,6 +86,7 @@ class FileTask:
         if entry.layout:
             own = own_layout(game, self.count, entry._replace(label=entry.label or file_label))
             self.layouts.append(own)
+            self.has_specials |= bool(getattr(entry.layout, "specials", None))
             self.fits.add(game.rule_in_words(entry.layout))
             seed = true_seed(game, entry.layout, own.claimed_seed) if are_all_seeds else None
         elif entry.seed:

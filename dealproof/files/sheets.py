@@ -79,7 +79,7 @@ def _from_list(lines: Iterable[Line], headings: Sequence[str], is_first: bool) -
         if not text or _COMMENT.match(text) or (title.match(text) and (is_first or text.isalpha())):
             continue
         if is_first and not re.match(r"[-+−.]?\d", text):
-            advice = f"under a title or over a sheet, write a header line with one of those in a cell of its own"
+            advice = f"under a title or over a sheet, write a header line with a cell that says just {any_name}"
             raise fault(number, f"{quoted(text)} is not a {name}, and no column is called {any_name}: {advice}")
         is_first = False
         if re.search(r"\d\s*[,;\t]", text) and not _NUMBER.fullmatch(text):

@@ -44,6 +44,8 @@ class Patience(ABC, Generic[L, P, Q]):
     """Whether its seeds deal a user's shape, and so mean nothing without it."""
     label: str | None = None
     """The name of that shape."""
+    is_slow = False
+    """Whether that shape has special cards, which are searched and played in Python."""
 
     @property
     def default_stock_rule(self) -> StockRule | None:

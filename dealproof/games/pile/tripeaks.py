@@ -108,6 +108,7 @@ class OwnShape(TriPeaks):
 
     def __init__(self, shape: Shape, like: TriPeaks) -> None:
         self.shape, self.label, self.effort, self.cards = shape, shape.name, like.effort, like.cards
+        self.is_slow = bool(shape.specials)
 
 
 def with_cards(game: Patience, cards: Kinds) -> Patience[Any, Any, Any]:
