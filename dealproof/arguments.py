@@ -31,7 +31,7 @@ GivenCards: TypeAlias = Iterable[type["Special"]] | FilePath
 """A studio's own special cards, or the path of the Python file that has them."""
 
 
-def as_game(name: object, table: GivenTable | None, cards: GivenCards | None = None) -> Patience:
+def as_game(name: object, table: GivenTable | None, cards: GivenCards | None = None) -> Patience[Any, Any, Any]:
     """A table, or cards of a studio's own, imply their game."""
     game = find_game(str(name) if name is not None else DEFAULT_GAME if table is cards is None else "tripeaks")
     if cards is not None:

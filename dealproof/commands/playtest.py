@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from cyclopts import Parameter
 
@@ -21,15 +21,15 @@ from dealproof.errors import BadInput
 from dealproof.files.input_files import InputFile, list_files
 from dealproof.files.level_files import MAX_LEVELS, LevelFiles
 from dealproof.games.fields import ITEMS, Layout
-from dealproof.games.patience import Patience
 from dealproof.games.pile import columns
-from dealproof.games.pile.tripeaks import TriPeaks, with_shape
+from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.tripeaks import with_shape
 from dealproof.parallel import in_order, part_size, spread
 from dealproof.parsing import parse_share, parse_whole
 from dealproof.rows import OwnLayout, Task
 
 _BLANK_COLUMNS = columns.lay_out([""] * len(DECK))
-Shapes: TypeAlias = list[Patience]
+Shapes: TypeAlias = list[PileGame[Any]]
 """Each as the game whose seeds deal it."""
 
 
@@ -71,7 +71,7 @@ def playtest(
             tables: Iterable[Layout] = (_layout(levels, item) for item in levels.items)
         else:
             parts = spread(partial(_play_shape, played, player, aim), levels, processes, bar.update)
-            tables = (game.shape if isinstance(game, TriPeaks) else _BLANK_COLUMNS for game in levels)
+            tables = (game.shape or _BLANK_COLUMNS for game in levels)
         with closing(parts):
             for rows in parts:
                 outputs.write(rows)
@@ -86,8 +86,8 @@ def _levels(files: Sequence[InputFile], seeds: str | None, flags: GameFlags) -> 
         raise BadInput("give either files or folders, or --game or --table, alone or with --seeds A..B")
     if not files and (seeds or not flags.table):
         game, rule = parse_game(flags)
-        playable(game)
-        return Task(game, "seeds", parse_span("seeds", seeds), rule) if seeds else [game], []
+        shapes = [playable(game)]
+        return Task(game, "seeds", parse_span("seeds", seeds), rule) if seeds else shapes, []
     if not files:
         files, flags = list_files([flags.table or ""]), replace(flags, table=None)
     found, task = read_files(LevelFiles, files, as_game(flags.game, flags.table, flags.cards), flags)
@@ -106,6 +106,6 @@ def _play_deals(task: Task, player: Player, items: list[tuple[int, int | OwnLayo
 
 
 def _play_shape(
-    seeds: range, player: Player, target: float | None, game: Patience, jobs: int, advance: Callable[[int], object]
+    seeds: range, player: Player, target: float | None, game: PileGame, jobs: int, advance: Callable[[int], object]
 ) -> list[Playtest]:
-    return [of_shape(playable(game), game.label or game.name, seeds, player, target, jobs, advance)]
+    return [of_shape(game, game.label or game.name, seeds, player, target, jobs, advance)]

@@ -13,7 +13,6 @@ from dealproof.design.player import Player, figures
 from dealproof.errors import BadInput, FailedReplay
 from dealproof.games.fields import StockRule
 from dealproof.games.pile.levels import Level
-from dealproof.games.pile.tripeaks import TriPeaks
 from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order, part_size, spread, unwatched
 from dealproof.parsing import parse_share
@@ -66,7 +65,7 @@ def _bundles(wanted: Sequence[Wanted], first_seed: int) -> list[list[Group]]:
     for place, each in enumerate(wanted):
         groups[each.game, each.aim, each.close].append(place)
     for turn, places in enumerate(groups.values()):
-        shape = game.shape if isinstance(game := wanted[places[0]].game, TriPeaks) else None
+        shape = wanted[places[0]].game.shape
         is_small = shape and shape.table.count(None) + 1 + shape.stock < _MANY_CARDS
         key = (len(shape.table), shape.stock) if shape and is_small else turn
         bundles[key].append((places, range(first_seed + turn, MAX_SEED + 1, len(groups))))

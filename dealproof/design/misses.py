@@ -8,7 +8,6 @@ import numpy as np
 
 from dealproof.design.screening import Search, Tried, try_in_full
 from dealproof.games.pile.table import MAX_STOCK
-from dealproof.games.pile.tripeaks import TriPeaks
 
 # Most seeds have only rough figures, so this many of those that seem nearest are worked out in full.
 _RETRIED = 4
@@ -63,8 +62,7 @@ class Misses:
         return f"{asked}, and {missed}. The nearest was {nearest}. {_advice(*ways)}"
 
     def _stock(self, change: str) -> str | None:
-        game = self.search.game
-        if not isinstance(game, TriPeaks) or game.shape.stock == (0 if change == "smaller" else MAX_STOCK):
+        if not (shape := self.search.game.shape) or shape.stock == (0 if change == "smaller" else MAX_STOCK):
             return None
         return f"give the table a {change} stock"
 

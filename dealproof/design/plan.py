@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from dealproof.arguments import as_json, as_path, as_shape
 from dealproof.design.player import playable
 from dealproof.errors import BadInput, quoted
-from dealproof.files.entries import as_label
 from dealproof.files.level_files import MAX_LEVELS
 from dealproof.files.sheets import named, sheet_rows
 from dealproof.files.special_fields import refuse_special
 from dealproof.files.text_file import lines, reading
+from dealproof.games.fields import as_label
 from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame
 from dealproof.games.pile.table import MAX_STOCK
@@ -103,7 +103,7 @@ class Plan:
             shape = None if table is None else as_shape(table, cards_of(game))
             if shape and isinstance(table, Path):
                 shape = replace(shape, name=shape.name or as_label(table.name))
-            known[key, None] = playable(with_shape(game, shape) if shape else game)
+            known[key, None] = with_shape(game, shape) if shape else playable(game)
         if stock is not None and (key, stock) not in known:
             known[key, stock] = with_stock(known[key, None], stock)
         return known[key, stock]

@@ -1,8 +1,7 @@
 """Asking the simulated player about a layout, or about the deals of a game's seeds."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from dealproof.cards import RANK, Card
 from dealproof.errors import BadInput
@@ -11,11 +10,15 @@ from dealproof.games.patience import Patience
 from dealproof.games.pile.family import PileGame, fits_bytes, rounded
 from dealproof.games.pile.rules import Position
 from dealproof.games.pile.table import MAX_PLACES
-from dealproof.games.pile.tripeaks import TriPeaks, has_specials
+from dealproof.games.pile.tripeaks import has_specials
 from dealproof.parsing import parse_share, whole
 
-if TYPE_CHECKING:  # It loads Numba, so it is imported only when it plays.
+if TYPE_CHECKING:  # Dealing does without NumPy and Numba, so they are imported only when it plays.
+    from numpy.typing import NDArray
+
     from dealproof.games.pile.player import Board, Tally
+
+N = TypeVar("N", float, "NDArray[Any]")
 
 SKILL, CLOSE_BY, GAMES, MAX_GAMES = 0.7, 2, 10_000, 10_000_000
 # A normal variable lies within this many standard deviations of its mean 95 times in 100.
@@ -43,6 +46,12 @@ def playable(game: Patience) -> PileGame:
     return game
 
 
+def wilson(hits: N, games: N, deviations: float) -> tuple[N, N]:
+    """The middle of Wilson's interval, and half its width."""
+    spread = deviations * (hits * (games - hits) / games + deviations**2 / 4) ** 0.5
+    return (hits + deviations**2 / 2) / (games + deviations**2), spread / (games + deviations**2)
+
+
 class Figures(NamedTuple):
     win_rate: float
     close: float
@@ -53,7 +62,7 @@ class Figures(NamedTuple):
     @classmethod
     def estimated(cls, wins: int, close: int, games: int) -> "Figures":
         """The margin is half the width of the win rate's 95% Wilson interval."""
-        margin = _Z * math.sqrt(wins * (games - wins) / games + _Z**2 / 4) / (games + _Z**2)
+        _, margin = wilson(wins, games, _Z)
         return cls(rounded(wins / games), rounded(close / games), rounded(margin), games)
 
 
@@ -61,7 +70,7 @@ def _board(game: PileGame, start: Position, is_dealt: bool = False) -> "Board":
     """If it is dealt, seeds give all the cards that the shape does not fix."""
     from dealproof.games.pile.player import DEALT, Board
 
-    shape = game.shape if isinstance(game, TriPeaks) else None
+    shape = game.shape
     cards: list[Card | None] = [*start.table, start.pile, *start.stock]
     if is_dealt:
         fixed = shape.table if shape else []

@@ -12,7 +12,7 @@ from dealproof.design.player import Figures, Player, figures, jobs_for, play
 from dealproof.errors import BadInput
 from dealproof.games.pile.family import PileGame
 from dealproof.games.pile.table import MAX_STOCK
-from dealproof.games.pile.tripeaks import TriPeaks, with_stock
+from dealproof.games.pile.tripeaks import with_stock
 from dealproof.numbering import MAX_SEED
 from dealproof.parallel import in_order, unwatched
 
@@ -54,19 +54,21 @@ def of_shape(
     advance: Callable[[int], object] = unwatched,
 ) -> Playtest:
     """Each seed's deal is played once, whether or not it can be cleared, as in a game that shuffles at play time."""
-    if target is not None and not isinstance(game, TriPeaks):
+    if target is not None and not game.shape:
         raise BadInput(f"target does not apply to {game.name}, whose stock is fixed: it is for tripeaks and shapes")
     wins, close, _ = _totals(game, seeds, player, jobs, advance)
     stock = len(game.lay_out("seeds", 0).stock)
     result = Playtest(label, stock, player.skill, *Figures.estimated(wins, close, len(seeds)))
-    if target is not None and isinstance(game, TriPeaks):
+    if target is not None:
         result.stock_for_target = _smallest_stock(game, seeds, player, target, jobs)
     return result
 
 
-def _smallest_stock(game: TriPeaks, seeds: range, player: Player, target: float, jobs: int) -> int | None:
+def _smallest_stock(game: PileGame[Any], seeds: range, player: Player, target: float, jobs: int) -> int | None:
     """The player never sees the stock, so games with a long one show how every shorter one from as many decks ends."""
-    if game.shape.specials:  # Not so if cards can look at the stock, or add a reserve that is dealt after it.
+    if (
+        game.shape and game.shape.specials
+    ):  # Not so if cards can look at the stock, or add a reserve that is dealt after it.
 
         def is_enough(size: int) -> bool:
             return _totals(with_stock(game, size), seeds, player, jobs)[0] / len(seeds) >= target

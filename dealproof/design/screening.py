@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealproof.design.plan import Aim
-from dealproof.design.player import Player, figures, game_cost, play
+from dealproof.design.player import Player, figures, game_cost, play, wilson
 from dealproof.games.fields import StockRule
 from dealproof.games.pile.family import PileGame, rounded
 
@@ -49,8 +49,9 @@ def try_seeds(search: Search, waiting: NDArray[np.float64], seeds: Sequence[int]
         wins[hopeful] += tally.wins
         close[hopeful] += tally.close
         games[hopeful] += more
-        may_be_close = _bounds(close, games)[1] >= (search.close or 0)
-        hopeful = hopeful[(_is_near(search, waiting, *_bounds(wins, games)) & may_be_close)[hopeful]]
+        rate, doubt = wilson(wins, games, _DOUBT)
+        may_be_close = np.add(*wilson(close, games, _DOUBT)) >= (search.close or 0)
+        hopeful = hopeful[(_is_near(search, waiting, rate - doubt, rate + doubt) & may_be_close)[hopeful]]
     tried = list(map(Tried, seeds, (wins / games).tolist(), (close / games).tolist()))
     for at in hopeful.tolist():
         tried[at] = try_in_full(search, seeds[at], waiting)
@@ -68,12 +69,6 @@ def try_in_full(search: Search, seed: int, waiting: NDArray[np.float64] | None =
     if waiting is not None and not _is_near(search, waiting, chance, chance):
         return Tried(seed, rounded(chance), cost=cost)
     return Tried(seed, rounded(chance), figures(game, layout, search.player, _CHOOSING).close, True, cost)
-
-
-def _bounds(hits: NDArray[np.float64], games: NDArray[np.float64]) -> tuple[Any, Any]:
-    """Wilson's interval."""
-    middle, spread = hits + _DOUBT**2 / 2, _DOUBT * np.sqrt(hits * (games - hits) / games + _DOUBT**2 / 4)
-    return (middle - spread) / (games + _DOUBT**2), (middle + spread) / (games + _DOUBT**2)
 
 
 def _is_near(search: Search, waiting: NDArray[np.float64], low: Any, high: Any) -> Any:

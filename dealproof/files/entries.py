@@ -13,7 +13,7 @@ from dealproof.files.json_file import with_numbers
 from dealproof.files.special_fields import refuse_special
 from dealproof.games.answers import Deal
 from dealproof.games.catalogue import DEFAULT_GAME, GAMES
-from dealproof.games.fields import MAX_LABEL, Layout, StockRule
+from dealproof.games.fields import Layout, StockRule, as_label
 from dealproof.games.options import parse_stock_rule
 from dealproof.games.patience import Patience
 from dealproof.games.pile.coordinates import misfit
@@ -182,13 +182,6 @@ def is_shape(fields: object) -> bool:
     if not isinstance(fields, dict) or fields.keys() & _DEALT or isinstance(fields.get("stock"), list):
         return False
     return any(name in fields for name in GivenShape.__struct_fields__)
-
-
-def as_label(text: str) -> str:
-    if len(text) > MAX_LABEL:
-        raise BadInput(f"its label has {len(text):,} characters, and may have {MAX_LABEL}")
-    # Half of a surrogate pair, from a JSON escape or a file's name, cannot be written as UTF-8.
-    return text.encode(errors="replace").decode()
 
 
 def _take_layout(fields: dict[str, Any]) -> object:

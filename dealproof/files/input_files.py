@@ -7,11 +7,10 @@ from typing import NamedTuple, TextIO
 
 from dealproof.errors import BadInput
 from dealproof.files.boards import is_board_line, read_boards
-from dealproof.files.entries import as_label
 from dealproof.files.json_file import json_values
 from dealproof.files.sheets import FILLER, find_header, sheet_rows, unbroken
 from dealproof.files.text_file import Line, fault, lines
-from dealproof.games.fields import MAX_LABEL
+from dealproof.games.fields import MAX_LABEL, as_label
 
 # A file's first value is looked for among this many characters.
 START = 65_536

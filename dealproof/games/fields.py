@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct
 
+from dealproof.errors import BadInput
 from dealproof.numbering import MAX_NUMBER, MAX_SEED
 from dealproof.parsing import PLAIN_NUMBERS, SEEDS
 
@@ -25,6 +26,13 @@ MAX_LABEL = 255
 VERDICTS: tuple[Verdict, ...] = ("clearable", "unclearable", "unknown")
 ITEMS: dict[Kind, range] = {"seeds": SEEDS, "practice": range(1, MAX_NUMBER + 1), "pysol": PLAIN_NUMBERS}
 ITEM_NAMES: dict[Kind, str] = {"seeds": "seed", "practice": "practice number", "pysol": "PySolFC number"}
+
+
+def as_label(text: str, field: str = "label") -> str:
+    if len(text) > MAX_LABEL:
+        raise BadInput(f"its {field} has {len(text):,} characters, and may have {MAX_LABEL}")
+    # Half of a surrogate pair, from a JSON escape or a file's name, cannot be written as UTF-8.
+    return text.encode(errors="replace").decode()
 
 
 def figure(description: str, heading: str, chart: str = "") -> Meta:

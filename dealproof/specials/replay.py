@@ -48,8 +48,11 @@ class Replay(rules.Position):
         with self._naming_the_level():
             return [player.play(self.now, skill, luck)[0] for _ in range(games)]
 
+    def score(self) -> int:
+        return self.now.score()
+
     def is_cleared(self) -> bool:
-        return self.now.score() <= 0
+        return self.score() <= 0
 
     def legal_moves(self) -> list[int]:
         with self._naming_the_level():

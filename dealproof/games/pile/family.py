@@ -13,6 +13,7 @@ from dealproof.games.answers import Advice, Deal, Outcome, Step, number_or_date
 from dealproof.games.fields import Difficulty, Kind, StockRule, Verdict
 from dealproof.games.patience import L, Patience
 from dealproof.games.pile.rules import Fits, Move, Position
+from dealproof.games.pile.shapes import Shape
 from dealproof.games.pile.types import GolfQuestion, PileProof, TriPeaksQuestion
 from dealproof.numbering import GOLF_CANDIDATES, Candidates
 
@@ -81,6 +82,8 @@ class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
     default_week: tuple[str, ...] | None = GENTLE_WEEK
     kinds: tuple[Kind, ...] = ("seeds", "practice", "pysol")
     candidate_count = GOLF_CANDIDATES
+    shape: Shape | None = None
+    """What its seeds deal. The games of columns have none."""
 
     @abstractmethod
     def start(self, layout: L, rule: StockRule | None) -> Position: ...
@@ -109,8 +112,7 @@ class PileGame(Patience[L, AnyProof[L], AnyQuestion]):
         return list(moves)
 
     def score(self, position: Position) -> int:
-        """The cards left on the table, and once there are none, minus those left in the stock."""
-        return len(position.left) or -len(position.stock)
+        return position.score()
 
     # Proving
 

@@ -84,6 +84,10 @@ class Position:
         """The places not yet played."""
         return [*self.free.values(), *compress(count(), self._covering)] if self.free else []
 
+    def score(self) -> int:
+        """The cards left on the table, and once there are none, minus those left in the stock."""
+        return len(self.left) or -len(self.stock)
+
     def is_cleared(self) -> bool:
         return not self.free
 

@@ -10,7 +10,7 @@ import msgspec
 
 from dealproof.cards import DECK, Card
 from dealproof.errors import BadInput
-from dealproof.games.fields import MAX_LABEL
+from dealproof.games.fields import as_label
 from dealproof.games.pile.coordinates import misfit
 from dealproof.games.pile.layouts import TriPeaksLayout
 from dealproof.games.pile.table import NO_KINDS, STOCK, Kinds, Table, check_specials, parse_table
@@ -70,10 +70,7 @@ def parse_shape(given: object, kinds: Kinds = NO_KINDS) -> Shape:
         fields = ", ".join(f"`{name}`" for name in GivenShape.__struct_fields__)
         whole = f"a shape is an object that may have {fields}, and no more"
         raise BadInput(misfit(error, "a field of the shape is wrong" if " - at `$." in str(error) else whole)) from None
-    # Half of a surrogate pair, from a JSON escape, cannot be written as UTF-8.
-    name = None if shape.name in (None, "") else str(shape.name).encode(errors="replace").decode()
-    if name and len(name) > MAX_LABEL:
-        raise BadInput(f"its name has {len(name):,} characters, and may have {MAX_LABEL}")
+    name = None if shape.name in (None, "") else as_label(str(shape.name), "name")
     table = parse_table(shape, shape.stock)
     table["table"] = table["table"] or [None] * len(table["covered_by"])
     return Shape(**table, stock=shape.stock, deck=shape.deck, name=name, reserve=check_specials(table, kinds))

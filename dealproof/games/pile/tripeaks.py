@@ -38,7 +38,7 @@ class TriPeaks(PileGame[TriPeaksLayout]):
     title = "TriPeaks"
     types = Types(types.TriPeaksDeal, *_TYPES)
     effort: int = 1
-    shape = parse_shape({})
+    shape: Shape = parse_shape({})
     cards = NO_KINDS
 
     def parse_layout(self, given: GivenTriPeaksLayout) -> TriPeaksLayout:
@@ -64,9 +64,6 @@ class TriPeaks(PileGame[TriPeaksLayout]):
                 places = f"0 to {len(position.table) - 1}"
                 raise MalformedMove(index, f"{quoted(move)} is neither a place, {places}, nor -1 for the stock")
         return moves
-
-    def score(self, position: Position) -> int:
-        return position.now.score() if has_specials(position) else super().score(position)
 
     def board(self, position: Position) -> "solvers.shape.Board":
         left, stock = sum([1 << place for place in position.left]), rank_bytes(position.stock)
@@ -124,7 +121,7 @@ def cards_of(game: Patience[Any, Any, Any]) -> Kinds:
     return game.cards if isinstance(game, TriPeaks) else NO_KINDS
 
 
-def with_shape(game: Patience, shape: Shape) -> Patience[Any, Any, Any]:
+def with_shape(game: Patience, shape: Shape) -> PileGame[Any]:
     """The game whose seeds deal this shape."""
     if not isinstance(game, TriPeaks):
         raise BadInput(f"a table of your own does not apply to {game.name}: it is played as tripeaks")
