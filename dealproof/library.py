@@ -62,7 +62,7 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
     """
 
     def __init__(self, name: str, *, table: GivenTable | None = None, cards: GivenCards | None = None) -> None:
-        self._patience = as_game(str(name), table, cards)
+        self._patience: Patience = as_game(str(name), table, cards)
         self._label = self._patience.label or (Path(table).name if isinstance(table, str | os.PathLike) else name)
 
     def __repr__(self) -> str:
