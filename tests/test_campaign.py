@@ -129,3 +129,8 @@ def test_levels_that_differ_only_in_their_reserve_are_the_same():
     table = {"covered_by": [[], []], "table": ["6H", "KS"], "stock": 0, "specials": [PLUS]}
     pack = dealproof.campaign([{"chance": 1}] * 13, table=table)
     assert len({level.layout.pile[0] for level in pack}) == 13
+
+
+def test_a_wide_table_gets_near_its_aim_with_the_usual_number_of_games():
+    for level in dealproof.campaign([{"win_rate": 0.5}] * 2, table=WIDE, within=0.05):
+        assert level.games == 10_000 and abs(level.win_rate - 0.5) < 0.025 + 2 * level.margin

@@ -63,7 +63,9 @@ class Plan:
     def read(cls, name: str) -> "Plan":
         """A sheet, or a plain list of chances."""
         with reading(name) as stream:
-            rows = sheet_rows(lines(stream), AIMS, _OTHERS)
+            if (start := stream.read(1)) == "{":
+                raise BadInput("this is JSON, and a plan is a spreadsheet saved as CSV: give a shape as --table FILE")
+            rows = sheet_rows(lines(stream, start), AIMS, _OTHERS)
             return cls(((f"line {number}", row) for number, row in rows), Path(name).parent)
 
     def implied_game(self) -> str | None:

@@ -121,9 +121,11 @@ def exact(game: PileGame, layout: Layout, player: Player) -> Figures | None:
 
 
 def figures(game: PileGame, layout: Layout, player: Player, stream: int = 0) -> Figures:
-    """Exact if the budget allows, and otherwise from games that depend on nothing but the layout and the stream."""
-    if found := exact(game, layout, player):
-        return found
+    return exact(game, layout, player) or estimate(game, layout, player, stream)
+
+
+def estimate(game: PileGame, layout: Layout, player: Player, stream: int) -> Figures:
+    """From games that depend on nothing but the layout and the stream."""
     wins = close = 0
     for first in range(0, player.games, GAMES):  # A kernel cannot be interrupted, so each call is short.
         tally = play(game, layout, [first], min(GAMES, player.games - first), player, stream)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dealproof.design.plan import Aim
-from dealproof.design.player import Player, figures, game_cost, play, wilson
+from dealproof.design.player import Player, estimate, exact, figures, game_cost, play, wilson
 from dealproof.games.fields import StockRule
 from dealproof.games.pile.family import PileGame, rounded
 
@@ -17,6 +17,8 @@ _STAGES = 8, 24, 96, 384
 _DOUBT = 2
 # Stream 0 is kept for the figures that are reported, so that those come from fresh games.
 _CHOOSING = len(_STAGES) + 1
+# One that turns out to have no exact figures plays this many more, before it plays all those of an estimate.
+_LAST_STAGE = 1536
 
 
 class Search(NamedTuple):
@@ -61,7 +63,14 @@ def try_seeds(search: Search, waiting: NDArray[np.float64], seeds: Sequence[int]
 def try_in_full(search: Search, seed: int, waiting: NDArray[np.float64] | None = None) -> Tried:
     game, layout = search.game, search.game.lay_out("seeds", seed)
     if search.aim == "win_rate":
-        win_rate, close, _, _ = figures(game, layout, search.player, _CHOOSING)
+        found = exact(game, layout, search.player)
+        if not found and waiting is not None and search.player.games > 2 * _LAST_STAGE:
+            win_rate, close, margin, _ = estimate(
+                game, layout, search.player._replace(games=_LAST_STAGE), _CHOOSING + 1
+            )
+            if not _is_near(search, waiting, win_rate - margin, win_rate + margin):
+                return Tried(seed, win_rate, close)
+        win_rate, close, _, _ = found or estimate(game, layout, search.player, _CHOOSING)
         return Tried(seed, win_rate, close, win_rate > 0 and game.verdict(layout, search.rule) == "clearable")
     chance, cost = game.chance(layout)
     if not chance or not search.close:

@@ -194,3 +194,8 @@ def test_a_label_that_looks_like_a_formula_comes_back_from_a_pack_in_csv(run, tm
 
 def test_a_plan_without_a_heading_is_told_of_both_aims(run):
     assert "no column is called chance or win_rate" in run("levels", "-", stdin="Wins (%),close\n50,20\n").stderr
+
+
+def test_a_shape_in_place_of_a_plan_is_sent_to_its_flag(run, table):
+    assert "--table" in run("levels", table).stderr
+    assert run("levels", "--table", table, *CURVE).returncode == 0
