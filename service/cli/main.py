@@ -24,7 +24,10 @@ COMMANDS = {
         "Prove many seeds or layouts: rows to standard output, a summary to standard error.",
     ),
     "playtest": (f"{_LIBRARY}.playtest:playtest", "Say how often a player who cannot see the cards wins each level."),
-    "levels": (f"{_LIBRARY}.levels:levels", "Make a pack of proved levels, each with the chance that you ask for."),
+    "levels": (
+        f"{_LIBRARY}.levels:levels",
+        "Make a pack of proved levels, with the win rates or chances that you plan.",
+    ),
     "stock": (
         f"{_LIBRARY}.stock:stock",
         "Show how the size of a table's stock changes its deals and its win rate.",
