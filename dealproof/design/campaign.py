@@ -48,10 +48,8 @@ def make_pack(
         raise BadInput("\n".join([*heading, *map(refused.__getitem__, sorted(refused))]))
     is_played = any(each.aim == "win_rate" or each.close is not None for each in wanted)
     finish = partial(_levels, wanted, player if is_played else None, any(each.label for each in wanted), rule)
-    pack, most = (
-        list[Level](),
-        part_size(32 if len(seeds) > 64 * jobs else 4, any(each.game.is_slow for each in wanted)),
-    )
+    most = part_size(32 if len(seeds) > 64 * jobs else 4, any(each.game.is_slow for each in wanted))
+    pack = list[Level]()
     with closing(in_order(finish, sorted(seeds.items()), jobs, most)) as parts:
         for levels in parts:
             pack += levels

@@ -22,7 +22,7 @@ from dealproof.parallel import in_order, part_size
 ROUND_SEEDS = 100_000
 ROUND_COST = 200_000_000
 # Seeds that a process takes at once: enough to hide the cost of passing them, and few enough to stop soon.
-_PART = {"chance": 32, "win_rate": 128}
+_PART = 128
 
 
 def find_seeds(
@@ -73,7 +73,7 @@ def find_seeds(
 def _tried(search: Search, waiting: list[float], seeds: range, jobs: int) -> Generator[Tried]:
     """Win rates are screened in ever longer runs of seeds, each for the levels that were waiting when it began."""
     size = len(seeds) if search.aim == "chance" else 16
-    most = part_size(_PART[search.aim], search.game.is_slow)
+    most = part_size(_PART, search.game.is_slow)
     while run := seeds[:size]:
         work = partial(try_seeds, search, np.array(waiting))
         with closing(in_order(work, run, jobs_for(search.game, 32 * size, jobs), most)) as parts:

@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
+from itertools import islice, repeat
 from typing import TypeVar
 
 import redis
@@ -40,29 +41,35 @@ class RedisLink:
         # A thread has a client to itself, so that no other can take the connection that it has just opened.
         self._clients = [connect(url, TIMEOUT_SECONDS) for _ in range(THREADS) if url]
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="redis")
-        self._fields: list[HashField] = []
-        self._next_read: asyncio.Task[list[bytes | None]] | None = None
+        self._readers: list[tuple[Sequence[HashField], asyncio.Future[list[bytes | None]]]] = []
+        self._reading: asyncio.Task[None] | None = None
         self._resting_until = 0.0
         self._faults: set[str] = set()
 
     async def read(self, fields: Sequence[HashField]) -> list[bytes | None]:
         """The record in each field. While Redis is away, every field gives None.
 
-        Reads that arrive together share a round trip, which costs far more than the reads in it.
+        Reads that arrive during one round trip share the next, which costs far more than the reads in it.
         """
-        if self._next_read is None:
-            self._fields, self._next_read = [], asyncio.create_task(self._read_together())
-        start = len(self._fields)
-        self._fields += fields
-        return (await asyncio.shield(self._next_read))[start : start + len(fields)]
+        self._readers.append((fields, answer := asyncio.get_running_loop().create_future()))
+        if not self._reading or self._reading.done():
+            self._reading = asyncio.create_task(self._serve_readers())
+        return await answer
 
-    async def _read_together(self) -> list[bytes | None]:
-        await asyncio.sleep(0)
-        fields, self._next_read = self._fields, None
-        try:
-            return await self.call(partial(records.read, fields=fields))
-        except RedisUnavailable:
-            return [None] * len(fields)
+    async def _serve_readers(self) -> None:
+        while readers := self._readers:
+            self._readers, wanted = [], [field for fields, _ in readers for field in fields]
+            found: Iterator[bytes | None] = repeat(None)
+            try:
+                found = iter(await self.call(partial(records.read, fields=wanted)))
+            except RedisUnavailable:
+                pass
+            except Exception:
+                log.exception("records could not be read")
+            for fields, answer in readers:
+                own = list(islice(found, len(fields)))
+                if not answer.cancelled():
+                    answer.set_result(own)
 
     async def call(self, work: Callable[[Redis], T]) -> T:
         """Raises RedisUnavailable if Redis fails. Work that has no connection within the timeout is never done."""
