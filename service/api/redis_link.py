@@ -51,7 +51,8 @@ class RedisLink:
 
         Reads that arrive during one round trip share the next, which costs far more than the reads in it.
         """
-        self._readers.append((fields, answer := asyncio.get_running_loop().create_future()))
+        answer = asyncio.Future[list[bytes | None]]()
+        self._readers.append((fields, answer))
         if not self._reading or self._reading.done():
             self._reading = asyncio.create_task(self._serve_readers())
         return await answer
