@@ -66,9 +66,8 @@ def of_shape(
 
 def _smallest_stock(game: PileGame[Any], seeds: range, player: Player, target: float, jobs: int) -> int | None:
     """The player never sees the stock, so games with a long one show how every shorter one from as many decks ends."""
-    if (
-        game.shape and game.shape.specials
-    ):  # Not so if cards can look at the stock, or add a reserve that is dealt after it.
+    # Not so if cards can look at the stock, or add a reserve that is dealt after it.
+    if game.shape and game.shape.specials:
 
         def is_enough(size: int) -> bool:
             return _totals(with_stock(game, size), seeds, player, jobs)[0] / len(seeds) >= target

@@ -187,7 +187,7 @@ def is_shape(fields: object) -> bool:
 def _take_layout(fields: dict[str, Any]) -> object:
     """The value's layout, whose fields are taken out of it, or None if it has only a seed."""
     if is_shape(fields) and fields.keys() & {"covered_by", "table", "at"}:
-        raise BadInput("this is a shape, with no cards in its stock: give it as --table FILE, with --seeds A..B")
+        raise BadInput("this is a shape, and no deal until a seed deals it: give it as --table FILE, with --seeds A..B")
     if isinstance(piles := fields.pop("tableau piles", None), list) and isinstance(fields.get("stock"), list):
         # Solvitaire turns the last card of its stock first.
         fields |= {"columns": piles, "pile": fields.pop("hole", None), "stock": fields["stock"][::-1]}
