@@ -207,12 +207,11 @@ class Game(Generic[Deal, Proof, Advice, Outcome, Level, Own, Moves]):
         for note in found.unread_notes():
             warnings.warn(note, stacklevel=2)
         task, layouts = found.task(), list[Any]()
-        for place, item in enumerate(task.items):
+        for place, item in enumerate[int | OwnLayout](task.items):
+            layouts.append(task.layout(item))
             if isinstance(item, OwnLayout):
-                layouts.append(item.layout(task.game))
                 noted = {"seed": item.claimed_seed, "label": item.label}
             else:
-                layouts.append(task.game.lay_out("seeds", found.seeds[place]))
                 noted = {"seed": found.seeds[place], "label": task.labels.get(place)}
             if task.rule and task.rule != task.game.default_stock_rule:
                 layouts[-1] = with_rule(layouts[-1], task.rule)

@@ -64,6 +64,10 @@ class Task(NamedTuple):
     def is_slow(self) -> bool:
         return self.has_specials or self.game.is_slow
 
+    def layout(self, item: int | OwnLayout) -> Layout:
+        """Of an item of the kind `layouts` or `seeds`."""
+        return item.layout(self.game) if isinstance(item, OwnLayout) else self.game.lay_out("seeds", item)
+
 
 Proved: TypeAlias = tuple[Any, dict[int, Proof]]
 """A number or a layout with its proofs, by candidate index (0 unless the item is a practice number)."""
@@ -135,7 +139,7 @@ def encode_rows(format: Format, rows: Sequence[Struct], *, with_header: bool = F
     if format == "ndjson":
         return _ENCODER.encode_lines(rows)
     writers: dict[str, Callable[[Any], str]] = {
-        "solution": _solution_cell,
+        "solution": lambda solution: _guarded(solution_text(solution)),
         "label": _text_cell,
         "layout": lambda layout: _text_cell(_ENCODER.encode(layout).decode()),
     }
@@ -150,10 +154,9 @@ def solution_text(solution: Sequence[object]) -> str:
     return solution if isinstance(solution, str) else " ".join(map(str, solution))
 
 
-def _solution_cell(solution: Sequence[object]) -> str:
-    """A spreadsheet would take a leading -1 for the start of a formula."""
-    text = solution_text(solution)
-    return "'" + text if text.startswith("-") else text
+def _guarded(text: str) -> str:
+    """A spreadsheet would take a leading = for the start of a formula, and so it would a solution's -1."""
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def cell_text(cell: str) -> str:
@@ -166,5 +169,5 @@ def _text_cell(text: str) -> str:
 
     The csv module would leave those two unquoted.
     """
-    text = "'" + text if _FORMULA.match(text) else text
+    text = _guarded(text)
     return text if _PLAIN_CELL.fullmatch(text) else '"' + text.replace('"', '""') + '"'

@@ -17,7 +17,7 @@ from dealproof.games.options import EFFORTS, check_difficulty, parse_stock_rule,
 from dealproof.games.patience import Patience
 from dealproof.machine import cores
 from dealproof.parallel import MAX_JOBS
-from dealproof.parsing import check_series, parse_pysol, parse_whole
+from dealproof.parsing import check_series, parse_pysol, parse_whole, whole
 from dealproof.rows import Task
 
 F = TypeVar("F", bound=FileTask)
@@ -32,11 +32,11 @@ def parse_game(flags: GameFlags) -> tuple[Patience, StockRule | None]:
 
 
 def _with_effort(game: Patience, effort: int) -> Patience:
-    return with_effort(game, parse_whole(str(effort), "--effort", EFFORTS))
+    return with_effort(game, whole(effort, "--effort", EFFORTS))
 
 
 def parse_jobs(jobs: int | None) -> int:
-    return cores() if jobs is None else parse_whole(str(jobs), "--jobs", range(1, MAX_JOBS + 1))
+    return cores() if jobs is None else whole(jobs, "--jobs", range(1, MAX_JOBS + 1))
 
 
 def parse_task(

@@ -68,7 +68,7 @@ def playtest(
         if isinstance(levels, Task):
             work = partial(_play_deals, levels._replace(items=()), player)
             parts = in_order(work, enumerate(levels.items), processes, part_size(16, levels.is_slow()))
-            tables: Iterable[Layout] = (_layout(levels, item) for item in levels.items)
+            tables: Iterable[Layout] = map(levels.layout, levels.items)
         else:
             parts = spread(partial(_play_shape, played, player, aim), levels, processes, bar.update)
             tables = (game.shape or _BLANK_COLUMNS for game in levels)
@@ -95,13 +95,9 @@ def _levels(files: Sequence[InputFile], seeds: str | None, flags: GameFlags) -> 
     return [with_shape(task.game, shape) for shape in found.shapes] or task, found.unread_notes()
 
 
-def _layout(task: Task, item: int | OwnLayout) -> Layout:
-    return item.layout(task.game) if isinstance(item, OwnLayout) else task.game.lay_out("seeds", item)
-
-
 def _play_deals(task: Task, player: Player, items: list[tuple[int, int | OwnLayout]]) -> list[Playtest]:
     labels = [item.label if isinstance(item, OwnLayout) else task.labels.get(at, str(item)) for at, item in items]
-    layouts = [_layout(task, item) for _, item in items]
+    layouts = [task.layout(item) for _, item in items]
     return [of_layout(playable(task.game), *each, player) for each in zip(layouts, labels, strict=True)]
 
 
