@@ -143,9 +143,9 @@ def encode_rows(format: Format, rows: Sequence[Struct], *, with_header: bool = F
         "label": _text_cell,
         "layout": lambda layout: _text_cell(_ENCODER.encode(layout).decode()),
     }
-    tables = [{name: value for name, value in asdict(row).items() if value is not UNSET} for row in rows]
-    lines = [",".join(tables[0])] if with_header else []
-    for cells in tables:
+    filled = [{name: value for name, value in asdict(row).items() if value is not UNSET} for row in rows]
+    lines = [",".join(filled[0])] if with_header else []
+    for cells in filled:
         lines.append(",".join(["" if cell is None else writers.get(name, str)(cell) for name, cell in cells.items()]))
     return "".join([line + "\n" for line in lines]).encode()
 

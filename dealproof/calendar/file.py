@@ -2,11 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from dealproof.calendar.model import ANY, BARE_WEEK_GAME, MAX_REDEALS, Calendar, Week
 from dealproof.errors import BadInput, quoted
@@ -14,11 +13,10 @@ from dealproof.games.catalogue import GAMES
 from dealproof.numbering import FIRST_DAY, LAST_DAY
 from dealproof.parsing import SEEDS, parse_daily_date, parse_whole
 
-T = TypeVar("T")
-
 MAX_BYTES = 1024 * 1024
 BANDS = (*GAMES[BARE_WEEK_GAME].difficulties, ANY)
 _BANDED = [name for name, game in GAMES.items() if game.difficulties]
+_GAMES_UNDER = {"week": _BANDED, "day": _BANDED, "redeal": list(GAMES)}
 
 
 def read_text(path: Path) -> str:
@@ -67,7 +65,7 @@ def _parse_secret(secret: object) -> str:
     return secret
 
 
-def _parse_redeals(game: str, times: object) -> int:
+def _parse_redeals(times: object) -> int:
     if type(times) is not int or not 0 <= times <= MAX_REDEALS:
         raise BadInput(f"a day can be redealt from 0 to {MAX_REDEALS} times: write that number without quotes")
     return times
@@ -80,68 +78,37 @@ def _parse_key(key: str) -> date:
         raise BadInput(f"the key must be a real date from {FIRST_DAY} to {LAST_DAY}, written YYYY-MM-DD") from None
 
 
-class _Misplaced(Exception):
-    """What is wrong, and the tables and key under which it stands."""
-
-    def __init__(self, cause: object, *keys: str) -> None:
-        self.cause, self.keys = cause, keys
-
-
-def _entries(table: object, *keys: str) -> Iterator[tuple[str, object]]:
-    if not isinstance(table, dict):
-        raise _Misplaced(f"write [{'.'.join(keys)}] on a line of its own, with its entries below", *keys)
-    yield from table.items()
+def _walk(section: dict[str, object], *above: str) -> Iterator[tuple[tuple[str, ...], object]]:
+    """Each section, before what is under it, and each entry, with the keys that lead to them."""
+    for key, value in section.items():
+        yield (keys := (*above, key)), value
+        if isinstance(value, dict):
+            yield from _walk(value, *keys)
 
 
-def _dated(table: object, parse: Callable[[object], T], *keys: str) -> dict[date, T]:
-    changes = {}
-    for key, value in _entries(table, *keys):
-        try:
-            changes[_parse_key(key)] = parse(value)
-        except BadInput as error:
-            raise _Misplaced(error, *keys, key) from None
-    return changes
-
-
-def _by_game(
-    tables: object, parse: Callable[[str, object], T], name: str, games: Sequence[str]
-) -> dict[str, dict[date, T]]:
-    found = {}
-    for game, table in _entries(tables, name):
-        if game not in games:
-            raise _Misplaced(f"this goes under {' or '.join(f'[{name}.{each}]' for each in games)}", name, game)
-        found[game] = _dated(table, partial(parse, game), name, game)
-    return {game: changes for game, changes in found.items() if changes}
-
-
-def _by_day(by_game: dict[str, dict[date, T]], no_change: T | None = None) -> dict[date, dict[str, T]]:
-    found: dict[date, dict[str, T]] = {}
-    for game, changes in by_game.items():
-        for day, value in changes.items():
-            if value != no_change:
-                found.setdefault(day, {})[game] = value
-    return found
-
-
-def _calendar(document: dict[str, object]) -> Calendar:
-    for name in sorted(document.keys() - {"week", "day", "secret", "redeal"}):
-        raise _Misplaced(
-            "every entry belongs under [week], [week.<game>], [day.<game>], [redeal.<game>] or [secret]", name
-        )
-    under_week = dict(_entries(document.get("week", {}), "week"))
-    tables = {key: under_week.pop(key) for key, value in list(under_week.items()) if isinstance(value, dict)}
-    weeks = _dated(under_week, parse_week, "week")
-    game_weeks = _by_game(tables, lambda _, bands: parse_week(bands), "week", _BANDED)
-    for day, week in game_weeks.pop(BARE_WEEK_GAME, {}).items():
-        if weeks.setdefault(day, week) != week:
-            raise _Misplaced("[week] gives this game another week from that date", "week", BARE_WEEK_GAME, str(day))
-    return Calendar(
-        weeks,
-        _dated(document.get("secret", {}), _parse_secret, "secret"),
-        _by_day(_by_game(document.get("redeal", {}), _parse_redeals, "redeal", list(GAMES)), no_change=0),
-        game_weeks,
-        _by_day(_by_game(document.get("day", {}), _parse_day, "day", _BANDED)),
-    )
+def _enter(calendar: Calendar, keys: tuple[str, ...], value: object) -> None:
+    match keys:
+        case [section] if section != "secret" and section not in _GAMES_UNDER:
+            raise BadInput("every entry belongs under [week], [week.<game>], [day.<game>], [redeal.<game>] or [secret]")
+        case ["secret", key]:
+            calendar.secrets[_parse_key(key)] = _parse_secret(value)
+        case ["week", key] if not isinstance(value, dict):
+            _enter(calendar, ("week", BARE_WEEK_GAME, key), value)
+        case [section, game] if game not in _GAMES_UNDER[section]:
+            raise BadInput(f"this goes under {' or '.join(f'[{section}.{each}]' for each in _GAMES_UNDER[section])}")
+        case [_] | [_, _] if not isinstance(value, dict):
+            raise BadInput(f"write [{'.'.join(keys)}] on a line of its own, with its entries below")
+        case ["week", game, key]:
+            day, week = _parse_key(key), parse_week(value)
+            weeks = calendar.weeks if game == BARE_WEEK_GAME else calendar.game_weeks.setdefault(game, {})
+            if weeks.setdefault(day, week) != week:
+                raise BadInput(f"[week] and [week.{game}] give this game different weeks from that date")
+        case ["day", game, key]:
+            calendar.days.setdefault(_parse_key(key), {})[game] = _parse_day(game, value)
+        case ["redeal", game, key]:
+            day, times = _parse_key(key), _parse_redeals(value)
+            if times:
+                calendar.redeals.setdefault(day, {})[game] = times
 
 
 def _line_of(text: str, keys: Sequence[str]) -> int:
@@ -153,15 +120,18 @@ def _line_of(text: str, keys: Sequence[str]) -> int:
 
 
 def parse_calendar(text: str, name: str) -> Calendar:
+    calendar = Calendar()
     try:
-        return _calendar(tomllib.loads(text))
+        for keys, value in _walk(tomllib.loads(text)):
+            _enter(calendar, keys, value)
     except tomllib.TOMLDecodeError as error:
         cause = str(error).replace("at end of document", f"at line {len(text.rstrip().splitlines())}")
         raise BadInput(f"{name} is not valid TOML: {cause}") from None
     except RecursionError:
         raise BadInput(f"{name} is nested too deeply") from None
-    except _Misplaced as error:
-        raise BadInput(f"{name}, line {_line_of(text, error.keys)}: {error.cause}") from None
+    except BadInput as error:
+        raise BadInput(f"{name}, line {_line_of(text, keys)}: {error}") from None
+    return calendar
 
 
 def read_calendar(path: Path) -> Calendar:

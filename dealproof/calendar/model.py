@@ -40,18 +40,18 @@ class Recipe(NamedTuple):
 
 class Change(NamedTuple):
     day: date
-    table: str
+    section: str
     game: str
     value: Week | str | int
 
     def __str__(self) -> str:
         """For anyone to read. It gives away no secret, and no seed."""
-        day, table, game, value = self
+        day, section, game, value = self
         if isinstance(value, tuple):
             return f"{day} week {' '.join(value)}" + ("" if game == BARE_WEEK_GAME else f" for {game}")
-        if table == "day":
+        if section == "day":
             return f"{day} day {'by seed' if isinstance(value, int) else value} for {game}"
-        return f"{day} redeal {game}" if table == "redeal" else f"{day} new secret"
+        return f"{day} redeal {game}" if section == "redeal" else f"{day} new secret"
 
 
 def _in_force(changes: Mapping[date, T], day: date) -> T | None:

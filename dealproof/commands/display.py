@@ -57,7 +57,7 @@ class Terminal(Console):
             if name not in ("game", "solution", "layout", "deals") and value is not UNSET:
                 self.print(f"{name.replace('_', ' '):<12} {_in_words(name, fields)}")
 
-    def print_table(self, title: str, rows: Sequence[Mapping[str, object]]) -> None:
+    def print_columns(self, title: str, rows: Sequence[Mapping[str, object]]) -> None:
         """Rich's own tables would cut a link short to fit the terminal."""
         self.print(title, style="bold")
         for at, line in enumerate(columns(rows).splitlines()):

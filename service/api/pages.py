@@ -26,7 +26,7 @@ _POLICY = (
     "base-uri 'self'; form-action 'self'"
 )
 
-# Python's own table, not the machine's, which may give scripts a type that browsers refuse.
+# Python's own list, not the machine's, which may give scripts a type that browsers refuse.
 _TYPES = mimetypes.MimeTypes()
 _TYPES.add_type("application/javascript; charset=utf-8", ".js")  # Litestar adds the charset only to text/….
 

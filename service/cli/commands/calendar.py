@@ -66,7 +66,7 @@ def _print(title: str, rows: list[dict[str, Any]], notes: list[str], format: str
             margin = f" ± {row['margin']:.1%}" if row["margin"] else ""
             row |= {"chance": f"{row['chance']:.3g}", "win_rate": f"{row['win_rate']:.1%}{margin}"}
         row |= {"redeals": None, "margin": None, "": note}
-    Terminal().print_table(title, [{name: cell for name, cell in row.items() if cell is not None} for row in rows])
+    Terminal().print_columns(title, [{name: cell for name, cell in row.items() if cell is not None} for row in rows])
 
 
 @app.default

@@ -103,7 +103,7 @@ def status(*, format: Literal["text", "json"] = "text", **flags: Unpack[SiteFlag
     columns = "id", "game", "kind", "status", "done", "total", "error"
     shown = [{name: getattr(batch, name) for name in columns} for batch in newest]
     for title, rows in {"Games": games, "Workers": workers, "Batches": shown}.items():
-        terminal.print_table(f"\n{title}: {len(rows) or 'none'}", rows)
+        terminal.print_columns(f"\n{title}: {len(rows) or 'none'}", rows)
     return exit_status
 
 
