@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import Lanes, add, every, load, store, sub, unsigned
+from dealproof.compiling.intrinsics import unsigned
 from dealproof.compiling.kernels import helper
+from dealproof.compiling.lanes import Lanes, add, every, load, store, sub
 
 # `fits` has a byte for each rank on top of the pile. These bits say that the rank below, or the one above, goes on it.
 DOWN, UP = 1, 2

@@ -16,20 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import (
-    add,
-    every,
-    lesser,
-    load,
-    lowest,
-    none_negative,
-    ones,
-    pick,
-    signed,
-    store,
-    unsigned,
-)
+from dealproof.compiling.intrinsics import lowest, ones, pick, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
+from dealproof.compiling.lanes import add, every, lesser, load, none_negative, store
 from dealproof.games.pile.golf_solver.encoding import (
     FITS,
     HEIGHTS,

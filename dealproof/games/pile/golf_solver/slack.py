@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import add, every, load, lowest, none_negative, store
+from dealproof.compiling.intrinsics import lowest
 from dealproof.compiling.kernels import helper, kernel
+from dealproof.compiling.lanes import add, every, load, none_negative, store
 from dealproof.games.pile.golf_solver.encoding import FITS, PILE, Words
 from dealproof.games.pile.supply import ROWS, STOCK, SUPPLY, choose_chains, slack_of
 

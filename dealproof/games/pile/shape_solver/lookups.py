@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import Lanes, add, every, load, lowest, ones, store, sub, unsigned
+from dealproof.compiling.intrinsics import lowest, ones, unsigned
 from dealproof.compiling.kernels import helper, kernel
+from dealproof.compiling.lanes import Lanes, add, every, load, store, sub
 from dealproof.games.pile.supply import (
     DEMAND,
     DOWN,

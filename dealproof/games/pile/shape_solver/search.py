@@ -16,20 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from dealproof.compiling.intrinsics import (
-    add,
-    lesser,
-    load,
-    lowest,
-    none_negative,
-    ones,
-    pick,
-    scatter,
-    signed,
-    store,
-    unsigned,
-)
+from dealproof.compiling.intrinsics import lowest, ones, pick, scatter, signed, unsigned
 from dealproof.compiling.kernels import helper, kernel
+from dealproof.compiling.lanes import add, lesser, load, none_negative, store
 from dealproof.games.pile.shape_solver.lookups import BATCH, FEWEST, MOST, look_up, worth_playing
 from dealproof.games.pile.supply import STOCK, SUPPLY
 
