@@ -1,13 +1,14 @@
 """Asking the simulated player about a layout, or about the deals of a game's seeds."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from dealproof.cards import RANK, Card
 from dealproof.errors import BadInput
 from dealproof.games.fields import Layout
 from dealproof.games.patience import Patience
-from dealproof.games.pile.family import PileGame, fits_bytes, rounded
+from dealproof.games.pile.family import PileGame, fits_bytes
+from dealproof.games.pile.finding import rounded
 from dealproof.games.pile.rules import Position
 from dealproof.games.pile.table import MAX_PLACES
 from dealproof.games.pile.tripeaks import has_specials
@@ -17,6 +18,7 @@ if TYPE_CHECKING:  # Dealing does without NumPy and Numba, so they are imported 
     from numpy.typing import NDArray
 
     from dealproof.games.pile.player import Board, Tally
+    from dealproof.specials.replay import Replay
 
 N = TypeVar("N", float, "NDArray[Any]")
 
@@ -84,28 +86,18 @@ def play(
     game: PileGame, layout: Layout | None, seeds: Sequence[int], games: int, player: Player, stream: int = 0
 ) -> "Tally":
     """That many games for each seed: of this layout, or else of the seed's deal. Another stream gives fresh luck."""
-    from dealproof.games.pile.player import play
+    import numpy as np
 
-    if has_specials(start := game.start(layout or game.lay_out("seeds", 0), None)):
-        return _play_specials(game, layout, seeds, games, player, stream)
-    return play(_board(game, start, layout is None), seeds, games, player.skill, player.close_by, stream)
+    from dealproof.games.pile.player import Tally, play
 
-
-def _play_specials(
-    game: PileGame[Any], layout: Layout | None, seeds: Sequence[int], games: int, player: Player, stream: int
-) -> "Tally":
-    """`turns` is left at 0, because with special cards a long stock does not show how a shorter one would end."""
-    from numpy import zeros
-
-    from dealproof.games.pile.player import Tally
-
-    tally = Tally(*(zeros(size, int) for size in (len(seeds), len(seeds), 1)))
+    if not has_specials(start := game.start(layout or game.lay_out("seeds", 0), None)):
+        return play(_board(game, start, layout is None), seeds, games, player.skill, player.close_by, stream)
+    scores = np.zeros((len(seeds), games), int)
     for at, seed in enumerate(seeds):
-        if has_specials(start := game.start(layout or game.lay_out("seeds", seed), None)):
-            scores = start.scores(games, player.skill, f"{seed} {stream}")
-            tally.wins[at] = sum(score <= 0 for score in scores)
-            tally.close[at] = sum(abs(score) <= player.close_by for score in scores)
-    return tally
+        replay = cast("Replay", game.start(layout or game.lay_out("seeds", seed), None))
+        scores[at] = replay.scores(games, player.skill, f"{seed} {stream}")
+    # No turns are counted, because with special cards a long stock does not show how a shorter one would end.
+    return Tally((scores <= 0).sum(1), (abs(scores) <= player.close_by).sum(1), np.zeros(1, int))
 
 
 def exact(game: PileGame, layout: Layout, player: Player) -> Figures | None:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from dealproof.design.plan import Aim
 from dealproof.design.player import Player, estimate, exact, figures, game_cost, play, wilson
 from dealproof.games.fields import StockRule
-from dealproof.games.pile.family import PileGame, rounded
+from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.finding import rounded
 
 # A seed plays this many more games for as long as it may be near a level's figures.
 _STAGES = 8, 24, 96, 384

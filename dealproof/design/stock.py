@@ -12,7 +12,8 @@ from msgspec import Struct
 from dealproof.design.player import Player
 from dealproof.design.playtest import of_shape
 from dealproof.games.fields import StockRule, Verdict
-from dealproof.games.pile.family import PileGame, rounded
+from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.finding import rounded
 from dealproof.parallel import in_order, part_size
 
 

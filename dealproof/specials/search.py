@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from random import Random
 
-from dealproof.games.pile.family import Finding
+from dealproof.games.pile.finding import Finding
 from dealproof.specials import player
 from dealproof.specials.position import Position
 
@@ -32,6 +32,11 @@ class Search:
         self.score = len(start.table) + 1
         self.solution: list[int] | None = None
         self.spent, self._limit = 0, 0.0
+
+    @property
+    def cost(self) -> int:
+        """In compiled positions. A unit takes as long as 30, but then a campaign would give up after a few seeds."""
+        return 3 * self.spent
 
     def odds(self, skill: float, close_by: int = 0) -> tuple[float, float] | None:
         """How likely the player is to win, and to end within `close_by` cards."""

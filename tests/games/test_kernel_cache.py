@@ -94,7 +94,7 @@ def test_an_upgrade_that_changes_only_a_shared_helper_compiles_again(cache):
     cache.with_name("toy.py").write_text(source)
     assert [count_ones(), count_ones()] == ["3 1\n", "3 0\n"]
     shared = cache.with_name("dealproof") / "compiling" / "intrinsics.py"
-    shared.write_text(shared.read_text().replace("code.ctpop(args[0])", "code.neg(args[0])"))
+    shared.write_text(shared.read_text().replace("code.ctpop(bits)", "code.neg(bits)"))
     assert count_ones() == "-7 1\n"
 
 

@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from dealproof.cards import RANKS, SUITS, Card
 from dealproof.errors import BadInput, FailedReplay, IllegalMove
 from dealproof.games.answers import Advice, Deal, Outcome, Step, number_or_date
-from dealproof.games.fields import Difficulty, Kind, StockRule, Verdict
+from dealproof.games.fields import Kind, StockRule, Verdict
 from dealproof.games.patience import L, Patience
+from dealproof.games.pile.finding import BANDS, Finding
 from dealproof.games.pile.rules import Fits, Move, Position
 from dealproof.games.pile.shapes import Shape
 from dealproof.games.pile.types import GolfQuestion, PileProof, TriPeaksQuestion
@@ -20,45 +21,11 @@ from dealproof.numbering import GOLF_CANDIDATES, Candidates
 AnyProof: TypeAlias = PileProof[L, Any, Any, Any]
 AnyQuestion: TypeAlias = GolfQuestion | TriPeaksQuestion
 
-# The least chance of each band. The bands hold roughly a fifth of Neighbour Pile's dealt games each.
-BANDS: dict[Difficulty, float] = {"gentle": 0.20, "easy": 0.09, "medium": 0.03, "hard": 0.007, "expert": 0}
 # From Monday on. Dailies follow it by default, so it must never change.
 GENTLE_WEEK = ("gentle", "easy", "easy", "medium", "medium", "hard", "medium")
 
 _RANK_BYTES = bytes.maketrans(RANKS.encode(), bytes(range(13)))
 _SUIT_BYTES = SUITS.encode()
-
-
-class Finding(NamedTuple):
-    """What a solver or a stored record says. The rules have not checked it yet."""
-
-    solution: Sequence[Move] | None
-    figures: Mapping[str, Any] = {}
-    """By their names in the game's proof. The replay gives `par`, and refuses one here that differs."""
-    is_best: bool = True
-    """Whether no solution scores better."""
-    is_decided: bool = True
-    """Whether having no solution means that there is none."""
-
-    def fields(self, par: object) -> dict[str, Any]:
-        """The verdict and the figures, as the fields of an answer."""
-        chance = self.figures["chance"] and rounded(self.figures["chance"])
-        return {**self.figures, "verdict": self.verdict(), "par": par, "chance": chance, "difficulty": band(chance)}
-
-    def verdict(self) -> Verdict:
-        return "clearable" if self.solution is not None else "unclearable" if self.is_decided else "unknown"
-
-
-def band(chance: float | None) -> Difficulty | None:
-    for name, least in BANDS.items():
-        if chance and chance >= least:
-            return name
-    return None
-
-
-def rounded(chance: float) -> float:
-    """Nine digits hide the order in which a solver happens to add, unless the figure lies halfway between two."""
-    return float(f"{chance:.9g}")
 
 
 def rank_bytes(cards: Iterable[Card]) -> bytes:

@@ -10,7 +10,8 @@ from dealproof.games.answers import Types
 from dealproof.games.fields import StockRule
 from dealproof.games.pile import columns, types
 from dealproof.games.pile.columns import COLUMNS, GEOMETRY, MOVES, TURN, GolfLayout
-from dealproof.games.pile.family import BANDS, Finding, PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.family import PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.finding import BANDS, Finding
 from dealproof.games.pile.pysol import pysol_deck
 from dealproof.games.pile.rules import Fits, Position
 from dealproof.numbering import Candidates, shuffle

@@ -8,7 +8,8 @@ from dealproof.games.answers import Types
 from dealproof.games.fields import StockRule
 from dealproof.games.pile import types
 from dealproof.games.pile.columns import COLUMNS, HEIGHT, TURN, GolfLayout
-from dealproof.games.pile.family import AnyProof, Finding
+from dealproof.games.pile.family import AnyProof
+from dealproof.games.pile.finding import Finding
 from dealproof.games.pile.golf import Golf
 from dealproof.games.pile.rules import Position
 from dealproof.numbering import CANDIDATES, Candidates

@@ -1,6 +1,7 @@
 """TriPeaks, and its rules on a table of any shape."""
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
@@ -13,7 +14,8 @@ from dealproof.games.answers import Types
 from dealproof.games.fields import StockRule
 from dealproof.games.patience import Patience
 from dealproof.games.pile import layouts, types
-from dealproof.games.pile.family import Finding, PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.family import PileGame, fits_bytes, rank_bytes
+from dealproof.games.pile.finding import Finding
 from dealproof.games.pile.layouts import GivenTriPeaksLayout, TriPeaksLayout
 from dealproof.games.pile.pysol import pysol_deck
 from dealproof.games.pile.rules import NO_WRAP, WRAP, Position
@@ -21,12 +23,11 @@ from dealproof.games.pile.shapes import Shape, parse_shape
 from dealproof.games.pile.table import NO_KINDS, PEAKS, STOCK, TURN, Kinds, geometry
 
 if TYPE_CHECKING:
+    from dealproof.games.pile.shape_solver import Search
     from dealproof.specials.replay import Replay
+    from dealproof.specials.search import Search as SpecialSearch
 
 _TYPES = types.TriPeaksProof, types.TriPeaksRow, types.TriPeaksQuestion, types.TriPeaksAdvice, types.TriPeaksOutcome
-# A unit of the search of special cards takes as long as 30 compiled positions. It counts as fewer, or a campaign would
-# give up on a level after a few dozen seeds.
-_SPECIAL_WORK = 3
 
 
 def has_specials(position: Position) -> TypeGuard["Replay"]:
@@ -65,37 +66,27 @@ class TriPeaks(PileGame[TriPeaksLayout]):
                 raise MalformedMove(index, f"{quoted(move)} is neither a place, {places}, nor -1 for the stock")
         return moves
 
-    def board(self, position: Position) -> "solvers.shape.Board":
+    def _searching(self, position: Position, searches: int = 1) -> AbstractContextManager["Search | SpecialSearch"]:
+        if has_specials(position):
+            return position.searching(self.effort / searches)
+        # The three peaks have so few positions that the compiled solver needs no budget.
+        effort = math.inf if position.geometry is geometry(PEAKS) and len(position.stock) <= STOCK else self.effort
         left, stock = sum([1 << place for place in position.left]), rank_bytes(position.stock)
         ranks, fits = rank_bytes(position.table), fits_bytes(position.fits)
-        return solvers.shape.Board(position.geometry.masks, ranks, left, RANK[position.pile], stock, fits)
-
-    def _effort(self, position: Position) -> float:
-        """The three peaks have so few positions that the compiled solver needs no budget."""
-        return math.inf if position.geometry is geometry(PEAKS) and len(position.stock) <= STOCK else self.effort
+        board = solvers.shape.Board(position.geometry.masks, ranks, left, RANK[position.pile], stock, fits)
+        return nullcontext(solvers.shape.Search(board, position.rule == "any-time", effort / searches))
 
     def search(self, position: Position) -> Finding:
-        if has_specials(position):
-            with position.searching(self.effort) as search:
-                return search.analyse()
-        found = solvers.shape.analyse(self.board(position), position.rule == "any-time", self._effort(position))
-        figures = {"chance": found.chance, "fewest_left": found.fewest_left}
-        return Finding(found.solution, figures, found.is_best, found.is_decided)
+        with self._searching(position) as search:
+            return search.analyse()
 
     def quick_search(self, position: Position, searches: int = 1) -> Finding:
-        if has_specials(position):
-            with position.searching(self.effort / searches) as search:
-                return search.find_solution()
-        effort = self._effort(position) / searches
-        solution, is_decided = solvers.shape.find_solution(self.board(position), position.rule == "any-time", effort)
-        return Finding(solution, is_decided=is_decided)
+        with self._searching(position, searches) as search:
+            return search.find_solution()
 
     def chance(self, layout: TriPeaksLayout) -> tuple[float | None, int]:
-        start = self.start(layout, "when-stuck")
-        if has_specials(start):
-            with start.searching(self.effort) as search:
-                return search.chance(), search.spent * _SPECIAL_WORK
-        return solvers.shape.chance(self.board(start), self._effort(start))
+        with self._searching(self.start(layout, "when-stuck")) as search:
+            return search.chance(), search.cost
 
 
 class OwnShape(TriPeaks):

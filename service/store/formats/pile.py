@@ -12,7 +12,8 @@ from dealproof.games.answers import Proof, Summary
 from dealproof.games.catalogue import GAMES
 from dealproof.games.fields import StockRule
 from dealproof.games.pile import columns, table
-from dealproof.games.pile.family import Finding, PileGame
+from dealproof.games.pile.family import PileGame
+from dealproof.games.pile.finding import Finding
 from dealproof.games.pile.rules import Move
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from dealproof.compiling.memory import zeros
 from dealproof.compiling.waiting import interruptibly
+from dealproof.games.pile.finding import Finding
 from dealproof.games.pile.shape_solver.lookups import BATCH, LOOKUPS, MOST, fill
 from dealproof.games.pile.shape_solver.search import NODE, search
 
@@ -41,24 +42,13 @@ class Board(NamedTuple):
     fits: bytes
 
 
-class Figures(NamedTuple):
-    solution: list[int] | None
-    """Places, and -1 to turn the stock."""
-    is_best: bool
-    """Whether the solution is proved to have the fewest turns."""
-    chance: float | None
-    fewest_left: int | None
-    is_decided: bool
-    """Whether there is a solution, or proof that there is none."""
-
-
 class _Pass(NamedTuple):
     score: int
     """The best found: the cards left on the table, and once there are none, minus those left in the stock."""
     solution: list[int] | None
+    """Places, and -1 to turn the stock."""
     is_exhaustive: bool = False
     chance: float = 0.0
-    positions: int = 0
 
 
 class _Scratch(threading.local):
@@ -73,96 +63,97 @@ _scratch = _Scratch()
 _NOTHING = _Pass(MOST + 1, None)
 
 
-def chance(board: Board, effort: float) -> tuple[float | None, int]:
-    """That figure alone, and the positions that it took."""
-    sweep = _pass(board, False, effort)
-    return sweep.chance if sweep.is_exhaustive else None, sweep.positions
+class Search:
+    """Passes over one board's games. It keeps the best game that any of them has seen, and what they cost."""
 
+    def __init__(self, board: Board, any_time: bool, effort: float) -> None:
+        covered_by, ranks, left, top, stock, fits = board
+        # Kernels check no bounds.
+        if not 0 < len(ranks) == len(covered_by) <= MOST or len(stock) > MOST or left >> len(ranks) or len(fits) != 13:
+            raise ValueError(f"a board has 1 to {MOST} places, up to {MOST} cards in the stock, and 13 bytes of fits")
+        if (ranks + bytes((top,)) + stock).translate(None, _RANKS):
+            raise ValueError("a rank is a number from 0 to 12")
+        self.board, self.any_time, self.effort = board, any_time, effort
+        self._masks = np.array([*covered_by, left], np.uint64).view(np.int64)
+        self._best = _NOTHING
+        self.cost = 0
+        """In positions."""
 
-def find_solution(board: Board, any_time: bool, effort: float) -> tuple[list[int] | None, bool]:
-    """Any moves that clear the board, and whether having none means that there are none."""
-    best, is_proved = _improve(board, any_time, effort, _NOTHING, 0, 0)
-    return best.solution, is_proved
+    def chance(self) -> float | None:
+        """It is the same under both rules, and 0 only if `when-stuck` cannot clear."""
+        self._best = self._pass(any_time=False)
+        return self._best.chance if self._best.is_exhaustive else None
 
+    def find_solution(self) -> Finding:
+        is_proved = self._improve(worst=0, enough=0)
+        return Finding(self._best.solution, is_decided=is_proved)
 
-def analyse(board: Board, any_time: bool, effort: float) -> Figures:
-    """`chance` is the same under both rules, and 0 only if `when-stuck` cannot clear."""
-    best = sweep = _pass(board, False, effort)
-    chance = sweep.chance if sweep.is_exhaustive else None
-    # The sweep comes to the shortest `when-stuck` solution first, even if it then runs out of budget.
-    is_proved = not any_time and (sweep.is_exhaustive or sweep.solution is not None)
-    if not is_proved:
-        best, is_proved = _improve(board, any_time, effort, best, 0, -len(board.stock))
-    if best.solution is not None:
-        return Figures(best.solution, is_proved, chance, 0, True)
-    if not is_proved:
-        return Figures(None, False, chance, None, False)
-    best, is_proved = _improve(board, any_time, effort, best, MOST, 1)
-    return Figures(None, False, 0.0, best.score if is_proved else None, True)
+    def analyse(self) -> Finding:
+        chance = self.chance()
+        # That pass comes to the shortest `when-stuck` solution first, even if it then runs out of budget.
+        is_proved = not self.any_time and (chance is not None or self._best.solution is not None)
+        is_proved = is_proved or self._improve(worst=0, enough=-len(self.board.stock))
+        if self._best.solution is not None:
+            return Finding(self._best.solution, {"chance": chance, "fewest_left": 0}, is_best=is_proved)
+        if not is_proved:
+            return Finding(None, {"chance": chance, "fewest_left": None}, is_decided=False)
+        is_fewest = self._improve(worst=MOST, enough=1)
+        return Finding(None, {"chance": 0.0, "fewest_left": self._best.score if is_fewest else None})
+
+    def _improve(self, worst: int, enough: int) -> bool:
+        """Look ever more widely for a score of `worst` or less that beats the best, and stop at one of `enough`.
+
+        Say whether that ends the matter. Each pass gets only as much of the stock, and may leave only as many cards,
+        as would beat the best so far. That is what makes the last one cheap.
+        """
+        for width in BEAM, _WIDE_BEAM, _UNLIMITED:
+            if self._best.score <= enough:
+                break
+            found = self._pass(self.any_time, min(self._best.score - 1, worst), width)
+            self._best = found if found.score < self._best.score else self._best
+            if found.is_exhaustive:
+                return True
+            if width == BEAM and self.any_time and worst == 0 and self._ends_narrower() and self._backwards(enough):
+                return True
+        return self._best.score <= enough
+
+    def _ends_narrower(self) -> bool:
+        """Whether fewer of the table's cards could be played last than first."""
+        covered_by = self.board.covered_by
+        return len(covered_by) - reduce(or_, covered_by).bit_count() < covered_by.count(0)
+
+    def _backwards(self, enough: int) -> bool:
+        """Turns are spent fastest where few cards are free, so a pass that starts at that end is pruned much sooner.
+
+        It tells only whether its stock will do, and not how little would, so it runs again after each better solution.
+        """
+        while self._best.score > enough:
+            found = self._pass(True, min(self._best.score - 1, 0), backwards=True)
+            if found.solution is None:
+                return found.is_exhaustive
+            self._best = found
+        return True
+
+    def _pass(self, any_time: bool, goal: int = 0, width: int = _UNLIMITED, backwards: bool = False) -> _Pass:
+        """A search among the games that may still score `goal` or less."""
+        _, ranks, left, top, stock, fits = self.board
+        pile = bytes((top,)) + stock[: len(stock) + min(goal, 0)]
+        lookups, line, room = _scratch.lookups, _scratch.line, _scratch.room
+        fill(lookups, self._masks, ranks, pile, fits, max(goal, 0), backwards)
+        budget = int(min(BUDGET * self.effort, _BACKWARDS_BUDGET if backwards else LARGEST_BUDGET))
+        limit = min(budget, _KEPT)
+        fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)
+        while limit < min(positions, budget):
+            limit, line = min(8 * limit, budget), np.empty_like(line)
+            room = zeros((limit + BATCH + 1,), NODE), zeros((limit,), np.uint32)
+            again = partial(search, lookups.copy(), any_time, width, limit, *room, line)
+            fewest, length, chance, positions, is_whole = interruptibly(again) if limit > BUDGET else again()
+        self.cost += positions
+        score = fewest or length - left.bit_count() - len(stock)
+        return _Pass(score, None if fewest else line[:length].tolist(), is_whole and positions <= limit, chance)
 
 
 @cache
 def warm() -> None:
     """Call every kernel, so that it is compiled or loaded."""
-    chance(Board([0], b"\1", 1, 0, b"", bytes([3] * 13)), 1)
-
-
-def _improve(board: Board, any_time: bool, effort: float, best: _Pass, worst: int, enough: int) -> tuple[_Pass, bool]:
-    """Look ever more widely for a score of `worst` or less that beats `best`, and stop at one of `enough`.
-
-    Give the best then known, and whether that ends the matter. Each pass gets only as much of the stock, and may leave
-    only as many cards, as would beat the best so far. That is what makes the last one cheap.
-    """
-    for width in BEAM, _WIDE_BEAM, _UNLIMITED:
-        if best.score <= enough:
-            break
-        found = _pass(board, any_time, effort, min(best.score - 1, worst), width)
-        best, is_proved = found if found.score < best.score else best, found.is_exhaustive
-        if not is_proved and width == BEAM and any_time and worst == 0 and _ends_narrower(board):
-            best, is_proved = _improve_backwards(board, effort, best, enough)
-        if is_proved:
-            return best, True
-    return best, best.score <= enough
-
-
-def _ends_narrower(board: Board) -> bool:
-    """Whether fewer of the table's cards could be played last than first."""
-    return len(board.covered_by) - reduce(or_, board.covered_by).bit_count() < board.covered_by.count(0)
-
-
-def _improve_backwards(board: Board, effort: float, best: _Pass, enough: int) -> tuple[_Pass, bool]:
-    """Turns are spent fastest where few cards are free, so a pass that starts at that end is pruned much sooner.
-
-    It tells only whether its stock will do, and not how little would, so it runs again after each better solution.
-    """
-    while best.score > enough:
-        found = _pass(board, True, effort, min(best.score - 1, 0), backwards=True)
-        if found.solution is None:
-            return best, found.is_exhaustive
-        best = found
-    return best, True
-
-
-def _pass(
-    board: Board, any_time: bool, effort: float, goal: int = 0, width: int = _UNLIMITED, backwards: bool = False
-) -> _Pass:
-    """A search among the games that may still score `goal` or less."""
-    covered_by, ranks, left, top, stock, fits = board
-    pile = bytes((top,)) + stock[: len(stock) + min(goal, 0)]
-    # Kernels check no bounds.
-    if not 0 < len(ranks) == len(covered_by) <= MOST or len(stock) > MOST or left >> len(ranks) or len(fits) != 13:
-        raise ValueError(f"a board has 1 to {MOST} places, up to {MOST} cards in the stock, and 13 bytes of fits")
-    if (ranks + pile).translate(None, _RANKS):
-        raise ValueError("a rank is a number from 0 to 12")
-    lookups, line, room = _scratch.lookups, _scratch.line, _scratch.room
-    fill(lookups, np.array([*covered_by, left], np.uint64).view(np.int64), ranks, pile, fits, max(goal, 0), backwards)
-    budget = int(min(BUDGET * effort, _BACKWARDS_BUDGET if backwards else LARGEST_BUDGET))
-    limit = min(budget, _KEPT)
-    fewest, length, chance, positions, is_whole = search(lookups, any_time, width, limit, *room, line)
-    while limit < min(positions, budget):
-        limit, line = min(8 * limit, budget), np.empty_like(line)
-        room = zeros((limit + BATCH + 1,), NODE), zeros((limit,), np.uint32)
-        again = partial(search, lookups.copy(), any_time, width, limit, *room, line)
-        fewest, length, chance, positions, is_whole = interruptibly(again) if limit > BUDGET else again()
-    score = fewest or length - left.bit_count() - len(stock)
-    return _Pass(score, None if fewest else line[:length].tolist(), is_whole and positions <= limit, chance, positions)
+    Search(Board([0], b"\1", 1, 0, b"", bytes([3] * 13)), False, 1).chance()
