@@ -216,7 +216,7 @@ def test_the_apostrophe_that_keeps_a_cell_from_being_a_formula_is_not_part_of_it
 
 
 def test_fields_are_read_as_the_commands_read_them(player):
-    others = {"jokers": 0, "bombs": [], "hasLocks": False, "clock": 60}
+    others = {"jokers": 0, "bombs": [], "hasLocks": False, "clock": 60, "wrapRanks": "yes"}
     open_level(player, {"Layout": SMALL, "name": "Cave", "id": "c1", "stockRule": "when-stuck"} | others)
     expect(player.page.get_by_role("banner")).to_contain_text("c1 · Gentle · When-stuck")
 
@@ -245,6 +245,9 @@ def test_a_bad_file_is_explained(player, tmp_path):
         (json.dumps({"layout": SMALL | BOMB}), "It has special cards"),
         (json.dumps({"layout": SMALL, "bombs": [{"at": 2, "turns": 1}]}), "Its “bombs” is not read"),
         (json.dumps(SMALL | {"extras": {"lockedCards": [0]}}), "Its “locked_cards” is not read"),
+        (json.dumps({"layout": SMALL, "wrap": False}), "Its “wrap” is false, which is not the rule"),
+        (json.dumps(SMALL | {"wrap": False, "rules": {"aceKingWrap": 1}}), "Its “rules.ace_king_wrap” is 1"),
+        ('{"game": "dead-king-golf", "columns": [], "queens_on_kings": true}', "Its “queens_on_kings” is true"),
         (json.dumps(SMALL | {"remark": "Défi"}, ensure_ascii=False).encode("cp1252"), "Save it as UTF-8"),
         ("{}\n" * 20_001, "at most 20,000 levels"),
     ]:

@@ -2,6 +2,7 @@
 // Whether a level's cards and shape are sound is for the service to say.
 
 import { GAMES, findGame } from "../games/catalogue.js";
+import { ACE, KING } from "../games/table/rules.js";
 
 /** The largest pack that `dealproof levels` makes has this many levels. With 64 places and their coordinates, each may take 13 kB. */
 const [MOST_LEVELS, MOST_MB] = [20_000, 400];
@@ -12,6 +13,9 @@ const ORIGIN_FIELDS = ["level", "kind", "item", "number", "date", "expires_at"];
 /** Other programs keep special cards in fields with these words. The commands refuse the same ones. */
 const SPECIAL = /(?<![a-z])(num|has|is)?(wild|joker|(time)?bomb|(pad)?lock(ed)?|zap(per)?|special|modifier|obstacle)(card|count)?s?(?![a-z])/;
 const NONE = ["", "false", "no", "none", "null", "off", "[]", "{}"];
+/** Fields in which programs say whether the first rank goes on the second. The commands hold a file to the same ones. */
+const FITS_FIELDS = [[/^(wrap(s|ranks|around|ping)?|acekingwrap|holebuildloops)$/, [KING, ACE]], [/^(queensonkings|queenonking)$/, [KING - 1, KING]]];
+const TRUTH = new Map([["true", true], ["yes", true], ["1", true], ["false", false], ["no", false], ["0", false]]);
 
 export class BadFile extends Error {}
 
@@ -116,14 +120,22 @@ function gameOf(row, layout) {
 const movesOf = (game, solution) =>
   (game.name === "tripeaks" ? textOf(solution)?.split(/\s+/).map(Number) : textOf(solution)) ?? solution;
 
-/** The name of a field, at any depth, that says that there are special cards. `"jokers": 0` says that there are none, but `"locks": [0]` names a place. */
-function specialField(value, path = []) {
-  if (typeof value === "object" && value !== null) {
-    return Object.entries(value).map(([name, each]) => specialField(each, [...path, ourName(name)])).find(Boolean);
-  }
-  const [name, text] = [path.findLast((each) => SPECIAL.test(each)), String(value).trim().toLowerCase()];
+/** Each value at any depth, as text, with the names that lead to it. */
+const leavesOf = (value, path = []) => (typeof value === "object" && value !== null
+  ? Object.entries(value).flatMap(([name, each]) => leavesOf(each, [...path, ourName(name)]))
+  : [{ path, text: String(value).trim().toLowerCase() }]);
+
+/** The name of the field, if it says that there are special cards. `"jokers": 0` says that there are none, but `"locks": [0]` names a place. */
+function specialField({ path, text }) {
+  const name = path.findLast((each) => SPECIAL.test(each));
   const isCount = name && name === path.at(-1) && !/(^|_)(at|place|pos|index|slot)/.test(name);
   return !NONE.includes(text) && !(isCount && text === "0") && name;
+}
+
+/** Whether the field says what fits, and these rules say otherwise. */
+function contradicts({ path, text }, { fits }) {
+  const ranks = FITS_FIELDS.find(([names]) => names.test(path.at(-1).replaceAll("_", "")))?.[1];
+  return ranks && TRUTH.has(text) && TRUTH.get(text) !== fits(...ranks);
 }
 
 /** What one row asks to play: `{game, layout, rule}`, its `solution` if it has one, and the names of its `otherFields`. */
@@ -137,7 +149,7 @@ export function parseLevel(row) {
   if (layout.specials?.length > 0) {
     throw new BadFile("It has special cards, which the browser cannot play. “dealproof solve”, “dealproof verify” and “dealproof playtest” take it.");
   }
-  const special = specialField(row);
+  const special = leavesOf(row).map(specialField).find(Boolean);
   if (special) {
     throw new BadFile(`Its “${special}” is not read, and special cards would change the play. Write them as the layout’s “specials”, for “dealproof solve”, or rename the field if it means something else.`);
   }
@@ -147,5 +159,10 @@ export function parseLevel(row) {
   }
   const known = [...ORIGIN_FIELDS, ...LABEL_FIELDS, ...Object.keys(playtestOf(row)), ...inline];
   const otherFields = Object.keys(row).filter((name) => !known.includes(name));
+  const [{ rules }, beside] = [game.forLevel(layout), otherFields.filter((name) => name !== "layout")];
+  const claim = beside.flatMap((name) => leavesOf(row[name], [name])).find((leaf) => contradicts(leaf, rules));
+  if (claim) {
+    throw new BadFile(`Its “${claim.path.join(".")}” is ${claim.text}, which is not the rule that it would be played by. Remove that field, change its “game”, or give a TriPeaks layout its own “wrap”.`);
+  }
   return { game, layout, rule: textOf(row.stock_rule)?.toLowerCase(), solution: movesOf(game, row.solution), otherFields };
 }

@@ -5,7 +5,7 @@
 import { rankOf } from "../../cards/names.js";
 
 export const TURN = "S";
-const [ACE, KING] = [0, 12];
+export const [ACE, KING] = [0, 12];
 
 /** A ban keeps a rank off the pile's rank even though the two are neighbours, and says why. */
 export const NO_WRAP = {
