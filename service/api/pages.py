@@ -28,7 +28,8 @@ _POLICY = (
 
 # Python's own list, not the machine's, which may give scripts a type that browsers refuse.
 _TYPES = mimetypes.MimeTypes()
-_TYPES.add_type("application/javascript; charset=utf-8", ".js")  # Litestar adds the charset only to text/….
+for suffix, kind in {".js": "application/javascript", ".css": "text/css", ".html": "text/html"}.items():
+    _TYPES.add_type(f"{kind}; charset=utf-8", suffix)
 
 
 @cache  # Each is read when it is first asked for: Swagger UI is large, and most processes never need it.
@@ -77,8 +78,8 @@ def page_handlers(settings: Settings, openapi_json: Callable[[str], bytes]) -> l
             raise NotFoundException
         content = _load(found[address], settings.root_path, titles.get(address, "Patience"))
         headers = _DOCS_HEADERS if address.startswith("/docs") else _headers(_POLICY, settings.framing_origins)
-        media_type = _TYPES.guess_type(found[address].name)[0] or "application/octet-stream"
-        return cacheable(request, content, NO_CACHE, headers | {"etag": _file_etag(content)}, media_type)
+        content_type = _TYPES.guess_type(found[address].name)[0] or "application/octet-stream"
+        return cacheable(request, content, NO_CACHE, headers | {"etag": _file_etag(content)}, content_type)
 
     @get("/openapi.json")
     async def openapi(request: AnyRequest) -> Response[bytes]:

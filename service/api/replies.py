@@ -1,11 +1,12 @@
 """Successful answers, with the headers that tell caches what they may do."""
 
 import hashlib
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 from litestar import Response
 from litestar.datastructures import ResponseHeader
+from litestar.types import Receive, Scope, Send
 
 from service.api.requests import AnyRequest
 
@@ -30,18 +31,31 @@ def _client_has(request: AnyRequest, etag: str) -> bool:
     return False
 
 
+class _Ready(Response[T]):
+    """Its body and headers are sent as they are. Litestar's pass over them would add a tenth to a deal's time."""
+
+    def __init__(self, status: int, headers: dict[str, str], body: bytes = b"") -> None:
+        self._status, self._body = status, body
+        self._headers = [(name.encode(), value.encode()) for name, value in headers.items()]
+
+    def to_asgi_response(self, *_: Any, **__: Any) -> Any:
+        return self._send
+
+    async def _send(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self._status, "headers": self._headers})
+        await send({"type": "http.response.body", "body": self._body, "more_body": False})
+
+
 def cacheable(
-    request: AnyRequest, value: T | bytes, cache_control: str, headers: dict[str, str], media_type: str = JSON
+    request: AnyRequest, value: T | bytes, cache_control: str, headers: dict[str, str], content_type: str = JSON
 ) -> Response[T]:
-    """The value, encoded unless it is already, or 304 if the client holds it. Litestar sends bytes as they are."""
+    """The value, encoded unless it is already, or 304 if the client holds it."""
     content = value if isinstance(value, bytes) else msgspec.json.encode(value)
     etag = headers.get("etag") or etag_of(content)
     headers = {"etag": etag, "cache-control": cache_control, **headers}
     if _client_has(request, etag):
-        return Response(cast(T, b""), headers=headers, status_code=304)
-    if media_type == JSON:  # Litestar would add these two itself, at a fortieth of a practice deal's time.
-        headers |= {"content-type": JSON, "content-length": str(len(content))}
-    return Response(cast(T, content), headers=headers, media_type=media_type)
+        return _Ready(304, headers)
+    return _Ready(200, headers | {"content-type": content_type, "content-length": str(len(content))}, content)
 
 
 def uncached(value: T, headers: dict[str, str] | None = None) -> Response[T]:
