@@ -13,9 +13,9 @@ def setting(help: str, default: object = "none") -> Parameter:
 
 
 _BANDS = ", ".join(GAMES[DEFAULT_GAME].difficulties)
-_GAME = setting(f"One of {', '.join(GAMES)}.", DEFAULT_GAME)
+_GAMES = f"One of {', '.join(GAMES)}."
 
-GameFlag: TypeAlias = Annotated[str, _GAME]
+GameFlag: TypeAlias = Annotated[str, setting(_GAMES, DEFAULT_GAME)]
 TableFlag: TypeAlias = Annotated[
     str | None, Parameter(help="A JSON file with a shape of your own, for seeds and numbers to deal as tripeaks.")
 ]
@@ -33,7 +33,7 @@ InputFile: TypeAlias = Annotated[str | None, Parameter(allow_leading_hyphen=True
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class GameFlags:
-    game: Annotated[str | None, _GAME] = None
+    game: Annotated[str | None, setting(_GAMES, f"{DEFAULT_GAME}, or tripeaks for a shape or a size of stock")] = None
     table: TableFlag = None
     cards: Annotated[str | None, Parameter(help="A Python file with special cards of your own, which is run.")] = None
     stock_rule: StockRuleFlag = None

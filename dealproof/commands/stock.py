@@ -23,7 +23,7 @@ def stock(
     sizes: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    rules: GameFlags = GameFlags(game="tripeaks"),
+    rules: GameFlags = GameFlags(),
     count: int = 1000,
     simulated: PlayerFlags = PlayerFlags(),
     jobs: int | None = None,
