@@ -24,7 +24,7 @@ from service.api.problems import ProblemError, problem
 from service.api.replies import NO_STORE, documented, uncached
 from service.api.requests import AnyRequest
 from service.store.batches import stored as batches
-from service.store.batches.creation import CREATE_SECONDS, create, specify
+from service.store.batches.creation import CREATE_SECONDS, NewBatch
 from service.store.batches.request import MAX_BODY, BatchRequest
 from service.store.batches.scripts import MAX_UNFINISHED
 from service.store.batches.stored import Batch, NoSuchBatch, StoredBatch
@@ -92,18 +92,17 @@ async def create_batch(
     """
     if key is not None and not re.fullmatch(_KEY_PATTERN, key):
         raise ProblemError(400, "an Idempotency-Key is 1 to 255 characters of printable ASCII, such as a UUID")
-    items = await asyncio.to_thread(data.checked_items)
-    spec = await asyncio.to_thread(specify, data, items, backend.settings.chunk_size)
+    new = await asyncio.to_thread(NewBatch, data, backend.settings.chunk_size)
     began, _ = await backend.redis.call(Redis.time)
 
     def store(_: Redis) -> Batch:
         # Its own connection waits past the deadline, so that a batch cannot be stored after its request was refused.
         with connect(backend.settings.redis_url, timeout=CREATE_SECONDS + 1) as patient:
-            return create(patient, spec, items, began, key and _unquoted(key))
+            return new.store(patient, began, key and _unquoted(key))
 
     batch = await backend.redis.call(store)
     if data.items:
-        batch.items = [pysol_json(item) for item in items if isinstance(item, int)]
+        batch.items = [pysol_json(item) for item in new.items if isinstance(item, int)]
     return uncached(batch, {"location": f"{backend.settings.root_path}{PATH}/{batch.id}"})
 
 

@@ -33,8 +33,7 @@ def decoded(fields, **style):
 
 
 def create(client, request, key=None, held_up=0, chunk_size=4096):
-    items = request.checked_items()
-    return creation.create(client, creation.specify(request, items, chunk_size), items, client.time()[0] - held_up, key)
+    return creation.NewBatch(request, chunk_size).store(client, client.time()[0] - held_up, key)
 
 
 def state(batch):
@@ -235,14 +234,14 @@ DIGESTS = {
 @pytest.mark.parametrize(("chunk_size", "style"), [(4096, {}), (7, {"indent": 1, "sort_keys": True})])
 def test_a_requests_digest_is_the_same_for_ever_whatever_its_chunks_spacing_and_order(digest, chunk_size, style):
     request = decoded(DIGESTS[digest], **style)
-    assert creation.specify(request, request.checked_items(), chunk_size).digest == digest
+    assert creation.NewBatch(request, chunk_size).spec.digest == digest
 
 
 def test_a_key_for_layouts_that_0_4_0_stored_still_gives_their_batch_and_no_other(redis):
     request = decoded(LAYOUTS)
-    spec = creation.specify(request, items := request.checked_items(), 4096)
-    spec.chunk_size, spec.digest = 256, "06a00849b39429760b5755f694bc52e2"
-    held = creation.create(redis, spec, items, redis.time()[0], "key")
+    old = creation.NewBatch(request, 4096)
+    old.spec.chunk_size, old.spec.digest = 256, "06a00849b39429760b5755f694bc52e2"
+    held = old.store(redis, redis.time()[0], "key")
     assert create(redis, request, "key", chunk_size=100) == held
     with pytest.raises(BadInput, match="from another request"):
         create(redis, decoded(LAYOUTS | {"layouts": LAYOUTS["layouts"][::-1]}), "key")

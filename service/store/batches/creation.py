@@ -46,20 +46,6 @@ class WouldNotFit(Exception):
     pass
 
 
-def specify(request: BatchRequest, items: Items, chunk_size: int) -> Spec:
-    """`chunk_size` is for the cheapest items. A chunk of others has as many fewer as they cost more."""
-    game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
-    rule, first = parse_stock_rule(game, request.stock_rule), items.start if isinstance(items, range) else None
-    rows, figures = rows_per_item(game, kind), request.figures and rule != game.default_stock_rule
-    size = chunk_size // max(rows * cost(game, difficulty, figures), _LAYOUT_COST if kind == "layouts" else 1) or 1
-    spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows, 0)
-    spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
-    lists = spec.pack_chunks(items)
-    sent = [msgspec.json.encode(msgspec.json.decode(raw), order="sorted") for raw in request.layouts or ()]
-    spec.digest, spec.memory = _digest(spec, sent or lists), _estimate_memory(spec, items, sum(map(len, lists)))
-    return spec
-
-
 def _digest(spec: Spec, items: list[bytes]) -> str:
     """A stored format. It covers only what the request says, never how this release reads it or cuts it into chunks."""
     asked = [spec.game, spec.kind, spec.rule, spec.cache, spec.difficulty, spec.first, spec.count]
@@ -90,31 +76,48 @@ def _check_it_fits(client: Redis, spec: Spec) -> None:
             )
 
 
-def create(client: Redis, spec: Spec, items: Items, began: int, key: str | None = None) -> Batch:
-    """Once this returns, the workers see the batch through.
+class NewBatch:
+    """A checked request, cut into chunks. Making it may take a while, and asks nothing of Redis."""
 
-    Nothing is stored later than CREATE_SECONDS after `began`, by Redis's clock, however long it is held up on its way.
-    An idempotency key gives the batch its id, so the key lasts exactly as long as the batch.
-    """
-    stored = StoredBatch(client, hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8))
-    arguments: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
-    for chunk, payload in enumerate(spec.pack_chunks(items)):
-        arguments += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
-    with _one_at_a_time:
-        if not client.exists(stored.keys.state):
-            _check_it_fits(client, spec)
-            match stored.run(scripts.CREATE, began + CREATE_SECONDS, *arguments):
-                case b"late":
-                    raise RedisError("the batch reached Redis too late, and was not stored")
-                case b"full":
-                    raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait, or cancel one")
-                case b"made":
-                    log.info("batch started", batch=stored.id, game=spec.game, kind=spec.kind, rows=spec.rows)
-    held, batch = stored.read()
-    # Releases up to 0.4.0 digested layouts as they stored them, chunk by chunk.
-    as_stored = replace(spec, chunk_size=held.chunk_size)
-    if held.digest != spec.digest and held.digest != _digest(spec, as_stored.pack_chunks(items)):
-        raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
-    with suppress(RedisError):  # The planner would enqueue it too.
-        stored.enqueue_next_chunk()
-    return batch
+    def __init__(self, request: BatchRequest, chunk_size: int) -> None:
+        """`chunk_size` is for the cheapest items. A chunk of others has as many fewer as they cost more."""
+        self.items = items = request.checked_items()
+        game, kind, cache, difficulty = find_game(request.game), request.kind, request.cache, request.difficulty
+        rule, first = parse_stock_rule(game, request.stock_rule), items.start if isinstance(items, range) else None
+        rows, figures = rows_per_item(game, kind), request.figures and rule != game.default_stock_rule
+        size = chunk_size // max(rows * cost(game, difficulty, figures), _LAYOUT_COST if kind == "layouts" else 1) or 1
+        self.spec = spec = Spec(game.name, kind, rule, cache, first, len(items), size, len(items) * rows, 0)
+        spec.difficulty, spec.figures, spec.item_bytes = difficulty, request.figures, 9 if kind == "pysol" else 8
+        self._lists = lists = spec.pack_chunks(items)
+        sent = [msgspec.json.encode(msgspec.json.decode(raw), order="sorted") for raw in request.layouts or ()]
+        spec.digest, spec.memory = _digest(spec, sent or lists), _estimate_memory(spec, items, sum(map(len, lists)))
+
+    def store(self, client: Redis, began: int, key: str | None = None) -> Batch:
+        """Once this returns, the workers see the batch through.
+
+        Nothing is stored later than CREATE_SECONDS after `began`, by Redis's clock, however long it is held up.
+        An idempotency key gives the batch its id, so the key lasts exactly as long as the batch.
+        """
+        batch_id, spec = hashlib.sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8), self.spec
+        stored = StoredBatch(client, batch_id)
+        arguments: list[int | bytes] = [seal(stored.spec_field, msgspec.json.encode(spec)), spec.chunks]
+        for chunk, payload in enumerate(self._lists):
+            arguments += chunk, seal(HashField(stored.keys.items, str(chunk)), payload)
+        with _one_at_a_time:
+            if not client.exists(stored.keys.state):
+                _check_it_fits(client, spec)
+                match stored.run(scripts.CREATE, began + CREATE_SECONDS, *arguments):
+                    case b"late":
+                        raise RedisError("the batch reached Redis too late, and was not stored")
+                    case b"full":
+                        raise TooManyBatches(f"{scripts.MAX_UNFINISHED} batches are unfinished: wait, or cancel one")
+                    case b"made":
+                        log.info("batch started", batch=stored.id, game=spec.game, kind=spec.kind, rows=spec.rows)
+        held, batch = stored.read()
+        # Releases up to 0.4.0 digested layouts as they stored them, chunk by chunk.
+        as_stored = replace(spec, chunk_size=held.chunk_size)
+        if held.digest != spec.digest and held.digest != _digest(spec, as_stored.pack_chunks(self.items)):
+            raise BadInput(f"this Idempotency-Key made batch {batch.id}, from another request: use a new key")
+        with suppress(RedisError):  # The planner would enqueue it too.
+            stored.enqueue_next_chunk()
+        return batch
