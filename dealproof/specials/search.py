@@ -35,7 +35,10 @@ class Search:
 
     @property
     def cost(self) -> int:
-        """In compiled positions. A unit takes as long as 30, but then a campaign would give up after a few seeds."""
+        """In positions of a compiled solver. A unit of `spent` takes as long as 30 of those.
+
+        It counts as only three, or a campaign would give up on a level after a few dozen seeds.
+        """
         return 3 * self.spent
 
     def odds(self, skill: float, close_by: int = 0) -> tuple[float, float] | None:
